@@ -1,0 +1,64 @@
+"""What the engine needs of SOAP or REST: write a call, and read what came back."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+
+from portal.network.messages import Request, Response
+from registry.descriptions.interface import Operation
+from registry.descriptions.shapes import Fields, Value
+
+# These come from a gateway, a guard or a limiter, and say nothing of the service's own logic.
+BARRIER_STATUSES = frozenset({401, 403, 407, 429, 502, 503, 504})
+
+
+class Outcome(Enum):
+    SUCCESS = "success"
+    REFUSAL = "refusal"  # a graceful one
+    BARRIER = "barrier"  # one of BARRIER_STATUSES, or a WS-Security fault
+    UNGRACEFUL = "ungraceful"  # an error page, a bare 5xx, a stack trace in an error
+
+
+@dataclass(slots=True)
+class Answer:
+    """A whole HTTP response, understood.
+
+    `faults` holds each name by which a protocol may call this refusal or barrier: the WSDL fault's
+    name, or the HTTP status as text. `summary` is a short phrase such as "an HTML page with status
+    500" or "fault OverLimit: Too much.", empty for a plain success. `breach` says how the answer
+    is invalid against the interface. `departures` are (rule, phrase) pairs of `should` level.
+    """
+
+    outcome: Outcome
+    status: int
+    result: Value = None
+    faults: tuple[str, ...] = ()
+    summary: str = ""
+    breach: str = ""
+    departures: tuple[tuple[str, str], ...] = ()
+
+
+class Binding(ABC):
+    """Made once per run, for one endpoint. Compiles what an operation needs on its first use."""
+
+    @property
+    @abstractmethod
+    def operations(self) -> dict[str, Operation]:
+        """Those that this binding can reach."""
+
+    @abstractmethod
+    def encode(self, operation: Operation, inputs: Fields) -> Request:
+        """Writes the inputs as they are, even where they break the schema."""
+
+    @abstractmethod
+    def breach(self, operation: Operation, inputs: Fields) -> str:
+        """How the inputs break the schema once written, by the real validator; empty if valid."""
+
+    @abstractmethod
+    def garbled(self, operation: Operation, inputs: Fields) -> Iterator[tuple[str, Request]]:
+        """Requests broken in ways that values cannot express, each with a phrase that says how."""
+
+    @abstractmethod
+    def decode(self, operation: Operation, response: Response) -> Answer:
+        """Never raises, whatever the service sent."""

@@ -1,0 +1,33 @@
+"""What a run tells as it goes. Terminal, database and sockets all consume these."""
+
+from dataclasses import dataclass
+
+from certification.engine.results import Finding, Report
+
+
+@dataclass(frozen=True, slots=True)
+class Progressed:
+    """A snapshot: first at the start, then a few times a second, also while calls hang."""
+
+    calls: int
+    budget: int
+    covered: int
+    to_cover: int
+    activity: str
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """A finding whose key was told before replaces the earlier one, with fewer steps."""
+
+    finding: Finding
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    """Always the last event."""
+
+    report: Report
+
+
+Event = Progressed | Found | Finished

@@ -1,0 +1,34 @@
+"""How one run is to be made."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from portal.network.policy import AddressPolicy
+
+STRATEGIES = ("suite", "disciplined", "malicious")
+DEFAULT_BUDGET = 1_500
+REMOTE_RATE = 10
+REMOTE_CONCURRENCY = 4
+
+
+class OptionError(Exception):
+    """The options do not fit the specification. The message says what to change."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """Where `rate` and `concurrency` are unset, an endpoint beyond loopback gets the remote ones."""
+
+    endpoint: str
+    policy: AddressPolicy
+    side_effects: bool = False  # the endpoint is safe for side effects and malicious calls
+    seed: int = 0
+    strategies: tuple[str, ...] = STRATEGIES
+    max_calls: int | None = None
+    max_seconds: float | None = None
+    concurrency: int | None = None
+    rate: float | None = None
+    repeat: int = 1
+    timeout: float = 10
+    params: Mapping[str, str] = field(default_factory=dict)
+    binding: str | None = None

@@ -1,0 +1,99 @@
+"""What a run finds. Every field is plain data, so `dataclasses.asdict` gives JSON."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Verdict = Literal["passed", "failed", "inconclusive", "error"]
+Level = Literal["must", "should"]
+Basis = Literal["interface", "suite", "protocol"]
+CoverageKind = Literal["operation", "transition", "illegal call", "invalid message", "case"]
+CoverageStatus = Literal["covered", "missed", "infeasible"]
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    """One request and its answer. Long bodies are cut; `status` is 0 where none came."""
+
+    method: str
+    url: str
+    request_headers: list[tuple[str, str]]
+    request_body: str
+    status: int
+    response_headers: list[tuple[str, str]]
+    response_body: str
+    seconds: float
+    failure: str
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """Reads as `{call} -> {outcome}`, after a wait of `waited` seconds."""
+
+    operation: str
+    inputs: dict[str, Any]
+    call: str
+    outcome: str
+    waited: float
+    exchange: Exchange
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One distinct way in which the service was wrong. Findings with one `key` are the same."""
+
+    key: str
+    check: str
+    level: Level
+    message: str
+    operation: str
+    requirement: str
+    steps: list[Step]
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """One reason why the run could not verify something, with the calls that show it, if any."""
+
+    message: str
+    operation: str
+    steps: list[Step]
+
+
+@dataclass(frozen=True, slots=True)
+class Covered:
+    """One thing to be tested, with the exchange that tested it or the `reason` that none did."""
+
+    kind: CoverageKind
+    name: str
+    status: CoverageStatus
+    requirement: str
+    reason: str
+    witness: Exchange | None
+
+
+@dataclass(frozen=True, slots=True)
+class Timing:
+    operation: str
+    calls: int
+    successes: int
+    mean_seconds: float
+    max_seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """`doubts` keep a run from passing; `notes` do not. `summary` gives the verdict's cause."""
+
+    verdict: Verdict
+    summary: str
+    basis: Basis
+    endpoint: str
+    seed: int
+    strategies: list[str]
+    calls: int
+    seconds: float
+    findings: list[Finding]
+    doubts: list[Doubt]
+    notes: list[str]
+    coverage: list[Covered]
+    timings: list[Timing]

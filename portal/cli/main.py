@@ -1,0 +1,50 @@
+"""The `audition` command."""
+
+import argparse
+import sys
+import traceback
+from collections.abc import Sequence
+from importlib import import_module
+
+from portal.cli.status import Status, UsageError
+
+# Each is a module with `describe(parser)` and `execute(arguments)`, imported only when called.
+COMMANDS = {
+    "serve": "Run the portal.",
+    "inspect": "Say what a specification holds, and what is wrong with it.",
+    "run": "Audition a service against a specification.",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(
+        prog="audition", description="Test and certify SOAP and REST services."
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, purpose in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=purpose)
+        if words[:1] == [name]:
+            module = import_module(f"portal.cli.{name}")
+            module.describe(command)
+            command.set_defaults(execute=module.execute)
+    arguments = parser.parse_args(words)
+    return _execute(arguments)
+
+
+def _execute(arguments: argparse.Namespace) -> int:
+    from registry.descriptions.problems import SpecificationError
+
+    try:
+        return int(arguments.execute(arguments))
+    except (UsageError, SpecificationError) as error:
+        print(error, file=sys.stderr)
+        return Status.WRONG_INPUT
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return Status.INTERRUPTED
+    except Exception:
+        # Left alone, Python would exit with 1, which accuses the service.
+        traceback.print_exc()
+        print("This is a fault in Audition, not in the service.", file=sys.stderr)
+        return Status.OUR_ERROR

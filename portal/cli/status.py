@@ -1,0 +1,16 @@
+"""How a command ends."""
+
+from enum import IntEnum
+
+
+class Status(IntEnum):
+    PASSED = 0
+    FAILED = 1
+    WRONG_INPUT = 2
+    INCONCLUSIVE = 3
+    OUR_ERROR = 4
+    INTERRUPTED = 130
+
+
+class UsageError(Exception):
+    """The command was called wrongly. The message says what to change."""

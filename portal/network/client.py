@@ -1,0 +1,206 @@
+"""The one outbound HTTP client: many calls at once on libcurl, under an address policy."""
+
+import socket
+from time import monotonic, sleep
+from typing import Any, Generic, TypeVar
+
+import certifi
+import pycurl
+
+from portal.network.messages import Failure, Request, Response
+from portal.network.policy import AddressPolicy
+
+MAX_ANSWER_BYTES = 16 << 20
+USER_AGENT = "Audition"
+# Servers close idle connections after two seconds or more, and a call must not race with that.
+MAX_IDLE_SECONDS = 1
+# Without this libcurl holds a large body back until the server invites it.
+NO_EXPECT = "Expect:"
+
+Tag = TypeVar("Tag")
+
+
+class Client(Generic[Tag]):
+    """Shares connections between its lines. Follows no redirect and uses no proxy."""
+
+    def __init__(
+        self, policy: AddressPolicy, timeout: float, max_bytes: int = MAX_ANSWER_BYTES
+    ) -> None:
+        self.policy, self.timeout, self.max_bytes = policy, timeout, max_bytes
+        self.reuse_connections = True
+        self._multi = pycurl.CurlMulti()
+        self._multi.setopt(pycurl.M_MAXCONNECTS, 256)
+        self._busy: dict[pycurl.Curl, tuple[Line, Tag]] = {}
+
+    def line(self) -> "Line":
+        return Line(self.policy, self.timeout, self.max_bytes)
+
+    def start(self, line: "Line", request: Request, tag: Tag) -> None:
+        line.load(request, self.reuse_connections)
+        self._busy[line.curl] = line, tag
+        self._multi.add_handle(line.curl)
+
+    def finished(self, wait: float) -> list[tuple[Tag, Response]]:
+        """The calls that have ended, after waiting at most `wait` seconds for one."""
+        multi = self._multi
+        if multi.perform()[1] == len(self._busy):
+            due = multi.timeout()
+            if multi.select(min(wait, due / 1000) if due >= 0 else wait) < 0 or not self._busy:
+                sleep(min(wait, 0.001))
+            multi.perform()
+        _, done, failed = multi.info_read()
+        ended = [self._end(curl, 0, "") for curl in done]
+        return ended + [self._end(*each) for each in failed] if failed else ended
+
+    def close(self) -> None:
+        for curl in self._busy:
+            self._multi.remove_handle(curl)
+        self._busy.clear()
+        self._multi.close()
+
+    def _end(self, curl: pycurl.Curl, code: int, message: str) -> tuple[Tag, Response]:
+        line, tag = self._busy.pop(curl)
+        self._multi.remove_handle(curl)
+        return tag, line.response(code, message)
+
+
+class Line:
+    """One caller's side of a conversation: a call at a time, with cookies of its own."""
+
+    def __init__(self, policy: AddressPolicy, timeout: float, max_bytes: int) -> None:
+        self._policy, self._timeout, self._max_bytes = policy, timeout, max_bytes
+        self._loaded: Request | None = None
+        self._reuse = True
+        self._head: list[bytes] = []
+        self._begin()
+        self.curl = curl = pycurl.Curl()
+        curl.setopt(pycurl.PROTOCOLS, pycurl.PROTO_HTTP | pycurl.PROTO_HTTPS)
+        curl.setopt(pycurl.PROXY, "")
+        curl.setopt(pycurl.NOSIGNAL, True)
+        curl.setopt(pycurl.PATH_AS_IS, True)
+        curl.setopt(pycurl.CAINFO, certifi.where())
+        curl.setopt(pycurl.USERAGENT, USER_AGENT)
+        curl.setopt(pycurl.ACCEPT_ENCODING, "gzip, deflate")
+        curl.setopt(pycurl.COOKIEFILE, "")
+        curl.setopt(pycurl.TIMEOUT_MS, max(int(timeout * 1000), 1))
+        curl.setopt(pycurl.MAXAGE_CONN, MAX_IDLE_SECONDS)
+        curl.setopt(pycurl.OPENSOCKETFUNCTION, self._open_socket)
+        curl.setopt(pycurl.PREREQFUNCTION, self._before_sending)
+        curl.setopt(pycurl.HEADERFUNCTION, self._head.append)
+        curl.setopt(pycurl.WRITEFUNCTION, self._write)
+
+    def _begin(self) -> None:
+        self._body: list[bytes] = []
+        self._size = 0
+        self._sent = 0.0
+        self._connected = False
+        self._forbidden = ""
+
+    def has_cookies(self) -> bool:
+        return bool(self.curl.getinfo(pycurl.INFO_COOKIELIST))
+
+    def forget_cookies(self) -> None:
+        self.curl.setopt(pycurl.COOKIELIST, "ALL")
+
+    def load(self, request: Request, reuse: bool) -> None:
+        """Sets only what differs from the last call, since each option costs time."""
+        self._begin()
+        self._head.clear()
+        last, setopt = self._loaded, self.curl.setopt
+        if reuse != self._reuse:
+            self._reuse = reuse
+            setopt(pycurl.FRESH_CONNECT, not reuse)
+            setopt(pycurl.FORBID_REUSE, not reuse)
+        if last is request:
+            return
+        if last is None or last.url != request.url:
+            setopt(pycurl.URL, request.url.encode())
+        if last is None or last.headers != request.headers:
+            setopt(pycurl.HTTPHEADER, _header_lines(request.headers))
+        if last is None or last.method != request.method:
+            setopt(pycurl.CUSTOMREQUEST, request.method)
+            setopt(pycurl.NOBODY, request.method == "HEAD")
+        if request.body is not None or request.method in ("POST", "PUT", "PATCH"):
+            setopt(pycurl.POSTFIELDS, request.body or b"")
+        elif request.method != "HEAD":
+            setopt(pycurl.HTTPGET, True)
+        self._loaded = request
+
+    def response(self, code: int, message: str) -> Response:
+        info, now = self.curl.getinfo, monotonic()
+        response = Response(
+            info(pycurl.RESPONSE_CODE),
+            b"".join(self._body),
+            (self.curl.getinfo_raw(pycurl.CONTENT_TYPE) or b"").decode("latin-1"),
+            b"".join(self._head),
+            sent=self._sent or now,
+            received=now,
+            seconds=now - (self._sent or now),
+            reused=not self._connected,
+        )
+        if code:
+            response.failure, response.cause = self._explain(code, message)
+        return response
+
+    def _explain(self, code: int, message: str) -> tuple[Failure, str]:
+        if not self._sent:
+            if self._forbidden and not self._connected:
+                return Failure.FORBIDDEN, f"the address {self._forbidden} is not admitted"
+            return Failure.UNREACHABLE, message
+        if self._size > self._max_bytes:
+            return Failure.TOO_LARGE, f"the answer went on past {self._max_bytes:,} bytes"
+        if code == pycurl.E_OPERATION_TIMEDOUT:
+            what = "the answer did not end" if self._head else "no answer came"
+            return Failure.TIMED_OUT, f"{what} within {self._timeout:g} s"
+        if code in (pycurl.E_ABORTED_BY_CALLBACK, pycurl.E_GOT_NOTHING):
+            return Failure.DROPPED, "the connection was dropped without an answer"
+        return Failure.DROPPED, f"the connection was dropped: {message}"
+
+    def _open_socket(self, _purpose: int, to: Any) -> socket.socket | int:
+        """Checks the address that is really used, so a name cannot change after the check."""
+        host, port = to.addr[:2]
+        if not self._policy.admits(host, port):
+            self._forbidden = host
+            return pycurl.SOCKET_BAD
+        self._connected |= not self._sent
+        return socket.socket(to.family, to.socktype, to.protocol)
+
+    def _before_sending(self, *_addresses: object) -> int:
+        # libcurl silently repeats a call that died on a reused connection. The service may have
+        # acted on the first, and would then be blamed for the double.
+        if self._sent:
+            return pycurl.PREREQFUNC_ABORT
+        self._sent = monotonic()
+        return pycurl.PREREQFUNC_OK
+
+    def _write(self, chunk: bytes) -> int | None:
+        self._size += len(chunk)
+        if self._size > self._max_bytes:
+            return 0
+        self._body.append(chunk)
+        return None
+
+
+def _header_lines(headers: tuple[str, ...]) -> list[bytes]:
+    for header in headers:
+        if "\r" in header or "\n" in header or "\0" in header:
+            raise ValueError(f"The header {header.partition(':')[0]!r} holds a line break.")
+    # "Name:" tells libcurl to drop a header; "Name;" sends it empty.
+    lines = [f"{each[:-2]};" if each.partition(": ")[2] == "" else each for each in headers]
+    if not any(each.lower().startswith("content-type:") for each in headers):
+        lines.append("Content-Type:")
+    return [line.encode() for line in (*lines, NO_EXPECT)]
+
+
+def fetch(
+    request: Request, policy: AddressPolicy, timeout: float = 10, max_bytes: int = MAX_ANSWER_BYTES
+) -> Response:
+    """Makes one call and waits for it."""
+    client: Client[None] = Client(policy, timeout, max_bytes)
+    try:
+        client.start(client.line(), request, None)
+        while not (ended := client.finished(timeout)):
+            pass
+        return ended[0][1]
+    finally:
+        client.close()

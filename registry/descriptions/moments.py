@@ -1,0 +1,62 @@
+"""Dates, times and durations, which keep their spelling and compare by meaning."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from typing import Any, Literal
+
+MomentKind = Literal[
+    "date", "dateTime", "time", "duration", "gYear", "gYearMonth", "gMonth", "gMonthDay", "gDay"
+]
+SECONDS_IN_DAY = 86_400
+SECONDS_IN_MONTH = 2_629_746  # the Gregorian mean
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Moment:
+    """`position` counts calendar days for a date, whatever its zone, and otherwise seconds."""
+
+    kind: MomentKind
+    position: Decimal
+    text: str = field(compare=False)
+
+    def __str__(self) -> str:
+        return self.text
+
+    @classmethod
+    def parse(cls, kind: MomentKind, text: str) -> "Moment":
+        """Raises `ValueError` for text that is not of that kind."""
+        try:
+            parsed = _parser(kind).fromstring(text.strip())
+            if kind == "duration":
+                return cls(kind, parsed.months * SECONDS_IN_MONTH + parsed.seconds, text)
+            if kind == "date":
+                parsed.tzinfo = None
+            since = parsed.todelta()
+        except OverflowError as error:
+            raise ValueError(f"{text} is out of range") from error
+        if kind == "date":
+            return cls(kind, Decimal(since.days + 1), text)
+        seconds = since.days * SECONDS_IN_DAY + since.seconds
+        return cls(kind, seconds + Decimal(since.microseconds).scaleb(-6), text)
+
+    @classmethod
+    def of_day(cls, day: date) -> "Moment":
+        return cls("date", Decimal(day.toordinal()), day.isoformat())
+
+
+def _parser(kind: MomentKind) -> Any:
+    # Importing elementpath takes longer than a whole small run, so only dates pay for it.
+    from elementpath import datatypes
+
+    return {
+        "date": datatypes.Date10,
+        "dateTime": datatypes.DateTime10,
+        "time": datatypes.Time,
+        "duration": datatypes.Duration,
+        "gYear": datatypes.GregorianYear10,
+        "gYearMonth": datatypes.GregorianYearMonth10,
+        "gMonth": datatypes.GregorianMonth,
+        "gMonthDay": datatypes.GregorianMonthDay,
+        "gDay": datatypes.GregorianDay,
+    }[kind]
