@@ -1,0 +1,83 @@
+"""Fixtures that start a private PostgreSQL, Redis or Chromium, or skip for want of it."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import uuid
+from pathlib import Path
+
+import pytest
+
+from tests.support.processes import free_port, is_listening, running, wait_until
+
+# Debian keeps the server's programs off the PATH.
+POSTGRES_FOLDERS = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+CHROMIUM_ON_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+
+
+def find(title, *names, also_in=()):
+    path = os.pathsep.join([*os.get_exec_path(), *map(str, also_in)])
+    for name in names:
+        if program := shutil.which(name, path=path):
+            return Path(program)
+    return pytest.skip(f"{title} is not installed")
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    """Gives a function that runs one SQL statement, and the server's URL."""
+    programs = find("PostgreSQL", "initdb", also_in=POSTGRES_FOLDERS).resolve().parent
+    user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
+    port = free_port()
+    url = f"postgres://audition@127.0.0.1:{port}"
+    settings = f"-h 127.0.0.1 -p {port} -k '' -F"
+    with tempfile.TemporaryDirectory(prefix="audition-postgres-") as data:
+        if user:
+            shutil.chown(data, user)
+
+        def run(program, *arguments):
+            subprocess.run([programs / program, *arguments], user=user, cwd=data, check=True)
+
+        run(
+            "initdb", "-D", data, "-U", "audition", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"
+        )
+        run("pg_ctl", "start", "-D", data, "-l", "server.log", "-o", settings)
+        try:
+            yield lambda sql: run("psql", "-X", "-c", sql, f"{url}/postgres"), url
+        finally:
+            run("pg_ctl", "stop", "-D", data, "-m", "immediate")
+
+
+@pytest.fixture
+def postgres_url(postgres_server):
+    """An empty database."""
+    execute, url = postgres_server
+    name = f"audition_{uuid.uuid4().hex}"
+    execute(f"CREATE DATABASE {name}")
+    yield f"{url}/{name}"
+    execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def redis_url(tmp_path):
+    """An empty server."""
+    program, port = find("Redis", "redis-server"), free_port()
+    command = [program, "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with running(command, cwd=tmp_path, stdout=subprocess.DEVNULL):
+        wait_until(lambda: is_listening(port), what="Redis to listen")
+        yield f"redis://127.0.0.1:{port}/0"
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """A Playwright `Browser`. It lasts one module, since its event loop occupies the thread."""
+    program = find("Chromium", "chromium", "chromium-browser", "google-chrome")
+    from playwright.sync_api import sync_playwright
+
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Django would take Playwright's loop for an async view, and refuse the test its database.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+        browser = playwright.chromium.launch(executable_path=program, args=[CHROMIUM_ON_LOOPBACK])
+        yield browser
+        browser.close()
