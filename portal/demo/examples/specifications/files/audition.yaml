@@ -1,0 +1,2 @@
+name: File service
+version: "1.0"

@@ -1,0 +1,3 @@
+name: Lending library
+version: "1.0"
+safe: [account]

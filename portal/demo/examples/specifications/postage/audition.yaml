@@ -1,0 +1,3 @@
+name: Postage rates
+version: "1.0"
+safe: [zones, quote, arrival]
