@@ -1,0 +1,98 @@
+"""What every maker of scalar values has in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import islice
+from random import Random
+from typing import Generic, TypeVar
+
+from certification.engine.values.patterns import Pen, writer_of
+from registry.descriptions.shapes import Scalar, Shape, Value
+from registry.descriptions.validity import typed, violation
+
+S = TypeVar("S", bound=Shape)
+
+EDGE_SHARE = 0.4
+DRAW_TRIES = 8
+SEARCH_TRIES = 400
+
+
+class NoValue(Exception):
+    """No valid value of the shape could be found."""
+
+    @classmethod
+    def of(cls, shape: Shape) -> "NoValue":
+        return cls(f"no valid value could be found for {shape.name or 'one of its types'}")
+
+
+def valid_among(shape: Shape, candidates: Iterable[Value]) -> list[Value]:
+    kept: dict[str, Value] = {}
+    for value in candidates:
+        if value is not None and not violation(shape, value):
+            kept.setdefault(repr(value), value)
+    return list(kept.values())
+
+
+def examples_of(shape: Shape) -> list[Value]:
+    return valid_among(shape, (typed(shape, example) for example in shape.examples))
+
+
+class Source(ABC, Generic[S]):
+    """Subclasses propose values; only those that fit the shape get out."""
+
+    def __init__(self, shape: S) -> None:
+        self.shape = shape
+
+    @abstractmethod
+    def landmarks(self) -> Iterable[Value]:
+        """Bounds and categories, the plainest first."""
+
+    @abstractmethod
+    def ordinary(self, random: Random) -> Value:
+        """A moderate value, or None when this try found none."""
+
+    def fits(self, value: Value) -> bool:
+        return value is not None and not violation(self.shape, value)
+
+    @cached_property
+    def edges(self) -> list[Value]:
+        found = [*examples_of(self.shape), *filter(self.fits, self.landmarks())]
+        return valid_among(self.shape, found or islice(filter(self.fits, self._search()), 2))
+
+    def draw(self, random: Random) -> Value:
+        if not self.edges:
+            raise NoValue.of(self.shape)
+        if random.random() >= EDGE_SHARE:
+            for _ in range(DRAW_TRIES):
+                if self.fits(value := self._attempt(random)):
+                    return value
+        return random.choice(self.edges)
+
+    def _search(self) -> Iterator[Value]:
+        random = Random(0)
+        return (self._attempt(random) for _ in range(SEARCH_TRIES))
+
+    def _attempt(self, random: Random) -> Value:
+        if isinstance(self.shape, Scalar) and self.shape.patterns and random.random() < 0.7:
+            writer = writer_of(random.choice(self.shape.patterns))
+            length = self.length_for(writer.least, writer.most, random)
+            return typed(self.shape, writer.write(length, Pen(random, False, {})))
+        return self.ordinary(random)
+
+    def length_for(self, least: int, most: int, random: Random) -> int:
+        return random.randint(least, max(least, min(most, least + 10)))
+
+
+class Listed(Source[Shape]):
+    """An enumeration, a flag, or what stands in for any value."""
+
+    def __init__(self, shape: Shape, values: Iterable[Value]) -> None:
+        super().__init__(shape)
+        self.values = values
+
+    def landmarks(self) -> Iterable[Value]:
+        return self.values
+
+    def ordinary(self, random: Random) -> Value:
+        return random.choice(self.edges) if "edges" in vars(self) else None

@@ -1,0 +1,298 @@
+"""Whether a value fits a shape, and how a literal becomes a value of it."""
+
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from functools import wraps
+from typing import Any, TypeVar
+
+from registry.descriptions.moments import Moment
+from registry.descriptions.shapes import (
+    Field,
+    Fields,
+    Flag,
+    Group,
+    Many,
+    Number,
+    OneOf,
+    Record,
+    Scalar,
+    Shape,
+    Temporal,
+    Text,
+    Value,
+)
+
+S = TypeVar("S", bound=Shape | Group)
+T = TypeVar("T")
+
+NUMBER = re.compile(r"[-+]?([0-9]{1,400}(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,3})?|[-+]?INF|NaN")
+ZONE = re.compile(r"(Z|[-+]\d\d:\d\d)$")
+FLAGS = {"true": True, "1": True, "false": False, "0": False}
+NC_NAME = r"[^\W\d][\w.\-]*"
+FORMATS = {
+    name: re.compile(pattern)
+    for name, pattern in {
+        "base64Binary": r"\s*(([A-Za-z0-9+/]\s*){4})*(([A-Za-z0-9+/]\s*){2}[A-Za-z0-9+/=]=\s*)?",
+        "hexBinary": r"([0-9A-Fa-f]{2})*",
+        "language": r"[A-Za-z]{1,8}(-[A-Za-z0-9]{1,8})*",
+        "Name": r"([^\W\d]|:)[\w.:\-]*",
+        "NMTOKEN": r"[\w.:\-]+",
+        "QName": rf"(\{{[^}}]*\}}|{NC_NAME}:)?{NC_NAME}",
+        **dict.fromkeys(("NCName", "ID", "IDREF", "ENTITY"), NC_NAME),
+        "uuid": r"[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}",
+        "email": r".+@[^@\s]+",
+        "uri": r"[A-Za-z][A-Za-z0-9+.\-]*:\S*",
+        "ipv4": r"[0-9]{1,3}(\.[0-9]{1,3}){3}",
+        "ipv6": r"[0-9A-Fa-f.]*(:[0-9A-Fa-f.]*){2,8}",
+    }.items()
+}
+
+
+class Restricted:
+    """A mixin for a shape whose schema has rules that the shape cannot state, such as `not`."""
+
+    def objection(self, value: Value) -> str:
+        raise NotImplementedError
+
+
+def per_shape(work: Callable[[S], T]) -> Callable[[S], T]:
+    """Keeps each result on its shape, so that both are freed with their specification."""
+    key = f"{work.__module__}.{work.__qualname__}"
+
+    @wraps(work)
+    def once(shape: S) -> T:
+        kept: dict[str, T] = shape.__dict__
+        if key not in kept:
+            kept[key] = work(shape)
+        return kept[key]
+
+    return once
+
+
+def written(value: Value) -> str:
+    """The text form of a scalar."""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, Decimal):
+        return format(value, "f").replace("Infinity", "INF")
+    return "" if value is None else str(value)
+
+
+def violation(shape: Shape, value: Value) -> str:
+    """The first rule that the value breaks, as in "items[0].amount is above ...", or nothing."""
+    found = _violation(shape, value)
+    return f"the value{found}" if found.startswith(" ") else found.removeprefix(".")
+
+
+def typed(shape: Shape, value: Value) -> Value:
+    """The value in the shape's own types, at every depth. What cannot be turned stays as it is."""
+    if value is None:
+        return None
+    if isinstance(shape, Record) and isinstance(value, dict):
+        fields = shape.fields
+        return {k: typed(fields[k].shape, v) if k in fields else v for k, v in value.items()}
+    if isinstance(shape, Many):
+        items = value if isinstance(value, list | tuple) else [value]
+        return [typed(shape.item, item) for item in items]
+    if isinstance(shape, OneOf):
+        if not _violation(shape, value):
+            return value
+        turned = ((each, typed(each, value)) for each in shape.alternatives)
+        return next((new for each, new in turned if not _violation(each, new)), value)
+    return value if isinstance(value, dict | list | tuple) else _typed_scalar(shape, value)
+
+
+def length_of(shape: Text, text: str) -> int:
+    if shape.format == "hexBinary":
+        return len(text) // 2
+    if shape.format == "base64Binary":
+        return len("".join(text.split()).rstrip("=")) * 3 // 4
+    return len(text)
+
+
+@per_shape
+def names_in(group: Group) -> frozenset[str]:
+    return frozenset(field.name for field in group)
+
+
+def _typed_scalar(shape: Shape, value: Value) -> Value:
+    text = written(value)
+    if isinstance(shape, Text):
+        return text
+    if isinstance(shape, Flag):
+        return FLAGS.get(text.strip(), value)
+    if isinstance(shape, Number) and NUMBER.fullmatch(text.strip()):
+        number = Decimal(text)
+        whole = shape.fraction_digits == 0 and number.is_finite() and number == int(number)
+        return int(number) if whole else number
+    if isinstance(shape, Temporal):
+        try:
+            return Moment.parse(shape.kind, text)
+        except ValueError:
+            return value
+    return value
+
+
+def _violation(shape: Shape, value: Value) -> str:
+    """Starts with the path below this shape, so that only a failure pays for building one."""
+    found = _check_for(shape)(shape, value)
+    if found:
+        return found
+    if shape.enumeration is not None and not _is_among(value, shape.enumeration):
+        return " is not one of the listed values"
+    if isinstance(shape, Scalar):
+        for pattern in shape.patterns:
+            if not pattern.search(written(value)):
+                return " does not match its pattern"
+    if isinstance(shape, Restricted) and (found := shape.objection(value)):
+        return f" {found}"
+    return ""
+
+
+def _is_among(value: Value, values: tuple[Value, ...]) -> bool:
+    # Python takes True for 1.
+    return value in values and isinstance(value, bool) == isinstance(
+        values[values.index(value)], bool
+    )
+
+
+def _text(shape: Text, value: Value) -> str:
+    if not isinstance(value, str):
+        return " is not text"
+    if shape.format in FORMATS and not FORMATS[shape.format].fullmatch(value):
+        return f" is not a valid {shape.format}"
+    length = length_of(shape, value)
+    if length < shape.min_length:
+        return f" is shorter than its minimum length of {shape.min_length}"
+    if shape.max_length is not None and length > shape.max_length:
+        return f" is longer than its maximum length of {shape.max_length}"
+    return ""
+
+
+def _number(shape: Number, value: Value) -> str:
+    if isinstance(value, bool) or not isinstance(value, int | Decimal):
+        return " is not a number"
+    if isinstance(value, Decimal) and not value.is_finite():
+        unbounded = shape.minimum is None and shape.maximum is None
+        return "" if shape.floating and unbounded else " is not a finite number"
+    if shape.multiple_of and Fraction(value) % Fraction(shape.multiple_of):
+        return f" is not a multiple of {written(shape.multiple_of)}"
+    return _bounds(shape, value) or _digits(shape, value)
+
+
+def _digits(shape: Number, value: int | Decimal) -> str:
+    if shape.total_digits is None and (shape.fraction_digits is None or isinstance(value, int)):
+        return ""
+    whole, _, fraction = written(value).lstrip("-0").partition(".")
+    places = len(fraction.rstrip("0"))
+    if shape.fraction_digits is not None and places > shape.fraction_digits:
+        most = shape.fraction_digits
+        return f" has more than {most} fraction digits" if most else " is not a whole number"
+    if shape.total_digits is not None and len(whole) + places > shape.total_digits:
+        return f" has more than {shape.total_digits} digits"
+    return ""
+
+
+def _temporal(shape: Temporal, value: Value) -> str:
+    if not isinstance(value, Moment) or value.kind != shape.kind:
+        return f" is not a {shape.kind}"
+    if shape.needs_zone and not ZONE.search(value.text):
+        return " has no time zone"
+    return _bounds(shape, value)
+
+
+def _bounds(shape: Number | Temporal, value: Value) -> str:
+    low, high = shape.minimum, shape.maximum
+    if low is not None and (value <= low if shape.exclusive_minimum else value < low):
+        side = "not above" if shape.exclusive_minimum else "below its minimum of"
+        return f" is {side} {written(low)}"
+    if high is not None and (value >= high if shape.exclusive_maximum else value > high):
+        side = "not below" if shape.exclusive_maximum else "above its maximum of"
+        return f" is {side} {written(high)}"
+    return ""
+
+
+def _flag(shape: Flag, value: Value) -> str:
+    return "" if isinstance(value, bool) else " is neither true nor false"
+
+
+def _many(shape: Many, value: Value) -> str:
+    if not isinstance(value, list):
+        return " is not a list"
+    if len(value) < shape.min_items:
+        return f" has fewer items than its minimum of {shape.min_items}"
+    if shape.max_items is not None and len(value) > shape.max_items:
+        return f" has more items than its maximum of {shape.max_items}"
+    for index, item in enumerate(value):
+        # Whether an item may be nil is for the binding's validator to say.
+        if item is not None and (found := _violation(shape.item, item)):
+            return f"[{index}]{found}"
+        if shape.unique and value.index(item) < index:
+            return " holds the same item twice"
+    return ""
+
+
+def _one_of(shape: OneOf, value: Value) -> str:
+    fitting = (each for each in shape.alternatives if not _violation(each, value))
+    if next(fitting, None) is None:
+        return " fits none of its alternatives"
+    return " fits more than one alternative" if shape.exclusive and next(fitting, None) else ""
+
+
+def _record(shape: Record, value: Value) -> str:
+    if not isinstance(value, dict):
+        return " is not a record"
+    fields = shape.fields
+    for name, item in value.items():
+        field = fields.get(name)
+        if field is None:
+            found = "" if shape.open else " is not a known field"
+        elif item is None:
+            found = "" if field.nullable else " may not be null"
+        else:
+            found = _violation(field.shape, item)
+        if found:
+            return f".{name}{found}"
+    return _presence(shape.content, value)
+
+
+def _presence(member: Field | Group, value: Fields) -> str:
+    if isinstance(member, Field):
+        return f".{member.name} is missing" if member.required and member.name not in value else ""
+    if not member.required and names_in(member).isdisjoint(value):
+        return ""
+    if member.kind == "choice":
+        return _choice(member, value)
+    for each in member.members:
+        if found := _presence(each, value):
+            return found
+    return ""
+
+
+def _choice(group: Group, value: Fields) -> str:
+    given = names_in(group).intersection(value)
+    for member in group.members:
+        names = {member.name} if isinstance(member, Field) else names_in(member)
+        if given <= names and not _presence(member, value):
+            return ""
+    choices = ", ".join(field.name for field in group)
+    return f" needs exactly one of {choices}" if choices else ""
+
+
+CHECKS: dict[type, Callable[[Any, Value], str]] = {
+    Text: _text,
+    Number: _number,
+    Temporal: _temporal,
+    Flag: _flag,
+    Many: _many,
+    OneOf: _one_of,
+    Record: _record,
+    Shape: lambda shape, value: "",
+}
+
+
+@per_shape
+def _check_for(shape: Shape) -> Callable[[Any, Value], str]:
+    return next(CHECKS[kind] for kind in type(shape).__mro__ if kind in CHECKS)
