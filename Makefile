@@ -1,0 +1,49 @@
+# Needs only Python 3.11 or later. Each target first installs what it needs into .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+LOCK := requirements.lock
+INSTALL := $(BIN)/python -m pip install --quiet --constraint $(LOCK)
+
+.PHONY: demo test check drills bench lock
+
+demo: .venv/installed
+	$(BIN)/audition serve --demo $(ARGS)
+
+test: .venv/installed-dev
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+check: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+drills: .venv/installed-dev
+	$(BIN)/pytest tests/drills $(ARGS)
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks.checked_calls $(ARGS)
+
+# Keeps the versions that still fit. ARGS=--upgrade takes the newest.
+lock: | $(BIN)/uv
+	$(BIN)/uv pip compile pyproject.toml --group dev --universal --python-version 3.11 \
+		--custom-compile-command "make lock" --no-annotate --quiet --output-file $(LOCK) $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "Audition needs Python 3.11 or later. Name one: make PYTHON=python3.11"; exit 1; }
+	$(PYTHON) -m venv .venv
+
+$(BIN)/uv: | $(BIN)/pip
+	$(INSTALL) uv
+
+.venv/installed: pyproject.toml $(LOCK) | $(BIN)/pip
+	@echo "Installing Audition into .venv. The first time takes a minute or two."
+	$(INSTALL) --editable .
+	@touch $@
+
+# An older pip knows no dependency groups.
+.venv/installed-dev: .venv/installed
+	$(INSTALL) pip
+	$(INSTALL) --group dev
+	@touch $@
