@@ -1,0 +1,3 @@
+name: Orders
+version: "1.0"
+safe: [getOrder]

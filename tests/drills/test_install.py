@@ -1,0 +1,62 @@
+"""Installed as a user would install it, away from the checkout, the demo works."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+import requests
+from lxml import html
+
+from tests.support.processes import free_port, running, wait_until
+
+CHECKOUT = Path(__file__).parents[2]
+# What would lead the installed copy back to the checkout, or to another deployment.
+LEAKS = ("PYTHONPATH", "DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL")
+
+pytestmark = pytest.mark.timeout(600)
+
+
+def uv(*arguments):
+    subprocess.run([sys.executable, "-m", "uv", "--quiet", *arguments], check=True)
+
+
+def wheel(folder):
+    uv("build", "--out-dir", folder, CHECKOUT)  # by way of the source distribution
+    return next(folder.glob("*.whl"))
+
+
+def git_url(_folder):
+    return f"git+{CHECKOUT.as_uri()}"
+
+
+def certificates(portal):
+    try:
+        answer = requests.get(f"{portal}/api/v1/certificates/", timeout=10)
+    except requests.ConnectionError:
+        return []
+    answer.raise_for_status()
+    return answer.json()["results"]
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_the_installed_demo_shows_a_certificate_within_thirty_seconds(source, tmp_path):
+    venv, port = tmp_path / "venv", free_port()
+    uv("venv", "--python", sys.executable, venv)
+    uv("pip", "install", "-p", venv, "-c", CHECKOUT / "requirements.lock", source(tmp_path))
+    command = [venv / "bin" / "audition", "serve", "--demo", "--port", str(port)]
+    environment = {name: value for name, value in os.environ.items() if name not in LEAKS}
+    portal, started = f"http://127.0.0.1:{port}", time.monotonic()
+
+    with running([*command, "--data", tmp_path / "data"], cwd=tmp_path, env=environment):
+        first, *_ = wait_until(lambda: certificates(portal), 30, "a first certificate")
+        print(f"The first certificate came after {time.monotonic() - started:.1f} s.")
+        assert first["jws"].count(".") == 2
+
+        # Templates and static files are data, which a package can lose without any import failing.
+        page = html.fromstring(requests.get(portal, timeout=10).text, base_url=portal)
+        page.make_links_absolute()
+        assets = page.xpath("//link[@rel='stylesheet']/@href | //script/@src")
+        assert {requests.get(asset, timeout=10).status_code for asset in assets} == {200}
