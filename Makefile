@@ -12,10 +12,11 @@ demo: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
+# mypy loads the settings, which would otherwise write a key file.
 check: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/mypy
+	AUDITION_SECRET_KEY=unused $(BIN)/mypy
 	$(BIN)/lint-imports
 
 drills: .venv/installed-dev
