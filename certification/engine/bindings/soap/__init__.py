@@ -1,0 +1,1 @@
+"""SOAP 1.1 and 1.2 over HTTP."""

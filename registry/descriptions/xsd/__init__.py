@@ -1,0 +1,1 @@
+"""XML Schema: its components, their shapes, and their validator."""

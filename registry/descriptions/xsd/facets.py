@@ -1,0 +1,79 @@
+"""Narrows a simple type's shape by the facets of a restriction."""
+
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any
+
+from registry.descriptions.moments import Moment
+from registry.descriptions.shapes import Many, Number, OneOf, Scalar, Shape, Temporal, Text, Value
+from registry.descriptions.xsd.lexical import parser_of
+from registry.descriptions.xsd.nodes import Node, is_count
+from registry.descriptions.xsd.patterns import compiled
+
+BOUNDS = {
+    "minInclusive": ("minimum", False),
+    "minExclusive": ("minimum", True),
+    "maxInclusive": ("maximum", False),
+    "maxExclusive": ("maximum", True),
+}
+COUNTS: dict[type[Shape], dict[str, tuple[str, ...]]] = {
+    Text: {
+        "length": ("min_length", "max_length"),
+        "minLength": ("min_length",),
+        "maxLength": ("max_length",),
+    },
+    Many: {
+        "length": ("min_items", "max_items"),
+        "minLength": ("min_items",),
+        "maxLength": ("max_items",),
+    },
+    Number: {"totalDigits": ("total_digits",), "fractionDigits": ("fraction_digits",)},
+}
+FORMAT_OF_WHITESPACE = {"replace": "normalizedString", "collapse": "token"}
+
+
+def restricted(base: Shape, restriction: Node) -> Shape:
+    changes: dict[str, Any] = {}
+    for facet in restriction.children():
+        changes |= _changes(base, facet.kind, facet.get("value"))
+    shape = replace(base, **changes)
+    if patterns := tuple(each.element.get("value", "") for each in restriction.children("pattern")):
+        shape = _patterned(shape, patterns)
+    if listed := restriction.children("enumeration"):
+        shape.enumeration = tuple(value_at(each, "value", shape) for each in listed)
+    return shape
+
+
+def value_at(node: Node, attribute: str, shape: Shape) -> Value:
+    """The value that a schema spells in an attribute."""
+    text = node.element.get(attribute, "")
+    if isinstance(shape, Text) and shape.format in ("QName", "NOTATION"):
+        return node.resolve(text)
+    return parser_of(shape)(text)
+
+
+def _changes(base: Shape, facet: str, text: str) -> dict[str, Any]:
+    if facet in BOUNDS and isinstance(base, Number | Temporal):
+        side, exclusive = BOUNDS[facet]
+        bound = parser_of(base)(text)
+        bound = Decimal(bound) if isinstance(bound, int) else bound
+        if isinstance(bound, Moment) or (isinstance(bound, Decimal) and bound.is_finite()):
+            return {side: bound, f"exclusive_{side}": exclusive}
+    if facet == "whiteSpace" and isinstance(base, Text):
+        is_loose = base.format in ("string", "normalizedString")
+        return {"format": FORMAT_OF_WHITESPACE.get(text, base.format)} if is_loose else {}
+    if is_count(text):
+        return dict.fromkeys(COUNTS.get(type(base), {}).get(facet, ()), int(text))
+    return {}
+
+
+def _patterned(shape: Shape, patterns: tuple[str, ...]) -> Shape:
+    if isinstance(shape, OneOf):
+        members = tuple(_patterned(each, patterns) for each in shape.alternatives)
+        return replace(shape, read_alternatives=lambda: members)
+    pattern = compiled(patterns)
+    if pattern and isinstance(shape, Scalar):
+        return replace(shape, patterns=(*shape.patterns, pattern))
+    if pattern and isinstance(shape, Many):  # the pattern spans the items, so only text can obey it
+        return Text(name=shape.name, format="token", patterns=(pattern,))
+    return shape

@@ -1,0 +1,93 @@
+"""Which components a component uses, and which of those are defined nowhere."""
+
+from collections.abc import Iterator
+
+from registry.descriptions.problems import Problem, did_you_mean
+from registry.descriptions.xml import local, namespace_of, qualified
+from registry.descriptions.xsd.builtins import built_in
+from registry.descriptions.xsd.nodes import SOAP12_ENCODING, SOAP_ENCODING, XSD, Node
+from registry.descriptions.xsd.schemas import Key, Schemas
+
+POINTERS = frozenset({"type", "ref", "base", "itemType", "memberTypes", "substitutionGroup"})
+ARRAYS = (qualified(SOAP_ENCODING, "Array"), qualified(SOAP12_ENCODING, "Array"))
+ARRAY_TYPE = "{http://schemas.xmlsoap.org/wsdl/}arrayType"
+MOST_NAMES_COMPARED = 2_000
+
+
+def references(component: Node) -> Iterator[tuple[Node, Key]]:
+    namespace = namespace_of(str(component.element.tag))
+    for element in component.element.iter(f"{{{namespace}}}*"):
+        for attribute, text in element.items():
+            if attribute in POINTERS or attribute == ARRAY_TYPE:
+                user = Node(element, component.source)
+                sort = user.kind if attribute in ("ref", "substitutionGroup") else "type"
+                for word in text.partition("[")[0].split():
+                    yield user, (sort, user.resolve(word))
+
+
+def needs_no_definition(key: Key) -> bool:
+    """Built-in types, encoded arrays, and the `xs:schema` element that .NET's data sets hold."""
+    sort, name = key
+    if sort == "type":
+        return name in ARRAYS or built_in(name) is not None
+    if sort == "attribute":
+        return namespace_of(name) == SOAP_ENCODING and local(name) == "arrayType"
+    return sort == "element" and namespace_of(name) == XSD
+
+
+class References:
+    def __init__(self, schemas: Schemas) -> None:
+        self.schemas = schemas
+        self._sound: set[Key] = set()
+        self._direct: dict[Key, list[tuple[Node, Key]]] = {}
+        self._problems: dict[tuple[Node, Key], Problem] = {}
+
+    def defect(self, user: Node, key: Key) -> Problem | None:
+        """The first dangling name that `key` leads to, at any depth."""
+        seen: set[Key] = set()
+        waiting = [(user, key)]
+        while waiting:
+            user, key = waiting.pop()
+            if key in seen or key in self._sound or needs_no_definition(key):
+                continue
+            if self.schemas.find(*key) is None:
+                return self._dangling(user, key)
+            seen.add(key)
+            waiting += self._uses(key)
+        self._sound |= seen
+        return None
+
+    def dangling_in(self, key: Key) -> list[Problem]:
+        return [
+            self._dangling(user, used)
+            for user, used in self._uses(key)
+            if self.schemas.find(*used) is None and not needs_no_definition(used)
+        ]
+
+    def _uses(self, key: Key) -> list[tuple[Node, Key]]:
+        if key not in self._direct:
+            self._direct[key] = list(references(self.schemas.components[key]))
+        return self._direct[key]
+
+    def _dangling(self, user: Node, key: Key) -> Problem:
+        if (user, key) not in self._problems:
+            message = f"no {key[0]} '{local(key[1])}' is defined{self._advice(*key)}"
+            self._problems[user, key] = user.problem(message)
+        return self._problems[user, key]
+
+    def _advice(self, sort: str, name: str) -> str:
+        namespace = namespace_of(name)
+        if ":" in local(name):
+            return f": the prefix '{name.partition(':')[0]}' is not declared."
+        where = f" in the namespace '{namespace}'." if namespace else " without a namespace."
+        if location := self.schemas.missing.get(namespace):
+            return f"{where} Supply the missing '{location}'."
+        if len(self.schemas.components) > MOST_NAMES_COMPARED:
+            return where
+        known = [each for kind, each in self.schemas.components if kind == sort]
+        for each in [*known, qualified(XSD, local(name))]:
+            if local(each) == local(name) and (each in known or built_in(each)):
+                return f"{where} There is one in '{namespace_of(each)}': check the prefix."
+        if namespace != XSD and all(each.namespace != namespace for each in self.schemas.sources):
+            return f"{where} Import a schema for that namespace."
+        return where + did_you_mean(local(name), map(local, known))
