@@ -12,6 +12,7 @@ from portal.cli.status import Status, UsageError
 COMMANDS = {
     "serve": "Run the portal.",
     "inspect": "Say what a specification holds, and what is wrong with it.",
+    "sample": "Write valid requests for each operation.",
     "run": "Audition a service against a specification.",
 }
 

@@ -29,6 +29,7 @@ class Bundle:
 
     def __init__(self, files: Iterable[tuple[str, bytes]], source: Source | None = None) -> None:
         self.files: dict[str, bytes] = {}
+        self.followed: set[str] = set()
         self._source = source
         self._size = 0
         for name, content in files:
@@ -43,9 +44,8 @@ class Bundle:
     def from_paths(cls, paths: Iterable[Path]) -> "Bundle":
         """Files, folders and zips on disk. A file's relative imports are followed there."""
         paths = list(paths)
-        loose = any(path.is_file() and not zipfile.is_zipfile(path) for path in paths)
         files = ((file.as_posix(), _read(file)) for path in paths for file in _files_under(path))
-        return cls(files, _from_disk if loose or any(map(Path.is_dir, paths)) else None)
+        return cls(files, None if any(map(zipfile.is_zipfile, paths)) else _from_disk)
 
     @property
     def digest(self) -> str:
@@ -57,7 +57,11 @@ class Bundle:
 
     def follow(self, base: str, location: str) -> str | None:
         """The name of the file that `location` means in the file `base`, if it can be had."""
-        location = location.strip().replace("\\", "/")
+        if name := self._find(base, location.strip().replace("\\", "/")):
+            self.followed.add(name)
+        return name
+
+    def _find(self, base: str, location: str) -> str | None:
         try:
             name = _joined(base, location)
         except ValueError:

@@ -1,7 +1,7 @@
 """Dates, times and durations, which keep their spelling and compare by meaning."""
 
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Any, Literal
 
@@ -43,6 +43,24 @@ class Moment:
     @classmethod
     def of_day(cls, day: date) -> "Moment":
         return cls("date", Decimal(day.toordinal()), day.isoformat())
+
+    def moved_to(self, position: Decimal) -> "Moment | None":
+        return moment_at(self.kind, position)
+
+
+def moment_at(kind: MomentKind, position: Decimal) -> Moment | None:
+    """None where no value of this kind lies there, or for the kinds that have no arithmetic."""
+    try:
+        if kind == "date":
+            return Moment.of_day(date.fromordinal(int(position)))
+        if kind == "duration":
+            return Moment.parse(kind, f"{'-' if position < 0 else ''}PT{abs(position):f}S")
+        instant = datetime.min + timedelta(microseconds=int(position * 1_000_000))
+    except (ValueError, OverflowError):
+        return None
+    if kind == "dateTime":
+        return Moment(kind, position, f"{instant.isoformat()}Z")
+    return Moment.parse(kind, f"{instant.time().isoformat()}Z") if kind == "time" else None
 
 
 def _parser(kind: MomentKind) -> Any:

@@ -62,3 +62,7 @@ class Binding(ABC):
     @abstractmethod
     def decode(self, operation: Operation, response: Response) -> Answer:
         """Never raises, whatever the service sent."""
+
+    @abstractmethod
+    def sample(self, operation: Operation, inputs: Fields) -> tuple[str, bytes]:
+        """The suffix and content of a file that shows this request."""

@@ -1,0 +1,116 @@
+"""A state machine over an interface, whichever notation it was drawn in."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from registry.descriptions.expressions.nodes import TRUE, Node
+from registry.descriptions.problems import Place
+from registry.descriptions.shapes import Fields
+from registry.descriptions.suite import Inputs, Level, Step
+
+
+@dataclass(eq=False, kw_only=True)
+class Transition:
+    """Taken on a `call`, or by itself `after` so many seconds. Without `to` the state stays."""
+
+    place: Place
+    sources: tuple[str, ...]
+    to: str | None = None
+    call: str | None = None
+    after: float | None = None
+    inputs: Inputs = field(default_factory=dict)
+    pre: Node = TRUE
+    post: Node = TRUE
+    set: dict[str, Node] = field(default_factory=dict)
+    fault: str | None = None
+    within: float | None = None
+    reset: tuple[str, ...] = ()
+    requirement: str = ""
+    level: Level = "must"
+
+    @property
+    def label(self) -> str:
+        guard = "" if self.pre is TRUE else f" [{self.pre}]"
+        fault = f" / fault {self.fault}" if self.fault else ""
+        return f"{self.call or f'after {self.after:g} s'}{guard}{fault}"
+
+
+@dataclass(eq=False, frozen=True)
+class Edge:
+    """A transition from one of its states: the unit of coverage."""
+
+    source: str
+    transition: Transition
+
+    @property
+    def target(self) -> str:
+        return self.transition.to or self.source
+
+    def __str__(self) -> str:
+        return f"{self.source} → {self.target}: {self.transition.label}"
+
+
+@dataclass(eq=False, kw_only=True)
+class Protocol:
+    place: Place
+    name: str
+    initial: str
+    transitions: tuple[Transition, ...]
+    final: tuple[str, ...] = ()
+    variables: Fields = field(default_factory=dict)
+    clocks: tuple[str, ...] = ()
+    inputs: Inputs = field(default_factory=dict)
+    setup: tuple[Step, ...] = ()
+
+    @cached_property
+    def edges(self) -> tuple[Edge, ...]:
+        return tuple(Edge(source, each) for each in self.transitions for source in each.sources)
+
+    @cached_property
+    def states(self) -> tuple[str, ...]:
+        ends = (state for edge in self.edges for state in (edge.source, edge.target))
+        return tuple(dict.fromkeys((self.initial, *ends, *self.final)))
+
+    @cached_property
+    def operations(self) -> dict[str, list[Transition]]:
+        """The transitions that name each operation, in their order."""
+        found: dict[str, list[Transition]] = {}
+        for transition in self.transitions:
+            if transition.call:
+                found.setdefault(transition.call, []).append(transition)
+        return found
+
+    @cached_property
+    def _leaving(self) -> dict[str, dict[str | None, list[Edge]]]:
+        found: dict[str, dict[str | None, list[Edge]]] = {state: {} for state in self.states}
+        for edge in self.edges:
+            found[edge.source].setdefault(edge.transition.call, []).append(edge)
+        return found
+
+    def edges_from(self, state: str) -> list[Edge]:
+        return [edge for edges in self._leaving[state].values() for edge in edges]
+
+    def edges_for(self, state: str, call: str | None) -> list[Edge]:
+        """With None for `call`, those that time takes."""
+        return self._leaving[state].get(call, [])
+
+    @cached_property
+    def reachable(self) -> frozenset[str]:
+        """The states that some chain of transitions leads to, guards aside."""
+        found, waiting = {self.initial}, [self.initial]
+        while waiting:
+            fresh = {edge.target for edge in self.edges_from(waiting.pop())} - found
+            found |= fresh
+            waiting += fresh
+        return frozenset(found)
+
+    @cached_property
+    def tokens(self) -> Inputs:
+        """The inputs that tell one conversation from another: set from an opening answer."""
+        issued = {
+            name
+            for edge in self.edges_from(self.initial)
+            for name, value in edge.transition.set.items()
+            if "result" in value.roots
+        }
+        return {path: value for path, value in self.inputs.items() if value.variables & issued}
