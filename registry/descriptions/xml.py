@@ -20,6 +20,7 @@ POSITION = re.compile(r",? line \d+, column \d+$")
 @lru_cache(maxsize=32)
 def parser(encoding: str | None = None, huge: bool = False) -> "etree.XMLParser[Element]":
     """`encoding` overrides the document's own. `huge` lifts the limits on depth and text size."""
+    # Not `collect_ids=False`: libxml2 takes that as leave to load an external DTD.
     return etree.XMLParser(
         encoding=encoding,
         resolve_entities=False,
@@ -28,7 +29,6 @@ def parser(encoding: str | None = None, huge: bool = False) -> "etree.XMLParser[
         huge_tree=huge,
         remove_comments=True,
         remove_pis=True,
-        collect_ids=False,
     )
 
 
@@ -76,6 +76,8 @@ def tag_of(element: Element) -> str:
 
 def resolve(element: Element, text: str) -> str:
     """What `prefix:local` means at this element. With an undeclared prefix it stays as it is."""
+    if text.startswith("{"):
+        return text
     prefix, _, name = text.strip().rpartition(":")
     namespace = XML if prefix == "xml" else element.nsmap.get(prefix or None)
     return text.strip() if prefix and not namespace else qualified(namespace, name)

@@ -5,9 +5,7 @@ from functools import cached_property
 
 from registry.descriptions.xml import local, namespace_of, tag_of
 from registry.descriptions.xsd.nodes import Node
-
-ADDRESSING = "http://www.w3.org/2005/08/addressing"
-ADDRESSING_2004 = "http://schemas.xmlsoap.org/ws/2004/08/addressing"
+from registry.descriptions.xsd.standard import ADDRESSING, ADDRESSING_2004
 
 
 class Policies:

@@ -9,8 +9,9 @@ from registry.descriptions.wsdl.definitions import Definitions
 from registry.descriptions.wsdl.model import Signature, WsdlOperation
 from registry.descriptions.wsdl.signatures import soap_attribute, soap_nodes
 from registry.descriptions.xml import namespace_of
+from registry.descriptions.xsd.arrays import ARRAY_TYPE, ARRAYS
 from registry.descriptions.xsd.nodes import SCHEMA_TAGS, XSD, Node
-from registry.descriptions.xsd.references import ARRAY_TYPE, ARRAYS, references
+from registry.descriptions.xsd.references import references
 from registry.descriptions.xsd.standard import STANDARD
 
 HTTP = "http://schemas.xmlsoap.org/soap/http"

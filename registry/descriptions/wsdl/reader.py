@@ -36,7 +36,7 @@ def read_wsdl(bundle: Bundle, names: list[str]) -> Interface:
             else "this WSDL has no operation that SOAP can call."
         )
         problems = list(dict.fromkeys([*causes, *definitions.warnings]))
-        raise SpecificationError(*problems[:MOST_PROBLEMS_TOLD], refusal)
+        raise SpecificationError(refusal, *problems[:MOST_PROBLEMS_TOLD])
     services = list(definitions.named["service"].values())
     return WsdlInterface(
         kind="wsdl",
@@ -103,6 +103,9 @@ class _Reader:
             version = None if protocol is None else VERSIONS.get(namespace_of(tag_of(protocol)))
             if isinstance(port_type, Problem):
                 self.definitions.warnings.append(port_type)
+            elif protocol is None:
+                message = f"binding '{node.name}' names no protocol, so it is not used."
+                self.definitions.warnings.append(node.problem(message, "R2401"))
             elif version is None:
                 self._not_soap.add(port_type)
             else:

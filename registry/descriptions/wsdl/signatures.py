@@ -6,9 +6,10 @@ from registry.descriptions.problems import Problem, did_you_mean
 from registry.descriptions.wsdl.definitions import Definitions
 from registry.descriptions.wsdl.messages import Message, Part
 from registry.descriptions.wsdl.model import Signature, SoapVersion, WsdlBinding
-from registry.descriptions.wsdl.policies import ADDRESSING, ADDRESSING_2004, attribute_named
+from registry.descriptions.wsdl.policies import attribute_named
 from registry.descriptions.xml import namespace_of, qualified
 from registry.descriptions.xsd.nodes import Node
+from registry.descriptions.xsd.standard import ADDRESSING, ADDRESSING_2004
 from registry.descriptions.xsd.types import Types
 
 VERSIONS: dict[str, SoapVersion] = {

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from registry.descriptions.validity import violation
 from registry.descriptions.xml import Element, local, tag_of
 from registry.descriptions.xsd.builtins import BUILT_IN
 from registry.descriptions.xsd.lexical import BLANKS, parser_of
@@ -20,6 +21,7 @@ MISTYPED = re.compile(
 )
 MISJUDGED = re.compile(
     r"-?[1-9]\d{9,}-\d\d-\d\d(?:T[\d:.]+)?(?:Z|[+-]\d\d:\d\d)?"  # years past a machine word
+    r"|[\d-]{10}T\d\d:\d\d:59\.9{12}\d*(?:Z|[+-]\d\d:\d\d)?"  # rounded up to 60 seconds
     r"|-?P(?=.*\d{10})(?:\d+[YMD])*(?:T(?:[\d.]+[HMS])+)?"  # durations likewise
 )
 LONGEST = 300
@@ -37,6 +39,25 @@ def complaint(root: Element, errors: Iterable[Any], unchecked: set[str]) -> str:
         attribute = f"/@{local(subject[1])}" if subject and subject[1] else ""
         return f"{path}{attribute}: {_reworded(cause, trail[-1])}"
     return ""
+
+
+def unpadded(root: Element, errors: Iterable[Any]) -> bool:
+    """Strips the blanks around dates and the like, which XML Schema ignores and libxml2 does not.
+
+    Says whether there were any.
+    """
+    changed = False
+    for error in errors:
+        subject = SUBJECT.match(error.message)
+        found = subject and MISTYPED.match(error.message, subject.end())
+        if subject and found and (text := found[1].strip(BLANKS)) != found[1]:
+            element = _trail(root, error.path or "")[-1]
+            if subject[1] and element.get(subject[1]) == found[1]:
+                element.set(subject[1], text)
+                changed = True
+            elif element.text == found[1]:
+                element.text, changed = text, True
+    return changed
 
 
 def plainly(message: str) -> str:
@@ -83,7 +104,9 @@ def _is_excused(cause: str, unchecked: set[str]) -> bool:
         pattern = compiled((found[2],))
         return pattern is not None and pattern.match(found[1]) is not None
     if found := FIXED.match(cause):  # it compares an element's spelling, not its value
-        parsers = [parser_of(BUILT_IN[name]) for name in ("decimal", "boolean", "dateTime")]
+        parsers = [
+            parser_of(BUILT_IN[name]) for name in ("decimal", "boolean", "dateTime", "token")
+        ]
         return any(parse(found[1]) == parse(found[2]) for parse in parsers)
     if found := MISTYPED.match(cause):
         return _is_misjudged(found[1], found[2])
@@ -95,6 +118,8 @@ def _is_excused(cause: str, unchecked: set[str]) -> bool:
 def _is_misjudged(text: str, type_name: str | None) -> bool:
     if type_name == "anyURI":  # the standard asks no validator to parse one
         return True
+    if type_name in ("Name", "NCName", "NMTOKEN", "ID", "IDREF") and not text.isascii():
+        return not violation(BUILT_IN[type_name], text)  # it knows only the letters of Unicode 2
     return type_name in ("date", "dateTime", "duration") and bool(
         MISJUDGED.fullmatch(text.strip(BLANKS))
     )

@@ -1,12 +1,26 @@
 """Narrows a simple type's shape by the facets of a restriction."""
 
+import re
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
 from registry.descriptions.moments import Moment
-from registry.descriptions.shapes import Many, Number, OneOf, Scalar, Shape, Temporal, Text, Value
+from registry.descriptions.shapes import (
+    Anything,
+    Group,
+    Many,
+    Number,
+    OneOf,
+    Scalar,
+    Shape,
+    Temporal,
+    Text,
+    Value,
+)
+from registry.descriptions.xsd.builtins import BUILT_IN
 from registry.descriptions.xsd.lexical import parser_of
+from registry.descriptions.xsd.model import Family, XmlField, XmlRecord
 from registry.descriptions.xsd.nodes import Node, is_count
 from registry.descriptions.xsd.patterns import compiled
 
@@ -29,6 +43,7 @@ COUNTS: dict[type[Shape], dict[str, tuple[str, ...]]] = {
     },
     Number: {"totalDigits": ("total_digits",), "fractionDigits": ("fraction_digits",)},
 }
+WORD = re.compile(r"^[^ \t\r\n]+\Z")
 FORMAT_OF_WHITESPACE = {"replace": "normalizedString", "collapse": "token"}
 
 
@@ -77,3 +92,27 @@ def _patterned(shape: Shape, patterns: tuple[str, ...]) -> Shape:
     if pattern and isinstance(shape, Many):  # the pattern spans the items, so only text can obey it
         return Text(name=shape.name, format="token", patterns=(pattern,))
     return shape
+
+
+def with_fixed(shape: Shape, node: Node) -> Shape:
+    if node.element.get("fixed") is None or isinstance(shape, Family):
+        return shape
+    if isinstance(shape, XmlRecord):
+        members = tuple(
+            replace(each, shape=with_fixed(each.shape, node))
+            if isinstance(each, XmlField) and each.role == "text"
+            else each
+            for each in shape.content.members
+        )
+        return replace(shape, read_content=lambda: Group(members=members))
+    shape = BUILT_IN["string"] if isinstance(shape, Anything) else shape
+    return replace(shape, enumeration=(value_at(node, "fixed", shape),))
+
+
+def as_word(item: Shape) -> Shape:
+    """An item of a list is neither empty nor holds a blank."""
+    if isinstance(item, Text) and not item.enumeration:
+        is_free = item.format in ("string", "normalizedString", "token") and not item.patterns
+        item = replace(item, min_length=max(item.min_length, 1))
+        return replace(item, patterns=(WORD,)) if is_free else item
+    return item

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, TypeAlias
 
-from registry.descriptions.shapes import Field, Group, Many, OneOf, Record, Shape
+from registry.descriptions.shapes import Field, Group, Many, OneOf, Record, Shape, Text
+from registry.descriptions.xsd.nodes import XSD, Node
 
 # Fields that stand for no element or attribute.
 TEXT = "_text"
@@ -25,6 +26,17 @@ class Wildcard:
 
     namespaces: tuple[str, ...] = ()
     negated: bool = True
+
+    @classmethod
+    def read(cls, node: Node) -> "Wildcard":
+        """From an `any`, or from a reference to `xs:schema`."""
+        if node.kind == "element":
+            return cls((XSD,), negated=False)
+        words, own = node.get("namespace").split() or ["##any"], node.source.namespace
+        if words[0] in ("##any", "##other"):
+            return cls((own, "") if words[0] == "##other" else ())
+        meanings = {"##targetNamespace": own, "##local": ""}
+        return cls(tuple(meanings.get(word, word) for word in words), negated=False)
 
     def admits(self, namespace: str) -> bool:
         return (namespace in self.namespaces) != self.negated
@@ -130,3 +142,10 @@ def named_apart(members: tuple[Member, ...], taken: set[str]) -> tuple[Member, .
 def xml_record(*members: Member, namespace: str = "") -> XmlRecord:
     content = Group(members=named_apart(members, set()))
     return XmlRecord(read_content=lambda: content, namespace=namespace)
+
+
+def marked(record: XmlRecord, marker: str) -> XmlRecord:
+    field = XmlField(name=TYPE, role="type", shape=Text(format="string", enumeration=(marker,)))
+    return replace(
+        record, name=marker, read_content=lambda: Group(members=(field, *record.content.members))
+    )

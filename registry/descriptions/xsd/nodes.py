@@ -13,6 +13,7 @@ XSD = "http://www.w3.org/2001/XMLSchema"
 XSI = "http://www.w3.org/2001/XMLSchema-instance"
 SOAP_ENCODING = "http://schemas.xmlsoap.org/soap/encoding/"
 SOAP12_ENCODING = "http://www.w3.org/2003/05/soap-encoding"
+ENCODINGS = (SOAP_ENCODING, SOAP12_ENCODING)
 XSD_DRAFTS = ("http://www.w3.org/1999/XMLSchema", "http://www.w3.org/2000/10/XMLSchema")
 SCHEMA_TAGS = tuple(qualified(namespace, "schema") for namespace in (XSD, *XSD_DRAFTS))
 DRAFT_TYPES = {"timeInstant": "dateTime", "ur-type": "anyType", "uriReference": "anyURI"}

@@ -9,10 +9,10 @@ from enum import IntEnum
 from xml.sax.saxutils import quoteattr
 
 from registry.descriptions.xml import XML, local, namespace_of
+from registry.descriptions.xsd.arrays import ARRAYS, is_array
 from registry.descriptions.xsd.builtins import BUILT_IN, built_in
-from registry.descriptions.xsd.lineage import derivation_of
 from registry.descriptions.xsd.nodes import XSD, Node
-from registry.descriptions.xsd.references import ARRAYS, POINTERS
+from registry.descriptions.xsd.references import POINTERS
 
 ANY_CONTENT = (
     '<xs:sequence><xs:any processContents="skip" minOccurs="0" maxOccurs="unbounded"/>'
@@ -49,7 +49,7 @@ class NormalForm:
         self.prefixes = {XSD: "xs", XML: "xml"}
 
     def component(self, name: str, node: Node, strictness: Strictness) -> str:
-        if strictness is Strictness.LOOSE or _is_array(node):
+        if strictness is Strictness.LOOSE or is_array(node):
             return _loose(node.kind, f" name={quoteattr(local(name))}")
         return self._node(node, strictness is Strictness.PLAIN, local(name))
 
@@ -68,7 +68,7 @@ class NormalForm:
         kind = node.kind
         if kind in SKIPPED or (plain and kind in FRILLS):
             return ""
-        if kind == "complexType" and _is_array(node):
+        if kind == "complexType" and is_array(node):
             return _loose(kind, "")
         attributes = self._attributes(node, kind, global_name)
         if plain:
@@ -103,6 +103,8 @@ class NormalForm:
         elif kind in ("any", "anyAttribute") and found.get("processContents") != "skip":
             # A service may well hold the schema that a strict wildcard asks for; we do not.
             found["processContents"] = "lax"
+        elif kind == "restriction" and found.get("base") == "xs:anyURI":
+            found["base"] = "xs:token"  # libxml2 parses URIs, and more strictly than the standard
         elif kind == "enumeration" and PREFIXED.fullmatch(found.get("value", "")):
             found |= _prefix_in(node, found["value"])
         if "maxOccurs" in found and (node.occurs[1] or 0) > MOST_OCCURRENCES:
@@ -120,9 +122,3 @@ def _prefix_in(node: Node, value: str) -> dict[str, str]:
 def _loose(kind: str, name: str) -> str:
     attributes, content = LOOSE[kind]
     return f"<xs:{kind}{name}{attributes}>{content}</xs:{kind}>"
-
-
-def _is_array(node: Node) -> bool:
-    """What an encoded array holds is said by an attribute that no validator reads."""
-    derivation = derivation_of(node) if node.kind == "complexType" else None
-    return derivation is not None and derivation.reference("base") in ARRAYS

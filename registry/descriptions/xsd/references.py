@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from registry.descriptions.problems import Problem, did_you_mean
 from registry.descriptions.xml import local, namespace_of, qualified
+from registry.descriptions.xsd.arrays import ARRAY_TYPE, ARRAYS
 from registry.descriptions.xsd.builtins import built_in
-from registry.descriptions.xsd.nodes import SOAP12_ENCODING, SOAP_ENCODING, XSD, Node
+from registry.descriptions.xsd.nodes import SOAP_ENCODING, XSD, Node
 from registry.descriptions.xsd.schemas import Key, Schemas
 
 POINTERS = frozenset({"type", "ref", "base", "itemType", "memberTypes", "substitutionGroup"})
-ARRAYS = (qualified(SOAP_ENCODING, "Array"), qualified(SOAP12_ENCODING, "Array"))
-ARRAY_TYPE = "{http://schemas.xmlsoap.org/wsdl/}arrayType"
 MOST_NAMES_COMPARED = 2_000
 
 

@@ -64,3 +64,12 @@ def _as_items(group: Group, low: int, high: int | None) -> XmlField:
     first = next(each for each in flattened(group) if isinstance(each, XmlField))
     record = xml_record(group, namespace=first.tag.rpartition("}")[0][1:])
     return _multiplied(XmlField(name=ITEMS, shape=record, role="items"), low, high)
+
+
+def spliced(members: list[Member]) -> list[Member]:
+    """Without the sequences that only nest."""
+    found: list[Member] = []
+    for each in members:
+        is_plain = type(each) is Group and each.kind == "all" and each.required
+        found += each.members if is_plain and isinstance(each, Group) else [each]
+    return found

@@ -121,10 +121,11 @@ class Schemas:
 
     def _supply(self, imports: list[Node]) -> None:
         """An import such as `?xsd=1` names no file, but a given schema may have its namespace."""
-        wanted = {link.get("namespace") for link in imports} - STANDARD
+        wanted = {link.get("namespace") for link in imports}
         wanted -= {source.namespace for source in self.sources}
         for file, root in self._given_schemas if wanted else ():
             if root.get("targetNamespace", "") in wanted:
+                self.bundle.followed.add(file)
                 self.add(file, root)
 
     @cached_property

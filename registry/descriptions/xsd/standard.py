@@ -6,6 +6,8 @@ from pathlib import Path
 from registry.descriptions.xml import XML
 from registry.descriptions.xsd.nodes import SOAP12_ENCODING, SOAP_ENCODING, XSD
 
+ADDRESSING = "http://www.w3.org/2005/08/addressing"
+ADDRESSING_2004 = "http://schemas.xmlsoap.org/ws/2004/08/addressing"
 SHIPPED = {
     XML: "XML/xml.xsd",
     SOAP_ENCODING: "WSDL/soap-encoding.xsd",
@@ -26,6 +28,23 @@ def _labelled(binary: str) -> str:
     )
 
 
+def _addressing(uri_type: str) -> str:
+    anything = '<any processContents="skip" minOccurs="0" maxOccurs="unbounded"/>'
+    references = ("EndpointReference", "From", "ReplyTo", "FaultTo")
+    return (
+        f'<complexType name="{uri_type}"><simpleContent><extension base="anyURI">'
+        '<anyAttribute processContents="skip"/></extension></simpleContent></complexType>'
+        '<complexType name="EndpointReferenceType"><sequence>'
+        f'<element name="Address" form="qualified" type="own:{uri_type}"/>{anything}</sequence>'
+        '<anyAttribute processContents="skip"/></complexType>'
+        + "".join(f'<element name="{n}" type="own:EndpointReferenceType"/>' for n in references)
+        + "".join(
+            f'<element name="{n}" type="own:{uri_type}"/>'
+            for n in ("Action", "MessageID", "RelatesTo", "To")
+        )
+    )
+
+
 # No package ships these, and WSDLs use only a few names from each.
 OUTLINED = {
     "http://ws-i.org/profiles/basic/1.1/xsd": (
@@ -37,7 +56,12 @@ OUTLINED = {
         + _labelled("hexBinary")
     ),
     "http://www.w3.org/2004/08/xop/include": '<element name="Include"/>',
-    SOAP12_ENCODING: '<attribute name="itemType"/><attribute name="arraySize"/>',
+    SOAP12_ENCODING: (
+        '<attribute name="itemType"/><attribute name="arraySize"/>'
+        '<attributeGroup name="commonAttributes"/><attributeGroup name="arrayAttributes"/>'
+    ),
+    ADDRESSING: _addressing("AttributedURIType"),
+    ADDRESSING_2004: _addressing("AttributedURI"),
 }
 STANDARD = frozenset({XSD, *SHIPPED, *OUTLINED})
 

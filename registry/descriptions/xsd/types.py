@@ -1,20 +1,19 @@
 """Reads the shape of each type and element from the schemas, when it is first needed."""
 
-import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeVar
 
-from registry.descriptions.shapes import Anything, Group, Many, OneOf, Shape, Text
+from registry.descriptions.shapes import Anything, Group, Many, OneOf, Shape
 from registry.descriptions.xml import local, namespace_of, qualified
+from registry.descriptions.xsd.arrays import ARRAYS, is_array, read_array
 from registry.descriptions.xsd.builtins import BUILT_IN, built_in
-from registry.descriptions.xsd.facets import restricted, value_at
+from registry.descriptions.xsd.facets import as_word, restricted, with_fixed
 from registry.descriptions.xsd.identity import constrained
 from registry.descriptions.xsd.lineage import Lineage, blocked_by, derivation_of
 from registry.descriptions.xsd.model import (
     ANY,
     TEXT,
-    TYPE,
     EncodedArray,
     Family,
     Gap,
@@ -22,18 +21,18 @@ from registry.descriptions.xsd.model import (
     Wildcard,
     XmlField,
     XmlRecord,
+    marked,
     named_apart,
     unused,
 )
-from registry.descriptions.xsd.nodes import ANY_TYPE, XSD, Node
-from registry.descriptions.xsd.references import ARRAY_TYPE, ARRAYS, References
-from registry.descriptions.xsd.repeats import occurring
+from registry.descriptions.xsd.nodes import ANY_TYPE, ENCODINGS, XSD, Node
+from registry.descriptions.xsd.references import References
+from registry.descriptions.xsd.repeats import occurring, spliced
 from registry.descriptions.xsd.schemas import Schemas
 
 T = TypeVar("T")
 PARTICLES = ("element", "sequence", "choice", "all", "group", "any")
 MAX_NESTING = 60
-WORD = re.compile(r"^[^ \t\r\n]+\Z")
 ANYTHING, STRING = BUILT_IN["anyType"], BUILT_IN["string"]
 
 
@@ -120,7 +119,7 @@ class Types:
             shape.name = node.name or shape.name
             return shape
         if listed := node.child("list"):
-            return Many(name=node.name, item=_word(self._given(listed, "itemType")))
+            return Many(name=node.name, item=as_word(self._given(listed, "itemType")))
         if union := node.child("union"):
             named = [self.named(union.resolve(each)) for each in union.get("memberTypes").split()]
             members = (*named, *map(self._shape, union.children("simpleType")))
@@ -128,8 +127,8 @@ class Types:
         return STRING
 
     def _complex(self, node: Node) -> Shape:
-        if array := self._array(node):
-            return array
+        if is_array(node):
+            return read_array(node, self.family)
         makeup = self._makeup(node)
         if makeup.text and not makeup.attributes and not node.says("abstract"):
             return makeup.text
@@ -137,28 +136,9 @@ class Types:
             name=node.name,
             type_name=node.name and qualified(node.source.namespace, node.name),
             namespace=node.source.namespace,
-            open=any(each.element.find("{*}any") is not None for each in makeup.particles),
+            open=any(map(_has_wildcard, makeup.particles)),
             read_content=lambda: self._content(makeup),
         )
-
-    def _array(self, node: Node) -> Shape | None:
-        derivation = derivation_of(node)
-        if derivation is None or derivation.reference("base") not in ARRAYS:
-            return None
-        item = next(derivation.descendants("{*}element"), None)
-        item_type, ranks = (item and item.reference("type")) or ANY_TYPE, ["]"]
-        for attribute in derivation.descendants("{*}attribute"):
-            if declared := attribute.get(ARRAY_TYPE):
-                name, *ranks = declared.split("[")
-                item_type = attribute.resolve(name)
-        shape = self.family(item_type)
-        for rank in ranks or ["]"]:
-            for _ in range(rank.count(",") + 1):
-                shape = EncodedArray(name=node.name, item=shape, item_type=item_type)
-            assert isinstance(shape, EncodedArray)
-            shape.rank, shape.item_tag = rank.count(",") + 1, (item and item.name) or "item"
-            item_type += f"[{rank}"
-        return shape
 
     def _makeup(self, node: Node) -> Makeup:
         if node not in self._makeups:
@@ -192,15 +172,17 @@ class Types:
         """By tag; None for one that is prohibited."""
         found: dict[str, XmlField | None] = {}
         for use in holder.children("attribute", "attributeGroup"):
+            if namespace_of(use.reference("ref")) in ENCODINGS:  # `id`, `href` and the like
+                continue
             node = self.schemas.find(use.kind, use.reference("ref")) if use.get("ref") else use
             if node and use.kind == "attributeGroup":
-                found |= self._once(self._attributes, node, {})
+                found |= self._once(self._attributes, node, found)
             elif node:
                 field = XmlField(
                     name=node.name,
                     role="attribute",
                     tag=node.tag,
-                    shape=_fixed(_fixed(self._given(node, "type"), node), use),
+                    shape=with_fixed(with_fixed(self._given(node, "type"), node), use),
                     required=use.get("use") == "required",
                     documentation=node.documentation,
                 )
@@ -215,7 +197,7 @@ class Types:
                 XmlField(name=TEXT, role="text", shape=shape, required=bool(makeup.text))
             )
         members += filter(None, map(self._particle, makeup.particles))
-        return Group(members=named_apart((*_spliced(members), *makeup.attributes), set()))
+        return Group(members=named_apart((*spliced(members), *makeup.attributes), set()))
 
     def _particle(self, node: Node) -> Member | None:
         low, high = node.occurs
@@ -224,7 +206,7 @@ class Types:
         member: Member | None
         reference = node.reference("ref")
         if node.kind == "any" or namespace_of(reference) == XSD:
-            wildcard = _wildcard(node)
+            wildcard = Wildcard.read(node)
             if not low:
                 return Gap(wildcard=wildcard)
             member = XmlField(name=ANY, role="wildcard", shape=STRING, wildcard=wildcard)
@@ -241,7 +223,7 @@ class Types:
         read = [self._particle(each) for each in node.children(*PARTICLES)]
         members = [each for each in read if each is not None]
         if node.kind != "choice":
-            members = _spliced(members)
+            members = spliced(members)
         elif filled := [each for each in members if not isinstance(each, Group) or any(each)]:
             return Group(kind="choice", members=tuple(filled), required=len(filled) == len(read))
         return members[0] if len(members) == 1 else Group(members=tuple(members))
@@ -261,7 +243,7 @@ class Types:
             name=node.name,
             tag=node.tag,
             type_name=type_name,
-            shape=constrained(_fixed(shape, node), node),
+            shape=constrained(with_fixed(shape, node), node),
             nillable=node.says("nillable"),
             nullable=node.says("nillable")
             and fixed is None
@@ -286,7 +268,7 @@ class Types:
                 if isinstance(shape, XmlRecord) and not self.references.defect(
                     node, ("type", name)
                 ):
-                    records.append(_marked(shape, unused(shape.name, taken)))
+                    records.append(marked(shape, unused(shape.name, taken)))
                     taken.add(records[-1].name)
             return tuple(records)
 
@@ -294,51 +276,7 @@ class Types:
         return Family(name=base.name, base=base, abstract=abstract, read_alternatives=read)
 
 
-def _marked(record: XmlRecord, marker: str) -> XmlRecord:
-    field = XmlField(name=TYPE, role="type", shape=Text(format="string", enumeration=(marker,)))
-    return replace(
-        record, name=marker, read_content=lambda: Group(members=(field, *record.content.members))
-    )
-
-
-def _spliced(members: list[Member]) -> list[Member]:
-    """Without the sequences that only nest."""
-    found: list[Member] = []
-    for each in members:
-        is_plain = type(each) is Group and each.kind == "all" and each.required
-        found += each.members if is_plain and isinstance(each, Group) else [each]
-    return found
-
-
-def _wildcard(node: Node) -> Wildcard:
-    words = node.get("namespace").split() or ["##any"]
-    if node.kind == "element":
-        return Wildcard((XSD,), negated=False)
-    if words[0] in ("##any", "##other"):
-        return Wildcard((node.source.namespace, "") if words[0] == "##other" else ())
-    meanings = {"##targetNamespace": node.source.namespace, "##local": ""}
-    return Wildcard(tuple(meanings.get(word, word) for word in words), negated=False)
-
-
-def _fixed(shape: Shape, node: Node) -> Shape:
-    if node.element.get("fixed") is None or isinstance(shape, Family):
-        return shape
-    if isinstance(shape, XmlRecord):
-        members = tuple(
-            replace(each, shape=_fixed(each.shape, node))
-            if isinstance(each, XmlField) and each.role == "text"
-            else each
-            for each in shape.content.members
-        )
-        return replace(shape, read_content=lambda: Group(members=members))
-    shape = STRING if isinstance(shape, Anything) else shape
-    return replace(shape, enumeration=(value_at(node, "fixed", shape),))
-
-
-def _word(item: Shape) -> Shape:
-    """An item of a list is neither empty nor holds a blank."""
-    if isinstance(item, Text) and not item.enumeration:
-        is_free = item.format in ("string", "normalizedString", "token") and not item.patterns
-        item = replace(item, min_length=max(item.min_length, 1))
-        return replace(item, patterns=(WORD,)) if is_free else item
-    return item
+def _has_wildcard(particle: Node) -> bool:
+    if particle.kind == "element":
+        return namespace_of(particle.reference("ref")) == XSD
+    return particle.kind == "any" or any(map(_has_wildcard, particle.children(*PARTICLES)))

@@ -10,7 +10,7 @@ from lxml import etree
 
 from registry.descriptions.problems import Problem
 from registry.descriptions.xml import XML, Element, local, namespace_of, qualified
-from registry.descriptions.xsd.complaints import complaint, plainly
+from registry.descriptions.xsd.complaints import complaint, plainly, unpadded
 from registry.descriptions.xsd.nodes import XSD
 from registry.descriptions.xsd.normal import NormalForm, Strictness
 from registry.descriptions.xsd.references import References, needs_no_definition
@@ -41,15 +41,20 @@ class Validator:
     def breach(self, element: Element, type_name: str = "") -> str:
         """How a global element, or any element taken to be of this type, is invalid."""
         schema = self._schema
-        if type_name:
-            tag, element.tag = element.tag, qualified(PARTS, self._part_tags[type_name])
-            is_valid = schema(element)
+        while not self._is_valid(element, type_name):
+            if not unpadded(element, schema.error_log):
+                unchecked = {local(name) for _, name in self._strictness}
+                return complaint(element, schema.error_log, unchecked)
+        return ""
+
+    def _is_valid(self, element: Element, type_name: str) -> bool:
+        if not type_name:
+            return self._schema(element)
+        tag, element.tag = element.tag, qualified(PARTS, self._part_tags[type_name])
+        try:
+            return self._schema(element)
+        finally:
             element.tag = tag
-        else:
-            is_valid = schema(element)
-        if is_valid:
-            return ""
-        return complaint(element, schema.error_log, {local(name) for _, name in self._strictness})
 
     def problems(self) -> list[Problem]:
         """The dangling names, and what libxml2 refused to compile."""

@@ -19,7 +19,9 @@ class AnswerReader:
     def __init__(self, signature: Signature, reader: Reader, validator: Validator) -> None:
         self._signature = signature
         self._validator = validator
-        self._output = signature.output and MessageReader(signature.output, reader, validator)
+        self._output = (
+            MessageReader(signature.output, reader, validator) if signature.output else None
+        )
 
     def read(self, response: Response) -> Answer:
         status = response.status

@@ -25,6 +25,10 @@ from registry.descriptions.shapes import Fields
 from registry.descriptions.wsdl.model import Signature, WsdlBinding, WsdlInterface, WsdlOperation
 from registry.descriptions.xsd.validator import Validator
 
+# What is only noted in an answer, but makes a request invalid: a part that is nil, out of order
+# or in a namespace, and a missing header.
+UNFORGIVEN = ("R2211", "R2301", "R2735", "R2738")
+
 
 class SoapBinding(Binding):
     """`name` is that of a WSDL binding or port.
@@ -134,7 +138,9 @@ class _Call:
         except NoEnvelope as instead:
             return f"it is {instead}"
         breach = self._input.read(opened)[1]
-        return breach or next((phrase for _, phrase in opened.departures if "part" in phrase), "")
+        return breach or next(
+            (phrase for rule, phrase in opened.departures if rule in UNFORGIVEN), ""
+        )
 
     @cached_property
     def _input(self) -> MessageReader:

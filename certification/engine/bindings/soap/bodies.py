@@ -128,10 +128,9 @@ class MessageReader:
                     envelope.departures.append(("R2211", f"the part <{name}> is nil"))
         ranks = {tag: n for n, tags in enumerate(self._tags) for tag in tags}
         ordered = sorted(wrapper, key=lambda child: ranks.get(tag_of(child), len(ranks)))
-        if ordered != list(wrapper) and len(ranks) == len(positions) == len(ordered):
-            if all(child.tag in ranks for child in ordered):
-                envelope.departures.append(("R2301", "the parts are not in the message's order"))
-                wrapper[:] = ordered
+        if ordered != list(wrapper) and [child.tag for child in ordered] == list(ranks):
+            envelope.departures.append(("R2301", "the parts are not in the message's order"))
+            wrapper[:] = ordered
 
     def _read_encoded(self, envelope: Envelope) -> tuple[Fields, str]:
         message, holder = self.message, envelope.body

@@ -64,9 +64,8 @@ def _stands_for(element: Element, fault: str, part: Part) -> bool:
         typed = next(values, element)
     else:
         typed = element
-    if named := typed.get(XSI_TYPE):
-        if resolve(typed, named) == part.type_name:
-            return True
+    if resolve(typed, typed.get(XSI_TYPE, "")) == part.type_name:
+        return True
     return local(tag_of(element)) in (part.name, fault, local(part.type_name))
 
 

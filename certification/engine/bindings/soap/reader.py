@@ -6,7 +6,7 @@ from typing import Any
 
 from lxml import etree
 
-from registry.descriptions.shapes import Anything, Fields, Group, Shape, Value
+from registry.descriptions.shapes import Anything, Fields, Flag, Group, Scalar, Shape, Value
 from registry.descriptions.xml import Element, local, namespace_of, qualified, resolve, tag_of
 from registry.descriptions.xsd.builtins import built_in
 from registry.descriptions.xsd.lexical import Parser, parser_of
@@ -87,11 +87,13 @@ class RecordReader:
             if entry is None:
                 left.append(child)
                 continue
-            name, read, repeats = entry
+            name, parse, read, repeats = entry
             if repeats:
                 fields[name].append(read(child))
             elif name in fields:
                 left.append(child)
+            elif parse and (text := child.text):  # the commonest case, spared a call
+                fields[name] = parse(text)
             else:
                 fields[name] = read(child)
         if left:
@@ -178,9 +180,11 @@ class RecordReader:
         }
 
     @cached_property
-    def _by_tag(self) -> dict[str, tuple[str, Read, bool]]:
-        pairs = reversed(self._readers.items())
-        return {field.tag: (field.name, read, field.repeats) for field, read in pairs}
+    def _by_tag(self) -> dict[str, tuple[str, Parser | None, Read, bool]]:
+        return {
+            field.tag: (field.name, _plain_parser(field.shape), read, field.repeats)
+            for field, read in reversed(self._readers.items())
+        }
 
     @cached_property
     def _by_local_name(self) -> dict[str, list[tuple[XmlField, str]]]:
@@ -189,6 +193,10 @@ class RecordReader:
             for tag in _tags(field):
                 found.setdefault(local(tag), []).append((field, tag))
         return found
+
+
+def _plain_parser(shape: Shape) -> Parser | None:
+    return parser_of(shape) if isinstance(shape, Scalar | Flag) else None
 
 
 def is_nil(element: Element) -> bool:

@@ -11,8 +11,8 @@ from certification.engine.bindings.soap.writer import Writer
 from portal.network.messages import Request
 from registry.descriptions.shapes import Fields, Value
 from registry.descriptions.wsdl.model import Signature
-from registry.descriptions.wsdl.policies import ADDRESSING
 from registry.descriptions.xml import qualified
+from registry.descriptions.xsd.standard import ADDRESSING
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 PRINTABLE = "".join(chr(code) for code in range(32, 127) if chr(code) not in '"\\')
