@@ -1,6 +1,7 @@
 """Reads what a SOAP binding makes of one operation of its port type."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from registry.descriptions.problems import Problem, did_you_mean
 from registry.descriptions.wsdl.definitions import Definitions
@@ -24,8 +25,12 @@ PLUMBING = (ADDRESSING, ADDRESSING_2004, SECURITY)
 
 def soap_nodes(node: Node | None, *kinds: str) -> list[Node]:
     """The SOAP extensions of these kinds, at any depth below a node."""
-    tags = (qualified(namespace, kind) for namespace in VERSIONS for kind in kinds)
-    return list(node.descendants(*tags)) if node else []
+    return list(node.descendants(*_soap_tags(kinds))) if node else []
+
+
+@cache
+def _soap_tags(kinds: tuple[str, ...]) -> list[str]:
+    return [qualified(namespace, kind) for namespace in VERSIONS for kind in kinds]
 
 
 def soap_attribute(node: Node | None, kind: str, attribute: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from lxml import etree
@@ -48,7 +49,9 @@ class Node(NamedTuple):
 
     @property
     def documentation(self) -> str:
-        found = (self.child("annotation") or self).child("documentation")
+        found = self.child("annotation", "documentation")
+        if found and found.kind == "annotation":
+            found = found.child("documentation")
         if found is None:
             return ""
         return " ".join(etree.tostring(found.element, method="text", encoding=str).split())
@@ -77,16 +80,14 @@ class Node(NamedTuple):
 
     def children(self, *kinds: str) -> list["Node"]:
         """Those in this node's own namespace, of any kind if none is given."""
-        own = tag_of(self.element).rpartition("}")[0]
-        found = []
-        for child in self.element:
-            namespace, _, kind = tag_of(child).rpartition("}")
-            if namespace == own and (kind in kinds or not kinds):
-                found.append(Node(child, self.source))
-        return found
+        found = self.element.iterchildren(*_siblings(tag_of(self.element), kinds))
+        return [Node(child, self.source) for child in found]
 
     def child(self, *kinds: str) -> "Node | None":
-        return next(iter(self.children(*kinds)), None)
+        if len(self.element):
+            for child in self.element.iterchildren(*_siblings(tag_of(self.element), kinds)):
+                return Node(child, self.source)
+        return None
 
     def descendants(self, *tags: str) -> Iterator["Node"]:
         return (Node(each, self.source) for each in self.element.iterdescendants(*tags))
@@ -104,6 +105,11 @@ class Node(NamedTuple):
         if self.source.chameleon and not namespace:
             return qualified(self.source.namespace, name)
         return name
+
+
+@lru_cache(maxsize=512)
+def _siblings(tag: str, kinds: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(f"{{{namespace_of(tag)}}}{kind}" for kind in kinds or "*")
 
 
 def is_count(text: str) -> bool:

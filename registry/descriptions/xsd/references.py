@@ -1,4 +1,4 @@
-"""Which components a component uses, and which of those are defined nowhere."""
+"""Which components a component uses, and whether those are defined and within the limits."""
 
 from collections.abc import Iterator
 
@@ -11,6 +11,10 @@ from registry.descriptions.xsd.schemas import Key, Schemas
 
 POINTERS = frozenset({"type", "ref", "base", "itemType", "memberTypes", "substitutionGroup"})
 MOST_NAMES_COMPARED = 2_000
+# A definition is expanded into those that build on it, so a few lines could take without end.
+EXPANDING = ("group", "attributeGroup", "extension", "restriction", "list", "union")
+MAX_EXPANSIONS = 10_000
+MAX_CHAIN = 50
 
 
 def references(component: Node) -> Iterator[tuple[Node, Key]]:
@@ -39,10 +43,11 @@ class References:
         self.schemas = schemas
         self._sound: set[Key] = set()
         self._direct: dict[Key, list[tuple[Node, Key]]] = {}
+        self._extents: dict[Key, tuple[int, int]] = {}
         self._problems: dict[tuple[Node, Key], Problem] = {}
 
     def defect(self, user: Node, key: Key) -> Problem | None:
-        """The first dangling name that `key` leads to, at any depth."""
+        """The first dangling name or oversize definition that `key` leads to, at any depth."""
         seen: set[Key] = set()
         waiting = [(user, key)]
         while waiting:
@@ -51,17 +56,48 @@ class References:
                 continue
             if self.schemas.find(*key) is None:
                 return self._dangling(user, key)
+            if excess := self._excess(key):
+                return excess
             seen.add(key)
             waiting += self._uses(key)
         self._sound |= seen
         return None
 
-    def dangling_in(self, key: Key) -> list[Problem]:
+    def defects_in(self, key: Key) -> list[Problem]:
+        if excess := self._excess(key):
+            return [excess]
         return [
             self._dangling(user, used)
             for user, used in self._uses(key)
             if self.schemas.find(*used) is None and not needs_no_definition(used)
         ]
+
+    def _excess(self, key: Key) -> Problem | None:
+        expansions, chain = self._extent(key, 0)
+        if expansions <= MAX_EXPANSIONS and chain <= MAX_CHAIN:
+            return None
+        return self.schemas.components[key].problem(
+            f"{key[0]} '{local(key[1])}' builds on more than {MAX_EXPANSIONS:,} definitions, "
+            f"or on a chain of more than {MAX_CHAIN}."
+        )
+
+    def _extent(self, key: Key, level: int) -> tuple[int, int]:
+        """How many definitions it expands to, and its longest chain of them."""
+        if key not in self._extents:
+            if level > MAX_CHAIN:
+                return 1, level
+            self._extents[key] = 0, 0  # met again on the way, it is circular, which libxml2 reports
+            below = [
+                self._extent(used, level + 1)
+                for user, used in self._uses(key)
+                if user.kind in EXPANDING
+                and used in self.schemas.components
+                and next(user.element.iterancestors("{*}element"), None) is None
+            ]
+            if below:
+                sizes, chains = zip(*below, strict=True)
+                self._extents[key] = len(below) + sum(sizes), 1 + max(chains)
+        return self._extents[key]
 
     def _uses(self, key: Key) -> list[tuple[Node, Key]]:
         if key not in self._direct:
@@ -86,7 +122,8 @@ class References:
         known = [each for kind, each in self.schemas.components if kind == sort]
         for each in [*known, qualified(XSD, local(name))]:
             if local(each) == local(name) and (each in known or built_in(each)):
-                return f"{where} There is one in '{namespace_of(each)}': check the prefix."
+                other = f"in '{namespace_of(each)}'" if namespace_of(each) else "in no namespace"
+                return f"{where} There is one {other}: check the prefix."
         if namespace != XSD and all(each.namespace != namespace for each in self.schemas.sources):
             return f"{where} Import a schema for that namespace."
         return where + did_you_mean(local(name), map(local, known))

@@ -35,7 +35,7 @@ class Validator:
         self._form = NormalForm()
         self._lines: dict[Key, str] = {}
         self._strictness: dict[Key, Strictness] = {}
-        self._dangling: list[Problem] = []
+        self._defects: list[Problem] = []
         self._causes: dict[Key, str] = {}
 
     def breach(self, element: Element, type_name: str = "") -> str:
@@ -57,9 +57,9 @@ class Validator:
             element.tag = tag
 
     def problems(self) -> list[Problem]:
-        """The dangling names, and what libxml2 refused to compile."""
+        """The defects, and what libxml2 refused to compile."""
         _ = self._schema
-        return self._dangling + [
+        return self._defects + [
             self._components[key].problem(
                 f"{key[0]} '{local(key[1])}' is not valid XML Schema: {cause} "
                 + UNCHECKED[self._strictness[key]]
@@ -88,8 +88,8 @@ class Validator:
                 self._references.schemas.find("type", name)
         while unwritten := [key for key in self._components if key not in self._lines]:
             for key in unwritten:  # on the way, standard schemas add their components
-                if dangling := self._references.dangling_in(key):
-                    self._dangling += dangling
+                if defects := self._references.defects_in(key):
+                    self._defects += defects
                     self._strictness[key] = Strictness.LOOSE
                 self._write(key)
 

@@ -20,6 +20,7 @@ from tests.registry.descriptions.wsdl.samples import (
 )
 
 CODE = restriction("Code", "xs:string", length=2)
+GROUP = '<xs:group ref="t:G{}"/>'
 CODED = echo(sequence(element("code", "t:Code")))
 
 
@@ -170,3 +171,15 @@ def test_an_operation_that_the_service_starts_cannot_be_called():
     notification = '<operation name="tell"><output message="t:echo"/></operation>'
     interface = read(wsdl(operations=operation() + notification, bindings=bound() + bound("tell")))
     assert interface.operations["tell"].defect.rule == "R2303"
+
+
+@pytest.mark.parametrize(("levels", "copies"), [(40, 2), (2_000, 1)])
+def test_definitions_that_expand_past_the_limits_cost_their_operation(levels, copies):
+    groups = "".join(
+        f'<xs:group name="G{n}">{sequence(GROUP.format(n + 1) * copies)}</xs:group>'
+        for n in range(levels)
+    )
+    groups += f'<xs:group name="G{levels}">{sequence(element("a"))}</xs:group>'
+    service = Echo(with_second_operation(echo(GROUP.format(0)).replace("echo", "other") + groups))
+    assert "group 'G0' builds on more than" in service.interface.operations["other"].defect.message
+    assert service.breach({}) == "echo: <text> is missing"
