@@ -1,0 +1,115 @@
+"""Runs and what they found."""
+
+import secrets
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from portal.accounts.models import Entity
+from registry.services.models import Service
+from registry.specifications.models import Specification
+
+
+class State(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    FINISHED = "finished"
+
+
+class Verdict(models.TextChoices):
+    PASSED = "passed"
+    FAILED = "failed"
+    INCONCLUSIVE = "inconclusive"
+    ERROR = "error"
+
+
+def new_seed() -> int:
+    return secrets.randbelow(1_000_000)
+
+
+class Run(Entity):
+    service = models.ForeignKey(Service, models.PROTECT, related_name="runs")
+    number = models.PositiveIntegerField()
+    specification = models.ForeignKey(Specification, models.PROTECT, related_name="runs")
+    release = models.CharField(max_length=50)
+    endpoint = models.CharField(max_length=500)
+    side_effects = models.BooleanField()
+    seed = models.PositiveIntegerField(default=new_seed)
+
+    state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
+    lease = models.UUIDField(null=True)  # names the one task that may write to this run
+    due_at = models.DateTimeField(default=timezone.now)  # when the sweep steps in
+    interruptions = models.PositiveSmallIntegerField(default=0)
+    progress = models.JSONField(default=dict)
+    started_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    verdict = models.CharField(max_length=20, choices=Verdict, blank=True)
+    summary = models.TextField(blank=True)
+    basis = models.CharField(max_length=20, blank=True)
+    calls = models.PositiveIntegerField(default=0)
+    seconds = models.FloatField(default=0)
+    strategies = models.JSONField(default=list)
+    doubts = models.JSONField(default=list)
+    notes = models.JSONField(default=list)
+    timings = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["-created_at", "id"]
+        indexes = [models.Index(fields=["state", "due_at"])]
+        constraints = [
+            models.UniqueConstraint(fields=["service", "number"], name="run_numbers_differ"),
+            models.UniqueConstraint(
+                fields=["service"], condition=~models.Q(state="finished"), name="one_open_run"
+            ),
+            # Two runs on one endpoint would disturb each other, and blame the service.
+            models.UniqueConstraint(
+                fields=["endpoint"], condition=models.Q(state="running"), name="one_run_at_a_time"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Run {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.id])
+
+
+class Finding(models.Model):
+    """`steps` hold their exchanges. `revision` rises when a shorter reproducer replaces them."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="findings")
+    number = models.PositiveIntegerField()
+    revision = models.PositiveIntegerField(default=1)
+    key = models.CharField(max_length=64)
+    check_name = models.TextField()
+    level = models.CharField(max_length=10)
+    message = models.TextField()
+    operation = models.TextField(blank=True)
+    requirement = models.TextField(blank=True)
+    steps = models.JSONField()
+
+    class Meta:
+        ordering = ["level", "number"]
+        constraints = [models.UniqueConstraint(fields=["run", "key"], name="found_once")]
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class CoverageItem(models.Model):
+    run = models.ForeignKey(Run, models.CASCADE, related_name="coverage")
+    number = models.PositiveIntegerField()
+    kind = models.CharField(max_length=30)
+    name = models.TextField()
+    status = models.CharField(max_length=20)
+    requirement = models.TextField(blank=True)
+    reason = models.TextField(blank=True)
+    witness = models.JSONField(null=True)
+
+    class Meta:
+        ordering = ["number"]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,21 @@
+"""What the registry's announcements mean for runs."""
+
+from django.dispatch import receiver
+
+from certification.runs.models import State, Verdict
+from certification.runs.queue import enqueue
+from certification.runs.recording import abandon
+from registry.services import signals
+from registry.services.models import Service
+
+
+@receiver(signals.submitted)
+def queue_audition(service: Service, **_: object) -> None:
+    enqueue(service)
+
+
+@receiver(signals.amended)
+def stop_open_run(service: Service, **_: object) -> None:
+    """Its evidence would be about something else, and the provider may have withdrawn consent."""
+    for run in service.runs.exclude(state=State.FINISHED).select_for_update():
+        abandon(run, Verdict.INCONCLUSIVE, "Stopped, because the service was changed meanwhile.")

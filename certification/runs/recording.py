@@ -1,0 +1,72 @@
+"""Writes a run's findings and its end, for as long as the writer holds the run."""
+
+from django.db import transaction
+from django.db.models import Max
+from django.dispatch import Signal
+from django.utils import timezone
+
+from certification.runs.leases import held, renew
+from certification.runs.live import announce
+from certification.runs.models import CoverageItem, Finding, Run, State, Verdict
+from certification.runs.queue import ring
+from portal.sandbox.plain import Plain
+from registry.services.listing import locked
+
+# Sent with `run` and `report`, inside the transaction that stores the verdict.
+finished = Signal()
+
+REPORTED = ("verdict", "summary", "basis", "calls", "seconds")
+REPORTED_LISTS = ("strategies", "doubts", "notes", "timings")
+
+
+@transaction.atomic
+def record_progress(run: Run, progress: Plain, findings: list[Plain]) -> bool:
+    """Also the heartbeat. False when the run is no longer this task's."""
+    if not renew(run, progress=progress, calls=progress.get("calls", 0)):
+        return False
+    for finding in findings:
+        _store_finding(run, finding)
+    announce(run.id)
+    return True
+
+
+@transaction.atomic
+def finish(run: Run, report: Plain) -> None:
+    """The verdict and all that follows from it are stored together or not at all."""
+    service = locked(run.service)
+    results = {key: report[key] for key in (*REPORTED, *REPORTED_LISTS) if key in report}
+    if not held(run).update(
+        state=State.FINISHED, lease=None, finished_at=timezone.now(), **results
+    ):
+        return
+    findings = report.get("findings", [])
+    run.findings.exclude(key__in=[finding["key"] for finding in findings]).delete()
+    for finding in findings:
+        _store_finding(run, finding)
+    CoverageItem.objects.bulk_create(
+        CoverageItem(run=run, number=number, **item)
+        for number, item in enumerate(report.get("coverage", []), 1)
+    )
+    finished.send(Run, run=service.runs.get(id=run.id), report=report)
+    announce(run.id)
+    if waiting := Run.objects.filter(state=State.QUEUED, endpoint=run.endpoint).last():
+        ring(waiting.id)
+
+
+def abandon(run: Run, verdict: Verdict, summary: str) -> None:
+    """Ends a run that has no report. What it had found was not confirmed, and is dropped."""
+    finish(run, {"verdict": verdict, "summary": summary})
+
+
+def _store_finding(run: Run, finding: Plain) -> None:
+    fields = {
+        key: finding[key] for key in ("level", "message", "operation", "requirement", "steps")
+    }
+    known = run.findings.filter(key=finding["key"]).first()
+    if known is None:
+        number = (run.findings.aggregate(last=Max("number"))["last"] or 0) + 1
+        Finding.objects.create(
+            run=run, number=number, key=finding["key"], check_name=finding["check"], **fields
+        )
+    elif any(getattr(known, key) != value for key, value in fields.items()):
+        run.findings.filter(id=known.id).update(revision=known.revision + 1, **fields)

@@ -1,0 +1,147 @@
+"""The API's views. Each calls the same rules as the pages."""
+
+from typing import Any, cast
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from rest_framework import status
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.viewsets import ReadOnlyModelViewSet
+
+from certification.certificates.issuing import evidence_of
+from certification.certificates.models import Certificate
+from certification.runs.models import Run
+from certification.runs.queue import runs_visible_to
+from frontend.api import serializers
+from frontend.views.common import with_certificates
+from portal.accounts.models import User
+from registry.services import control, listing, submission
+from registry.services.models import Service
+
+SIGNED_IN = [IsAuthenticated]
+
+
+class Resource(ReadOnlyModelViewSet[Any]):
+    lookup_value_converter = "uuid"
+
+    def paged(self, rows: QuerySet[Any], serializer: Any) -> Response:
+        return self.get_paginated_response(serializer(self.paginate_queryset(rows), many=True).data)
+
+
+@extend_schema_view(
+    list=extend_schema(
+        description="The directory, or with `mine=true` your own services in every status.",
+        parameters=[OpenApiParameter("q"), OpenApiParameter("mine", bool)],
+    )
+)
+class Services(Resource):
+    serializer_class = serializers.ServiceSerializer
+
+    def get_queryset(self) -> QuerySet[Service]:
+        user, asked = self.request.user, self.request.query_params
+        if self.action == "list":
+            services = listing.owned_by(user) if asked.get("mine") == "true" else listing.listed()
+            return with_certificates(listing.search(services, asked.get("q", "")))
+        allowed = listing.visible_to if self.action == "retrieve" else listing.owned_by
+        return with_certificates(allowed(user))
+
+    @extend_schema(request={MultiPartParser.media_type: serializers.SubmissionSerializer})
+    def create(self, request: Request) -> Response:
+        """Submits a service. Its audition starts at once unless a proof of control is needed."""
+        given = _validated(request)
+        reading, provider = given.pop("files"), cast(User, request.user).organisation
+        service = submission.submit(provider, submission.Details(**given), reading)
+        return self._show(service, status.HTTP_201_CREATED)
+
+    @extend_schema(request=serializers.SubmissionSerializer)
+    def partial_update(self, request: Request, pk: str) -> Response:
+        """A new name, release, endpoint or specification revokes the certificate."""
+        service = self.get_object()
+        given = {name: getattr(service, name) for name in submission.DETAILS}
+        given |= _validated(request, partial=True)
+        reading = given.pop("files", None)
+        return self._show(submission.amend(service, submission.Details(**given), reading))
+
+    @extend_schema(responses=serializers.ProofSerializer)
+    @action(detail=True, permission_classes=SIGNED_IN)
+    def proof(self, request: Request, pk: str) -> Response:
+        """The token that proves control of the endpoint, and where to put it."""
+        return Response(control.instructions(self.get_object()))
+
+    @extend_schema(request=None, responses={202: serializers.RunSerializer})
+    @proof.mapping.post
+    def prove(self, request: Request, pk: str) -> Response:
+        """Looks for the token, and starts the audition if it is there."""
+        submission.prove_and_audition(service := self.get_object())
+        return _latest_run(service)
+
+    @extend_schema(responses=serializers.RunSerializer(many=True))
+    @action(detail=True, permission_classes=SIGNED_IN)
+    def runs(self, request: Request, pk: str) -> Response:
+        """The service's runs, newest first."""
+        runs = self.get_object().runs.select_related("certificate")
+        return self.paged(runs, serializers.RunSerializer)
+
+    @extend_schema(request=None, responses={202: serializers.RunSerializer})
+    @runs.mapping.post
+    def run_again(self, request: Request, pk: str) -> Response:
+        """Starts an audition, or gives the one that is still open."""
+        submission.request_audition(service := self.get_object())
+        return _latest_run(service)
+
+    def _show(self, service: Service, code: int = status.HTTP_200_OK) -> Response:
+        return Response(self.get_serializer(self.get_queryset().get(id=service.id)).data, code)
+
+
+class Runs(Resource):
+    """Your own runs, newest first."""
+
+    serializer_class = serializers.RunSerializer
+    permission_classes = SIGNED_IN
+
+    def get_queryset(self) -> QuerySet[Run]:
+        return runs_visible_to(self.request.user).select_related("certificate")
+
+    @extend_schema(responses=serializers.FindingSerializer(many=True))
+    @action(detail=True)
+    def findings(self, request: Request, pk: str) -> Response:
+        """Each way in which the service was wrong, with its steps and exchanges."""
+        return self.paged(self.get_object().findings.all(), serializers.FindingSerializer)
+
+    @extend_schema(responses=serializers.CoverageSerializer(many=True))
+    @action(detail=True)
+    def coverage(self, request: Request, pk: str) -> Response:
+        """Each thing to be tested, with the exchange that tested it."""
+        return self.paged(self.get_object().coverage.all(), serializers.CoverageSerializer)
+
+
+class Certificates(Resource):
+    """Every certificate ever issued, newest first, with its present status."""
+
+    serializer_class = serializers.CertificateSerializer
+    queryset = Certificate.objects.all()
+
+    @extend_schema(responses=dict)
+    @action(detail=True, permission_classes=SIGNED_IN)
+    def evidence(self, request: Request, pk: str) -> HttpResponse:
+        """For the provider: the report whose SHA-256 the certificate states."""
+        own = Certificate.objects.filter(run__in=runs_visible_to(request.user))
+        evidence = evidence_of(get_object_or_404(own, id=pk))
+        return HttpResponse(evidence, content_type="application/json")
+
+
+def _validated(request: Request, partial: bool = False) -> dict[str, Any]:
+    serializer = serializers.SubmissionSerializer(data=request.data, partial=partial)
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
+def _latest_run(service: Service) -> Response:
+    run = serializers.RunSerializer(service.runs.latest("number"))
+    return Response(run.data, status.HTTP_202_ACCEPTED)

@@ -1,0 +1,61 @@
+"""The parts of a run's page, rendered alike for the first load and for the socket."""
+
+from typing import Any
+
+from django.template.loader import render_to_string
+
+from certification.certificates.models import Certificate
+from certification.runs.coverage import tally
+from certification.runs.models import Run, State
+
+MOST_GAPS = 50
+
+
+class RunPage:
+    """Remembers what one reader has been given."""
+
+    def __init__(self) -> None:
+        self._given: dict[str, object] = {}
+
+    def changes(self, run: Run) -> dict[str, Any]:
+        """HTML by element id for what is new to the reader, and the order of all findings."""
+        revisions = {
+            f"finding-{row}": (row, revision)
+            for row, revision in run.findings.values_list("id", "revision")
+        }
+        new = [row for name, (row, number) in revisions.items() if self._is_new(name, number)]
+        findings = {
+            f"finding-{finding.id}": render_to_string("runs/finding.html", {"finding": finding})
+            for finding in run.findings.filter(id__in=new)
+        }
+        parts = {}
+        if self._is_new("status", (run.state, run.progress, len(revisions))):
+            parts["status"] = _status(run, len(revisions))
+        if self._is_new("outcome", run.state):
+            parts["outcome"] = _outcome(run)
+        return {
+            "state": run.state,
+            "verdict": run.verdict,
+            "parts": parts,
+            "findings": findings,
+            "order": list(revisions),
+        }
+
+    def _is_new(self, name: str, version: object) -> bool:
+        given, self._given[name] = self._given.get(name), version
+        return given != version
+
+
+def _status(run: Run, findings: int) -> str:
+    finished = run.state == State.FINISHED
+    certificate = Certificate.objects.filter(run=run).first() if finished else None
+    context = {"run": run, "findings": findings, "certificate": certificate}
+    return render_to_string("runs/status.html", context)
+
+
+def _outcome(run: Run) -> str:
+    context: dict[str, Any] = {"run": run}
+    if run.state == State.FINISHED:
+        gaps = run.coverage.exclude(status="covered").defer("witness")
+        context |= {"tally": tally(run), "gaps": gaps[:MOST_GAPS], "all_gaps": gaps.count()}
+    return render_to_string("runs/outcome.html", context)

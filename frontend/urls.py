@@ -1,0 +1,28 @@
+from allauth.account import views as allauth
+from django.urls import path
+
+from frontend.views import account, public, runs, services
+
+urlpatterns = [
+    path("", public.home, name="home"),
+    path("directory/", public.directory, name="directory"),
+    path("certificates/<uuid:certificate_id>/", public.certificate, name="certificate"),
+    path(".well-known/jwks.json", public.keys, name="keys"),
+    path("healthz", public.health, name="health"),
+    path("services/", services.dashboard, name="dashboard"),
+    path("services/new/", services.submit, name="submit"),
+    path("services/<uuid:service_id>/", services.detail, name="service"),
+    path("services/<uuid:service_id>/edit/", services.edit, name="edit"),
+    path("services/<uuid:service_id>/prove/", services.prove, name="prove"),
+    path("services/<uuid:service_id>/run/", services.run_again, name="run_again"),
+    path("services/<uuid:service_id>/specification.zip", services.specification, name="files"),
+    path("runs/<uuid:run_id>/", runs.detail, name="run"),
+    path("runs/<uuid:run_id>/coverage/", runs.coverage, name="coverage"),
+    path("accounts/", account.account, name="account"),
+    # Only those of allauth's pages that need no mail server.
+    path("accounts/signup/", allauth.signup, name="account_signup"),
+    path("accounts/login/", allauth.login, name="account_login"),
+    path("accounts/logout/", allauth.logout, name="account_logout"),
+    path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
+    path("accounts/password/", allauth.password_change, name="account_change_password"),
+]

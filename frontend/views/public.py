@@ -1,0 +1,54 @@
+"""What anyone may read."""
+
+from uuid import UUID
+
+from django.db import DatabaseError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from certification.certificates.models import Certificate, SigningKey
+from certification.certificates.signing import key_set
+from frontend.views.common import page_of, with_certificates
+from registry.services import listing
+
+FEATURED = 6
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    newest = with_certificates(listing.listed()).order_by("-created_at")[:FEATURED]
+    return render(request, "home.html", {"services": newest})
+
+
+@require_safe
+def directory(request: HttpRequest) -> HttpResponse:
+    query = request.GET.get("q", "").strip()
+    services = with_certificates(listing.search(listing.listed(), query))
+    return render(request, "directory.html", {"query": query, "page": page_of(request, services)})
+
+
+@require_safe
+def certificate(request: HttpRequest, certificate_id: UUID) -> HttpResponse:
+    found = get_object_or_404(Certificate, id=certificate_id)
+    context = {
+        "certificate": found,
+        "claims": found.claims,
+        "service": listing.visible_to(request.user).filter(id=found.service_id).first(),
+        "owned": listing.owned_by(request.user).filter(id=found.service_id).exists(),
+    }
+    return render(request, "certificates/certificate.html", context)
+
+
+@require_safe
+def keys(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(key_set(), headers={"Access-Control-Allow-Origin": "*"})
+
+
+@require_safe
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        ready = SigningKey.objects.exists()
+    except DatabaseError:
+        ready = False
+    return JsonResponse({"ready": ready}, status=200 if ready else 503)

@@ -1,0 +1,18 @@
+"""The ASGI application: pages and API over HTTP, live runs over websockets."""
+
+import os
+
+from channels.auth import AuthMiddlewareStack
+from channels.routing import ProtocolTypeRouter, URLRouter
+from django.core.asgi import get_asgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
+pages = get_asgi_application()
+
+# These need the models, which the line above loads.
+from frontend.middleware import limit_body  # noqa: E402
+from frontend.sockets import routes  # noqa: E402
+
+application = ProtocolTypeRouter(
+    {"http": limit_body(pages), "websocket": AuthMiddlewareStack(URLRouter(routes))}
+)

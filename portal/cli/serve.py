@@ -1,0 +1,120 @@
+"""`audition serve`: the whole portal in one command."""
+
+import argparse
+import fcntl
+import os
+import signal
+import socket
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from ipaddress import ip_network
+from pathlib import Path
+
+import django
+
+from portal.cli.status import Status, UsageError
+from portal.demo.hosting import hosted_examples
+
+LOOPBACK = "127.0.0.1"
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--demo", action="store_true", help="start example services and an account to try")
+    add("--port", type=int, default=8000, metavar="N", help="the port to listen on (8000)")
+    add("--host", default=LOOPBACK, metavar="ADDRESS", help=f"where to listen ({LOOPBACK})")
+    add(
+        "--data",
+        type=Path,
+        default=os.environ.get("AUDITION_DATA") or "audition-data",
+        metavar="DIR",
+        help="the folder for the database and the secret key (./audition-data)",
+    )
+    add(
+        "--allow-network",
+        action="append",
+        default=os.environ.get("AUDITION_ALLOW_NETWORK", "").replace(",", " ").split(),
+        metavar="CIDR",
+        help="admit services in this private range, with no proof of control; may be repeated",
+    )
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    _check(arguments)
+    os.umask(0o077)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if arguments.demo:
+        # A password that everyone knows has no place in a shared database.
+        for name in ("DATABASE_URL", "REDIS_URL", "AUDITION_URL"):
+            if os.environ.pop(name, ""):
+                print(f"The demo keeps to this machine, and ignores {name}.")
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        listener = stack.enter_context(_listen(arguments.host, arguments.port))
+        data = stack.enter_context(_data_folder(arguments.data))
+        demo_port = stack.enter_context(hosted_examples(data)) if arguments.demo else 0
+        os.environ.setdefault("AUDITION_URL", _address(listener))
+        os.environ.update(
+            DJANGO_SETTINGS_MODULE="portal.settings",
+            AUDITION_DATA=str(data),
+            AUDITION_ALLOW_NETWORK=",".join(arguments.allow_network),
+            AUDITION_DEMO_PORT=str(demo_port),
+        )
+        django.setup()
+        from portal.startup import serve  # needs the settings above
+
+        serve(listener)
+    return Status.PASSED
+
+
+def _check(arguments: argparse.Namespace) -> None:
+    if arguments.demo and arguments.host != LOOPBACK:
+        raise UsageError(f"The demo listens on {LOOPBACK} only. Leave out --host.")
+    if not 0 <= arguments.port <= 65_535:
+        raise UsageError(f"--port {arguments.port} is not a port. Give one from 1 to 65535.")
+    for network in arguments.allow_network:
+        try:
+            ip_network(network, strict=False)
+        except ValueError as error:
+            message = f"--allow-network '{network}' is not a range. Write it like 10.0.0.0/8."
+            raise UsageError(message) from error
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family)
+    except OSError as error:
+        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else error
+        raise UsageError(
+            f"Port {port} on {host} cannot be used: {cause}. Choose another with --port."
+        ) from error
+
+
+def _address(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://{LOOPBACK if host == '0.0.0.0' else '[::1]' if ':' in host else host}:{port}"
+
+
+@contextmanager
+def _data_folder(path: Path) -> Iterator[Path]:
+    """An embedded portal holds its folder alone; web servers on PostgreSQL may share one."""
+    path = path.resolve()
+    try:
+        (path / "tmp").mkdir(parents=True, exist_ok=True)
+        lock = (path / "lock").open("w")
+    except OSError as error:
+        raise UsageError(
+            f"The data folder {path} cannot be used: {error.strerror}. Choose another with --data."
+        ) from error
+    tempfile.tempdir = str(path / "tmp")  # large uploads are spooled there
+    with lock:
+        mode = fcntl.LOCK_SH if os.environ.get("DATABASE_URL") else fcntl.LOCK_EX
+        try:
+            fcntl.flock(lock, mode | fcntl.LOCK_NB)
+        except BlockingIOError as error:
+            raise UsageError(
+                f"The data folder {path} is in use by another portal. "
+                "Stop that one, or choose another folder with --data."
+            ) from error
+        yield path

@@ -1,0 +1,26 @@
+"""What the pages offer only in the demo."""
+
+import io
+from typing import Any
+
+from django.conf import settings
+from django.http import FileResponse, Http404, HttpRequest
+
+from portal.demo.examples.catalogue import EXAMPLES
+from portal.demo.seeding import EMAIL, PASSWORD, endpoint_of, files_of
+from registry.specifications.uploads import zipped
+
+
+def context(request: HttpRequest) -> dict[str, Any]:
+    if not settings.DEMO_PORT:
+        return {}
+    examples = [(example, endpoint_of(slug)) for slug, example in EXAMPLES.items()]
+    return {"demo": {"email": EMAIL, "password": PASSWORD, "examples": examples}}
+
+
+def specification(request: HttpRequest, slug: str) -> FileResponse:
+    if not settings.DEMO_PORT or slug not in EXAMPLES:
+        raise Http404
+    example = EXAMPLES[slug]
+    archive = io.BytesIO(zipped(files_of(example)))
+    return FileResponse(archive, as_attachment=True, filename=f"{example.specification.name}.zip")

@@ -1,0 +1,95 @@
+"""Runs untrusted work in a child process that can be killed, and streams what it yields."""
+
+import atexit
+import logging
+import os
+import socket
+import subprocess
+import sys
+from collections.abc import Callable, Generator, Iterator
+from multiprocessing.connection import Connection, Pipe
+from threading import Lock
+from time import monotonic
+from typing import Any, TypeVar
+
+from django.conf import settings
+
+TICK_SECONDS = 0.25
+MEMORY_BYTES = 2 << 30
+INHERITED = ("PATH", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "TZ")
+
+Item = TypeVar("Item")
+logger = logging.getLogger(__name__)
+
+
+class Aborted(Exception):
+    """The job did not end by itself. The message completes "It ..."."""
+
+
+class _Server:
+    """Started on first need, and again if it has died."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._process: subprocess.Popen[bytes] | None = None
+        atexit.register(self._stop)
+
+    def control(self) -> socket.socket:
+        with self._lock:
+            if self._process is None or self._process.poll() is not None:
+                self._stop()
+                self._start()
+            return self._control
+
+    def _start(self) -> None:
+        self._control, theirs = socket.socketpair()
+        environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-Pm", "portal.sandbox.server", *settings.SANDBOX_PRELOAD],
+                stdin=theirs,
+                env=environment | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                start_new_session=True,
+            )
+
+    def _stop(self) -> None:
+        if self._process:
+            self._control.close()
+            self._process.wait()
+
+
+_server = _Server()
+
+
+def warm_up() -> None:
+    _server.control()
+
+
+def stream(
+    job: Callable[..., Iterator[Item]], *arguments: Any, seconds: float, memory: int = MEMORY_BYTES
+) -> Generator[Item | None, None, None]:
+    """Yields what `job` yields, and None at each quiet tick. Closing this kills the child."""
+    ours, theirs = Pipe()
+    their_leash, leash = Pipe()
+    with ours, leash:
+        try:
+            with theirs, their_leash:
+                socket.send_fds(_server.control(), [b"!"], [theirs.fileno(), their_leash.fileno()])
+            ours.send((job, arguments, seconds, memory))
+            yield from _items(ours, seconds)
+        except (EOFError, OSError) as error:
+            raise Aborted("was cut off when its process ended") from error
+
+
+def _items(pipe: "Connection[Any, Any]", seconds: float) -> Iterator[Any]:
+    deadline = monotonic() + seconds
+    while monotonic() < deadline:
+        kind, content = pipe.recv() if pipe.poll(TICK_SECONDS) else ("item", None)
+        if kind == "done":
+            return
+        if kind == "crash":
+            name, frames = content
+            logger.error("A sandboxed job raised %s:\n%s", name, "".join(frames))
+            raise Aborted("ran out of memory" if name == "MemoryError" else f"crashed ({name})")
+        yield content
+    raise Aborted(f"took longer than {seconds:g} s")

@@ -1,0 +1,70 @@
+"""The warm process that forks a child for each job.
+
+multiprocessing's fork server would do, but that it leaves its children running when their parent
+is killed, hands them its secrets and its Ctrl-C, and cannot start under a daemonic worker.
+"""
+
+import os
+import resource
+import selectors
+import signal
+import socket
+import sys
+import traceback
+from importlib import import_module
+from multiprocessing.connection import Connection
+from typing import NoReturn
+
+
+def serve(control: socket.socket) -> None:
+    """An order brings a pipe for the job, and a leash whose closing kills the child."""
+    children: dict[int, int] = {}
+    selector = selectors.PollSelector()
+    selector.register(control, selectors.EVENT_READ)
+    while True:
+        for key, _ in selector.select():
+            if key.fd in children:
+                selector.unregister(key.fd)
+                os.close(key.fd)
+                _end(children.pop(key.fd))
+                continue
+            order, descriptors, _, _ = socket.recv_fds(control, 1, 2)
+            if not order:
+                for child in children.values():
+                    _end(child)
+                return
+            pipe, leash = descriptors
+            if not (child := os.fork()):
+                control.close()
+                _work(pipe)
+            os.close(pipe)
+            children[leash] = child
+            selector.register(leash, selectors.EVENT_READ)
+
+
+def _end(child: int) -> None:
+    os.kill(child, signal.SIGKILL)
+    os.waitpid(child, 0)
+
+
+def _work(descriptor: int) -> NoReturn:
+    pipe = Connection(descriptor)
+    try:
+        job, arguments, seconds, memory = pipe.recv()
+        signal.alarm(int(seconds) + 5)  # in case this server is killed before it can kill us
+        resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
+        os.nice(5)  # pages come first
+        for item in job(*arguments):
+            pipe.send(("item", item))
+        pipe.send(("done", None))
+    except Exception as error:
+        # Only the type and the frames: the message may quote a secret.
+        pipe.send(("crash", (type(error).__name__, traceback.format_tb(error.__traceback__))))
+    finally:
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    for module in sys.argv[1:]:
+        import_module(module)
+    serve(socket.socket(fileno=sys.stdin.fileno()))

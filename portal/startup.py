@@ -1,0 +1,68 @@
+"""Brings the portal up and serves it. Imported once Django is set up."""
+
+import socket
+from contextlib import ExitStack
+
+import uvicorn
+from django.conf import settings
+from django.core.management import call_command
+from django.db import OperationalError, connection
+
+from certification.certificates.signing import signing_key
+from certification.runs import leases
+from portal.accounts.sealing import WrongKey
+from portal.asgi import application
+from portal.cli.status import UsageError
+from portal.demo import seeding
+from portal.embedded import worker_and_beat
+from portal.sandbox.jobs import warm_up
+
+MIGRATION_LOCK = 0x41554449
+
+
+def serve(listener: socket.socket) -> None:
+    warm_up()
+    _prepare_data()
+    with ExitStack() as stack:
+        if not settings.REDIS_URL:
+            # This process holds the data folder, so no other can be conducting a run.
+            leases.recover(everything=not settings.DATABASE_URL)
+            stack.enter_context(worker_and_beat())
+        connection.close()
+        print(_greeting(), flush=True)
+        config = uvicorn.Config(
+            application,
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            ws_max_size=4096,
+            timeout_graceful_shutdown=5,
+        )
+        uvicorn.Server(config).run([listener])
+
+
+def _prepare_data() -> None:
+    try:
+        if connection.vendor == "postgresql":
+            # Web servers that start together take turns. Closing the connection unlocks.
+            connection.cursor().execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        signing_key()
+    except OperationalError as error:
+        raise UsageError(f"The database cannot be used: {error}") from error
+    except WrongKey as error:
+        raise UsageError(str(error)) from error
+    if settings.DEMO_PORT:
+        seeding.open_demo()
+    else:
+        seeding.close_demo()
+
+
+def _greeting() -> str:
+    lines = [f"Audition is at {settings.PORTAL_URL}/", f"Its data folder is {settings.DATA_DIR}"]
+    if settings.DEMO_PORT:
+        lines.append(f"Sign in as {seeding.EMAIL} with the password {seeding.PASSWORD}")
+    if settings.REDIS_URL:
+        lines.append("Runs wait for `celery -A portal worker` and `celery -A portal beat`.")
+    return "\n".join([*lines, "Stop it with Ctrl-C."])

@@ -1,0 +1,7 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("frontend.urls")),
+    path("api/v1/", include("frontend.api.urls")),
+    path("demo/", include("portal.demo.urls")),
+]

@@ -1,0 +1,41 @@
+"""Which endpoints this portal admits."""
+
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+
+from portal.network.policy import AddressPolicy, check_url, resolve
+
+
+def portal_policy() -> AddressPolicy:
+    demo = (("127.0.0.1", settings.DEMO_PORT),) if settings.DEMO_PORT else ()
+    return AddressPolicy(public=not demo, networks=settings.ALLOWED_NETWORKS, sockets=demo)
+
+
+def origin_of(endpoint: str) -> str:
+    parts = urlsplit(endpoint)
+    return f"{parts.scheme}://{parts.netloc.lower()}"
+
+
+def check_endpoint(endpoint: str) -> list[tuple[str, int]]:
+    """The endpoint's addresses as of now. Raises `ValidationError` unless all are admitted."""
+    try:
+        check_url(endpoint)
+    except ValueError as error:
+        raise ValidationError(str(error)) from error
+    addresses, policy = resolve(endpoint), portal_policy()
+    if not addresses:
+        host = urlsplit(endpoint).hostname
+        raise ValidationError(f"The name '{host}' has no address. Check its spelling.")
+    if all(policy.admits(*address) for address in addresses):
+        return addresses
+    cause = (
+        "This endpoint is at a private address, which the portal does not call."
+        if policy.public
+        else "The demo calls only its own example services."
+    )
+    raise ValidationError(
+        f"{cause} The operator can admit a private range with `audition serve --allow-network "
+        "CIDR`, or you can test the service from your own machine with `audition run`."
+    )

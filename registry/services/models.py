@@ -1,0 +1,61 @@
+"""Services, and their providers' proofs of control."""
+
+import secrets
+
+from django.db import models
+from django.urls import reverse
+
+from portal.accounts.models import Entity, Organisation
+from portal.accounts.sealing import unseal
+from registry.specifications.models import Specification
+
+
+class Status(models.TextChoices):
+    PENDING = "pending"
+    LISTED = "listed"
+    DENIED = "denied"
+    SUSPENDED = "suspended"
+
+
+class Service(Entity):
+    """What the provider claims now. Each run keeps a copy of what it tested."""
+
+    provider = models.ForeignKey(Organisation, models.PROTECT, related_name="services")
+    name = models.CharField(max_length=100)
+    description = models.TextField(max_length=2000, blank=True)
+    release = models.CharField(max_length=50)
+    endpoint = models.CharField(max_length=500)
+    specification = models.ForeignKey(Specification, models.PROTECT, related_name="services")
+    side_effects = models.BooleanField(default=False)
+    sealed_params = models.TextField(blank=True)
+    status = models.CharField(max_length=20, choices=Status, default=Status.PENDING, db_index=True)
+    keywords = models.TextField(blank=True)  # case-folded, since SQLite folds only ASCII
+
+    class Meta:
+        ordering = ["name", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("service", args=[self.id])
+
+    @property
+    def params(self) -> dict[str, str]:
+        return unseal(self.sealed_params) if self.sealed_params else {}
+
+
+def new_proof_token() -> str:
+    return f"audition-proof={secrets.token_hex(16)}"
+
+
+class Proof(Entity):
+    """An organisation's claim to one scheme, host and port."""
+
+    organisation = models.ForeignKey(Organisation, models.CASCADE, related_name="proofs")
+    origin = models.CharField(max_length=510)
+    token = models.CharField(max_length=100, default=new_proof_token)
+    proved_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["organisation", "origin"], name="one_proof")]

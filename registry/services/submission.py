@@ -1,0 +1,123 @@
+"""Submitting a service, changing it, and asking for its audition."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from portal.accounts.models import Organisation
+from portal.accounts.sealing import seal
+from registry.descriptions.problems import did_you_mean
+from registry.services import signals
+from registry.services.addresses import check_endpoint, origin_of
+from registry.services.control import clearance, obstacle, prove
+from registry.services.listing import keywords_of, locked
+from registry.services.models import Service, Status
+from registry.specifications.reading import Reading
+from registry.specifications.uploads import store
+
+# What `Details` and `Service` both hold as typed.
+DETAILS = ("endpoint", "name", "release", "description", "side_effects")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Details:
+    """An empty name or release is taken from the specification."""
+
+    endpoint: str
+    name: str = ""
+    release: str = ""
+    description: str = ""
+    side_effects: bool = False
+    params: Mapping[str, str] = field(default_factory=dict)
+
+
+def submit(provider: Organisation, details: Details, reading: Reading) -> Service:
+    """The service starts pending. Its audition starts at once unless a proof is due."""
+    _check_endpoint(details)
+    service = Service(provider=provider)
+    with transaction.atomic():
+        _save(service, details, reading)
+    if not obstacle(service):
+        _announce(service)
+    return service
+
+
+def amend(service: Service, details: Details, reading: Reading | None = None) -> Service:
+    """A change to what a certificate states makes the service pending again."""
+    if details.endpoint != service.endpoint:
+        _check_endpoint(details)
+    with transaction.atomic():
+        service = locked(service)
+        claim, conduct = _claim(service), (service.side_effects, service.params)
+        _save(service, details, reading)
+        if new_claim := claim != _claim(service):
+            service.status = Status.PENDING
+            service.save(update_fields=["status"])
+        if new_claim or conduct != (service.side_effects, service.params):
+            signals.amended.send(Service, service=service, claim=new_claim)
+    return service
+
+
+def request_audition(service: Service) -> None:
+    clearance(service)
+    _announce(service)
+
+
+def prove_and_audition(service: Service) -> None:
+    if obstacle(service):
+        prove(service)
+    request_audition(service)
+
+
+def carried_params(service: Service, endpoint: str) -> dict[str, str]:
+    """Stored parameters may be credentials, so they never follow a service to another origin."""
+    same = service.endpoint and origin_of(service.endpoint) == origin_of(endpoint)
+    return service.params if same else {}
+
+
+@transaction.atomic
+def _announce(service: Service) -> None:
+    signals.submitted.send(Service, service=locked(service))
+
+
+def _check_endpoint(details: Details) -> None:
+    try:
+        check_endpoint(details.endpoint)
+    except ValidationError as error:
+        raise ValidationError({"endpoint": error.messages}) from error
+
+
+def _claim(service: Service) -> tuple[object, ...]:
+    return service.name, service.release, service.endpoint, service.specification_id
+
+
+def _save(service: Service, details: Details, reading: Reading | None) -> None:
+    if reading:
+        service.specification = store(service.provider, reading)
+    specification = service.specification
+    service.sealed_params = seal(_params(service, details))
+    service.name = details.name or specification.name[:100] or "Unnamed service"
+    service.release = details.release or specification.version[:50] or "1"
+    service.endpoint = details.endpoint
+    service.description = details.description
+    service.side_effects = details.side_effects
+    service.keywords = keywords_of(service)
+    service.save()
+
+
+def _params(service: Service, details: Details) -> dict[str, str]:
+    wanted = service.specification.summary["params"]
+    params = {**carried_params(service, details.endpoint), **details.params}
+    problems = [
+        f"The specification has no parameter '{name}'.{did_you_mean(name, wanted)}"
+        for name in details.params
+        if name not in wanted
+    ]
+    problems += [
+        f"The specification needs a value for '{name}'." for name in wanted if not params.get(name)
+    ]
+    if problems:
+        raise ValidationError({"params": problems})
+    return {name: params[name] for name in wanted}

@@ -1,0 +1,49 @@
+"""Specifications as uploaded. A row never changes: a correction is a new row."""
+
+from django.db import models
+
+from portal.accounts.models import Entity, Organisation, User
+
+
+class Specification(Entity):
+    owner = models.ForeignKey(Organisation, models.PROTECT, related_name="specifications")
+    name = models.TextField()
+    version = models.TextField(blank=True)
+    kind = models.CharField(max_length=20)
+    digest = models.CharField(max_length=64)
+    summary = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["owner", "digest"], name="stored_once")]
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.version}".strip()
+
+    def contents(self) -> list[tuple[str, bytes]]:
+        return [file.pair() for file in self.files.all()]
+
+
+class File(models.Model):
+    name = models.TextField()
+    content = models.BinaryField()
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.name
+
+    def pair(self) -> tuple[str, bytes]:
+        return self.name, bytes(self.content)
+
+
+class SpecificationFile(File):
+    specification = models.ForeignKey(Specification, models.CASCADE, related_name="files")
+
+
+class KeptFile(File):
+    """An upload from a form that was sent back, since a browser cannot fill in a file field."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="kept_files")
+    batch = models.UUIDField()
+    created_at = models.DateTimeField(auto_now_add=True)
