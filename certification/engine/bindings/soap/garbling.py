@@ -1,7 +1,8 @@
 """Breaks a valid envelope in ways that no value can.
 
 Each result is well-formed XML, since WS-I lets a service answer anything else with a bare
-status 400 (R1113), which would read as ungraceful.
+status 400 (R1113), which would read as ungraceful. Each also keeps an element in its body:
+without one it calls no operation, and some toolkits fail before the service has a say.
 """
 
 from collections.abc import Callable, Iterator
@@ -15,7 +16,7 @@ Garbler = Callable[[Element], str | None]  # changes the body's element and says
 
 
 def garblings(envelope: bytes) -> Iterator[tuple[str, bytes]]:
-    for garble in (_unknown_element, _out_of_order, _foreign_child, _stray_text, _empty_body):
+    for garble in (_unknown_element, _out_of_order, _foreign_child, _stray_text):
         opened = open_envelope("text/xml", envelope)
         if len(opened.body) and (phrase := garble(opened.body[0])):
             yield phrase, etree.tostring(opened.root, encoding="UTF-8", xml_declaration=True)
@@ -46,8 +47,3 @@ def _stray_text(top: Element) -> str | None:
         return None
     top[-1].tail = "stray"
     return f"stray text in <{local(tag_of(top))}>"
-
-
-def _empty_body(top: Element) -> str:
-    next(top.iterancestors()).clear()
-    return "an empty body"

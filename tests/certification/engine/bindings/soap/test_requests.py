@@ -133,9 +133,7 @@ def test_attachments_travel_as_mime_parts():
 def test_every_garbled_request_is_well_formed_and_invalid():
     service = Echo.of(ORDER)
     garbled = dict(service.binding.garbled(service.operation, {"count": 1, "tag": ["a"]}))
-    assert {"an unknown element in the body", "<tag> before <count>", "an empty body"} < set(
-        garbled
-    )
+    assert {"an unknown element in the body", "<tag> before <count>"} < set(garbled)
     for request in garbled.values():
         assert etree.fromstring(request.body).tag.endswith("Envelope")
         assert service.decode(request.body).breach
