@@ -3,6 +3,7 @@
 import json
 import re
 from decimal import Decimal
+from operator import itemgetter
 from typing import Any
 
 import yaml
@@ -20,6 +21,7 @@ WORDS: dict[str, bool | None] = {
 }
 INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,400})")
 DECIMAL = re.compile(r"[-+]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
+JSON_TOKENS = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[\n{}\[\]]|[^\s,:{}\[\]"]+')
 
 
 class Mapping(dict[str, Any]):
@@ -51,17 +53,62 @@ def text_of(name: str, content: bytes) -> str:
 
 def read_documents(name: str, content: bytes) -> list[Any]:
     """Each document in the file. Numbers are `int` or exact `Decimal`."""
-    builder = _Builder(name)
+    text = text_of(name, content)
+    if not text.lstrip().startswith(("{", "[")):
+        return _read_yaml(name, text)
     try:
-        for event in yaml.parse(text_of(name, content), Loader=yaml.CSafeLoader):
+        json.loads(text, strict=False, parse_int=str, object_pairs_hook=len)
+    except RecursionError:
+        pass  # the builder names the line at which it gets too deep
+    except json.JSONDecodeError as error:
+        try:
+            return _read_yaml(name, text)  # which also has braces, and forgives a last comma
+        except SpecificationError:
+            if not name.lower().endswith(".json"):
+                raise
+        cause = error.msg.removesuffix(" at").removesuffix(" starting")
+        message = f"this is not valid JSON: {cause[0].lower()}{cause[1:]}."
+        raise SpecificationError.at(Place(name, error.lineno), message) from error
+    return _read_json(name, text)
+
+
+def _read_json(name: str, text: str) -> list[Any]:
+    """YAML's parser misreads JSON's surrogate pairs, long keys and unusual white space."""
+    builder = _Builder(name)
+    line = 1
+    for token in map(itemgetter(0), JSON_TOKENS.finditer(text)):
+        if token == "\n":
+            line += 1
+        elif token[0] == '"':
+            builder.put(_unescaped(token) if "\\" in token else token[1:-1], line)
+            line += token.count("\n")
+        elif token in "{[":
+            builder.begin(Mapping(line) if token == "{" else Sequence(line))
+        elif token in "}]":
+            builder.end()
+        else:
+            builder.put(plain_value(token), line)
+    return list(builder.documents)
+
+
+def _unescaped(token: str) -> str:
+    # Half a surrogate pair could be neither stored nor shown.
+    return str(json.loads(token, strict=False).encode(errors="replace").decode())
+
+
+def _read_yaml(name: str, text: str) -> list[Any]:
+    builder = _Builder(name, merges=True)
+    try:
+        for event in yaml.parse(text, Loader=yaml.CSafeLoader):
             builder.take(event)
     except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or getattr(error, "reason", error)
         if context := getattr(error, "context", None):
             cause = f"{cause} {context}"
-        place = Place(name, mark.line + 1 if mark else None)
-        raise SpecificationError.at(place, f"this is not valid YAML: {cause}.") from error
+        mark = getattr(error, "problem_mark", None)
+        line = mark.line if mark else text.encode().count(b"\n", 0, getattr(error, "position", 0))
+        message = f"this is not valid YAML: {cause}."
+        raise SpecificationError.at(Place(name, line + 1), message) from error
     return list(builder.documents)
 
 
@@ -77,8 +124,8 @@ def plain_value(text: str) -> Any:
 class _Builder:
     """Works from the parser's events without recursion, so limits apply before any harm."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, merges: bool = False) -> None:
+        self.name, self.merges = name, merges
         self.documents = Sequence(1)
         self.open: list[tuple[Mapping | Sequence, str | None, int]] = [(self.documents, None, 0)]
         self.keys: list[str | None] = [None]
@@ -92,29 +139,35 @@ class _Builder:
             value = plain_value(event.value) if is_word else event.value
             if event.anchor:
                 self.anchors[event.anchor] = value, 1
-            self._put(value, line, 1)
+            self.put(value, line)
         elif isinstance(event, yaml.CollectionStartEvent):
-            node = Mapping(line) if isinstance(event, yaml.MappingStartEvent) else Sequence(line)
-            self.open.append((node, event.anchor, self.nodes))
-            self.keys.append(None)
-            if len(self.open) > MAX_DEPTH:
-                raise self._error(line, f"this is nested more than {MAX_DEPTH} deep.")
+            is_mapping = isinstance(event, yaml.MappingStartEvent)
+            self.begin(Mapping(line) if is_mapping else Sequence(line), event.anchor)
         elif isinstance(event, yaml.CollectionEndEvent):
-            node, anchor, nodes_before = self.open.pop()
-            self.keys.pop()
-            if anchor:
-                self.anchors[anchor] = node, self.nodes - nodes_before + 1
-            self._put(node, node.line, 1)
+            self.end()
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 raise self._error(line, f"the alias *{event.anchor} has no finished anchor.")
             value, size = self.anchors[event.anchor]
-            self._put(value, line, size)
+            self.put(value, line, size)
+
+    def begin(self, node: Mapping | Sequence, anchor: str | None = None) -> None:
+        self.open.append((node, anchor, self.nodes))
+        self.keys.append(None)
+        if len(self.open) > MAX_DEPTH:
+            raise self._error(node.line, f"this is nested more than {MAX_DEPTH} deep.")
+
+    def end(self) -> None:
+        node, anchor, nodes_before = self.open.pop()
+        self.keys.pop()
+        if anchor:
+            self.anchors[anchor] = node, self.nodes - nodes_before + 1
+        self.put(node, node.line)
 
     def _wants_key(self) -> bool:
         return self.keys[-1] is None and isinstance(self.open[-1][0], Mapping)
 
-    def _put(self, value: Any, line: int, size: int) -> None:
+    def put(self, value: Any, line: int, size: int = 1) -> None:
         self.nodes += size
         if self.nodes > MAX_NODES:
             raise self._error(line, f"this holds more than {MAX_NODES:,} values, aliases expanded.")
@@ -131,7 +184,7 @@ class _Builder:
             self.keys[-1] = value
         else:
             self.keys[-1] = None
-            if key != "<<":
+            if key != "<<" or not self.merges:
                 parent[key] = value
                 return
             for merged in value if isinstance(value, Sequence) else [value]:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from functools import wraps
-from typing import Any, TypeVar
+from functools import cache, lru_cache
+from typing import Any
 
 from registry.descriptions.moments import Moment
 from registry.descriptions.shapes import (
@@ -23,9 +24,6 @@ from registry.descriptions.shapes import (
     Text,
     Value,
 )
-
-S = TypeVar("S", bound=Shape | Group)
-T = TypeVar("T")
 
 NUMBER = re.compile(r"[-+]?([0-9]{1,400}(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,3})?|[-+]?INF|NaN")
 ZONE = re.compile(r"(Z|[-+]\d\d:\d\d)$")
@@ -50,25 +48,24 @@ FORMATS = {
 }
 
 
-class Restricted:
-    """A mixin for a shape whose schema has rules that the shape cannot state, such as `not`."""
-
-    def objection(self, value: Value) -> str:
-        raise NotImplementedError
+# What is worked out about a shape is kept for the shapes used most lately.
+per_shape = lru_cache(maxsize=8_192)
 
 
-def per_shape(work: Callable[[S], T]) -> Callable[[S], T]:
-    """Keeps each result on its shape, so that both are freed with their specification."""
-    key = f"{work.__module__}.{work.__qualname__}"
+@dataclass(eq=False, kw_only=True)
+class Particular(Shape):
+    """A base for a reader's shapes that have more to say than their kind can state.
 
-    @wraps(work)
-    def once(shape: S) -> T:
-        kept: dict[str, T] = shape.__dict__
-        if key not in kept:
-            kept[key] = work(shape)
-        return kept[key]
+    `admits` is a further rule, such as `not`. `awkward` finds text that is valid but travels
+    badly, such as a slash in a path; it is generated only where nothing else is valid.
+    """
 
-    return once
+    admits: Callable[[Value], bool] | None = None
+    awkward: re.Pattern[str] | None = None
+
+
+def is_restricted(shape: Shape) -> bool:
+    return isinstance(shape, Particular) and shape.admits is not None
 
 
 def written(value: Value) -> str:
@@ -137,7 +134,7 @@ def _typed_scalar(shape: Shape, value: Value) -> Value:
 
 def _violation(shape: Shape, value: Value) -> str:
     """Starts with the path below this shape, so that only a failure pays for building one."""
-    found = _check_for(shape)(shape, value)
+    found = _check_for(type(shape))(shape, value)
     if found:
         return found
     if shape.enumeration is not None and not _is_among(value, shape.enumeration):
@@ -146,8 +143,8 @@ def _violation(shape: Shape, value: Value) -> str:
         for pattern in shape.patterns:
             if not pattern.search(written(value)):
                 return " does not match its pattern"
-    if isinstance(shape, Restricted) and (found := shape.objection(value)):
-        return f" {found}"
+    if isinstance(shape, Particular) and shape.admits and not shape.admits(value):
+        return " breaks a rule of its schema"
     return ""
 
 
@@ -246,16 +243,21 @@ def _record(shape: Record, value: Value) -> str:
         return " is not a record"
     fields = shape.fields
     for name, item in value.items():
-        field = fields.get(name)
-        if field is None:
-            found = "" if shape.open else " is not a known field"
-        elif item is None:
-            found = "" if field.nullable else " may not be null"
-        else:
-            found = _violation(field.shape, item)
-        if found:
+        if name not in fields:
+            if not shape.open:
+                return f".{name} is not a known field"
+        # Each branch of a choice may have its own field of this name.
+        elif (found := _field(fields[name], item)) and all(
+            _field(each, item) for each in shape.content if each.name == name
+        ):
             return f".{name}{found}"
     return _presence(shape.content, value)
+
+
+def _field(field: Field, value: Value) -> str:
+    if value is None:
+        return "" if field.nullable else " may not be null"
+    return _violation(field.shape, value)
 
 
 def _presence(member: Field | Group, value: Fields) -> str:
@@ -293,6 +295,6 @@ CHECKS: dict[type, Callable[[Any, Value], str]] = {
 }
 
 
-@per_shape
-def _check_for(shape: Shape) -> Callable[[Any, Value], str]:
-    return next(CHECKS[kind] for kind in type(shape).__mro__ if kind in CHECKS)
+@cache
+def _check_for(kind: type) -> Callable[[Any, Value], str]:
+    return next(CHECKS[base] for base in kind.__mro__ if base in CHECKS)

@@ -11,7 +11,7 @@ from itertools import chain, combinations, islice
 from random import Random
 from typing import TypeAlias
 
-from certification.engine.values.source import NoValue, examples_of
+from certification.engine.values.source import NoValue
 from certification.engine.values.valid import Builder, counts_of, simplest, source_of
 from registry.descriptions.shapes import Field, Fields, Group, Many, OneOf, Record, Shape, Value
 from registry.descriptions.validity import violation
@@ -37,7 +37,7 @@ class Goal:
 def partitions(record: Record, random: Random) -> Iterator[Fields]:
     """The most valuable first, without repeats. Raises `NoValue` if the record has no value."""
     seen = set()
-    for fields in chain([simplest(record)], examples_of(record), _planned(record, random)):
+    for fields in chain([simplest(record)], Builder().examples(record), _planned(record, random)):
         if (key := repr(fields)) not in seen:
             seen.add(key)
             yield fields

@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 from typing import Generic, TypeVar
 
 from certification.engine.values.patterns import Pen, writer_of
 from registry.descriptions.shapes import Scalar, Shape, Value
-from registry.descriptions.validity import typed, violation
+from registry.descriptions.validity import Particular, typed, violation, written
 
 S = TypeVar("S", bound=Shape)
 
@@ -34,15 +34,12 @@ def valid_among(shape: Shape, candidates: Iterable[Value]) -> list[Value]:
     return list(kept.values())
 
 
-def examples_of(shape: Shape) -> list[Value]:
-    return valid_among(shape, (typed(shape, example) for example in shape.examples))
-
-
 class Source(ABC, Generic[S]):
     """Subclasses propose values; only those that fit the shape get out."""
 
     def __init__(self, shape: S) -> None:
         self.shape = shape
+        self._awkward = shape.awkward if isinstance(shape, Particular) else None
 
     @abstractmethod
     def landmarks(self) -> Iterable[Value]:
@@ -53,11 +50,20 @@ class Source(ABC, Generic[S]):
         """A moderate value, or None when this try found none."""
 
     def fits(self, value: Value) -> bool:
-        return value is not None and not violation(self.shape, value)
+        if value is None or (self._awkward and self._awkward.search(written(value))):
+            return False
+        return not violation(self.shape, value)
 
     @cached_property
     def edges(self) -> list[Value]:
-        found = [*examples_of(self.shape), *filter(self.fits, self.landmarks())]
+        if not (found := self._edges()) and self._awkward:
+            self._awkward = None
+            return self._edges()
+        return found
+
+    def _edges(self) -> list[Value]:
+        examples = (typed(self.shape, each) for each in self.shape.examples)
+        found = list(filter(self.fits, chain(examples, self.landmarks())))
         return valid_among(self.shape, found or islice(filter(self.fits, self._search()), 2))
 
     def draw(self, random: Random) -> Value:
@@ -87,7 +93,7 @@ class Source(ABC, Generic[S]):
 class Listed(Source[Shape]):
     """An enumeration, a flag, or what stands in for any value."""
 
-    def __init__(self, shape: Shape, values: Iterable[Value]) -> None:
+    def __init__(self, shape: Shape, values: tuple[Value, ...]) -> None:
         super().__init__(shape)
         self.values = values
 
@@ -95,4 +101,4 @@ class Listed(Source[Shape]):
         return self.values
 
     def ordinary(self, random: Random) -> Value:
-        return random.choice(self.edges) if "edges" in vars(self) else None
+        return random.choice(self.values) if self.values else None

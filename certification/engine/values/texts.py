@@ -13,7 +13,8 @@ from registry.descriptions.shapes import Text, Value
 
 LONGEST = 1_024  # a maximum beyond this is not approached
 LONGEST_NEEDED = 1 << 20
-AWKWARD = ("Zoë Żółć 東京", "a<&>\"'b", "Ab 1-2_3.4", "é", "<")
+SAFE_TO_GUESS = 16
+UNUSUAL = ("Zoë Żółć 東京", "a<&>\"'b", "Ab 1-2_3.4", "é", "<")
 FREE_TEXT = {"", "string", "normalizedString", "token", "anySimpleType"}
 UNTIDY = re.compile(r"^\s|\s$|\s\s|[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -51,7 +52,7 @@ class Texts(Source[Text]):
         self.most = max(self.least, min(declared, LONGEST))
 
     def fits(self, value: Value) -> bool:
-        return super().fits(value) and not UNTIDY.search(value)
+        return isinstance(value, str) and not UNTIDY.search(value) and super().fits(value)
 
     def landmarks(self) -> Iterator[str]:
         lengths = [min(max(self.least, 1), self.most), self.least]
@@ -63,9 +64,9 @@ class Texts(Source[Text]):
             if length or self.shape.format in FREE_TEXT:
                 yield from self._plain(length)
         if self.shape.format in FREE_TEXT and not self.shape.patterns:
-            yield from (text.ljust(self.least, "a") for text in AWKWARD[:3])
-            if self.most < len(AWKWARD[0]):
-                yield from (text.ljust(self.least, "a") for text in AWKWARD[3:])
+            yield from (text.ljust(self.least, "a") for text in UNUSUAL[:3])
+            if self.most < len(UNUSUAL[0]):
+                yield from (text.ljust(self.least, "a") for text in UNUSUAL[3:])
         elif self.shape.format in FREE_TEXT:
             yield from self._longest_matches()
 
@@ -90,12 +91,16 @@ class Texts(Source[Text]):
         if self.shape.format in FORMS:
             # Mail and host names have limits of their own, whatever the schema allows.
             spare = min(max(length - len(self._formed("", 1)), 1), 60)
-        candidates = [self._formed("a" * spare, 1)]
+        formed = [self._formed("a" * spare, 1)]
         if self.shape.format == "anyURI":
-            candidates.append("a" * length)
-        for pattern in self.shape.patterns:
-            text = writer_of(pattern).write(length, Pen(Random(0), True, {}))
-            candidates += [text.ljust(length, "a"), text.rjust(length, "a"), text]
+            formed.append("a" * length)
+        # A long text that nearly matches can keep a pattern backtracking for ever.
+        candidates = formed if not self.shape.patterns or length <= SAFE_TO_GUESS else []
+        for writer in map(writer_of, self.shape.patterns):
+            text = writer.write(length, Pen(Random(0), True, {}))
+            if length > writer.most:  # a pattern without anchors may stand in a longer text
+                candidates += [text.ljust(length, "a"), text.rjust(length, "a")]
+            candidates.append(text)
         if (found := next(filter(self.fits, candidates), None)) is not None:
             yield found
 

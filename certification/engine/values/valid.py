@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, TypeVar
 
 from certification.engine.values.numbers import Numbers
-from certification.engine.values.source import Listed, NoValue, Source, examples_of, valid_among
+from certification.engine.values.source import Listed, NoValue, Source, valid_among
 from certification.engine.values.texts import Texts
 from certification.engine.values.times import Times
 from registry.descriptions.shapes import (
@@ -24,7 +24,7 @@ from registry.descriptions.shapes import (
     Text,
     Value,
 )
-from registry.descriptions.validity import Restricted, per_shape, violation
+from registry.descriptions.validity import is_restricted, names_in, per_shape, typed, violation
 
 __all__ = ["NoValue", "draw", "edges", "simplest"]
 
@@ -60,7 +60,7 @@ def edges(shape: Shape) -> list[Value]:
     for make in makers:
         with suppress(NoValue):
             found.append(make())
-    return valid_among(shape, found + examples_of(shape))
+    return valid_among(shape, found + Builder().examples(shape))
 
 
 @per_shape
@@ -121,13 +121,24 @@ class Builder:
             if not source.edges:
                 raise NoValue.of(shape)
             return self.scalar(source, source.edges[0])
-        if shape.examples and (examples := examples_of(shape)):
+        if shape.examples and (examples := self.examples(shape)):
             return examples[0]
         # Meeting a shape inside itself means that another branch must end the recursion.
         if shape in self._open[self._drawn_depth :] or len(self._open) > DEEPEST:
             self._dead_ends += 1
             raise NoValue.of(shape)
         return self._inside(shape, self._simplest_candidates(shape))
+
+    def examples(self, shape: Shape) -> list[Value]:
+        """The valid ones. A record's may leave out fields, as a body's leaves out parameters."""
+        found = []
+        for example in (typed(shape, each) for each in shape.examples):
+            is_partial = isinstance(example, dict) and shape not in self._open
+            if isinstance(shape, Record) and is_partial:
+                with suppress(NoValue):
+                    example = self._inside(shape, self._completions(shape.content, example))
+            found.append(example)
+        return valid_among(shape, found)
 
     def draw(self, shape: Shape) -> Value:
         self._budget -= 1
@@ -178,6 +189,15 @@ class Builder:
             return dict(first_found(member.members, self.least))
         return {k: v for each in member.members for k, v in self.least(each).items()}
 
+    def _completions(self, content: Group, example: Fields) -> Iterator[Fields]:
+        rest: Fields = {}
+        for member in content.members if content.kind == "all" else ():
+            if ({member.name} if isinstance(member, Field) else names_in(member)).isdisjoint(
+                example
+            ):
+                rest.update(self.least(member))
+        yield rest | example
+
     def _unlike(self, taken: Any, value: Value, again: Callable[[], Value]) -> Value:
         for _ in range(TRIES * 5):
             if value not in taken:
@@ -187,7 +207,7 @@ class Builder:
 
     def _inside(self, shape: Shape, candidates: Iterator[Value]) -> Value:
         """Parts that are each valid make a valid whole, unless the whole has rules of its own."""
-        doubtful = isinstance(shape, Restricted) or (isinstance(shape, OneOf) and shape.exclusive)
+        doubtful = is_restricted(shape) or (isinstance(shape, OneOf) and shape.exclusive)
         self._open.append(shape)
         try:
             for value in candidates:

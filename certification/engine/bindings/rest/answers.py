@@ -1,0 +1,202 @@
+"""Reads the answers of one operation, and judges them against what it declares."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+from certification.engine.bindings.base import BARRIER_STATUSES, Answer, Outcome
+from certification.engine.bindings.rest.content import (
+    ContentType,
+    content_type_of,
+    is_html,
+    with_dates,
+)
+from certification.engine.bindings.rest.wire import as_read
+from certification.engine.bindings.traces import holds_stack_trace
+from portal.network.messages import Response
+from registry.descriptions.openapi.json_text import parsed
+from registry.descriptions.openapi.messages import Reply
+from registry.descriptions.openapi.operation import Api, RestOperation
+from registry.descriptions.openapi.parameters import schema_of
+from registry.descriptions.openapi.references import Node
+from registry.descriptions.openapi.schemas import Reading
+from registry.descriptions.shapes import Anything, Flag, Many, Number, OneOf, Record, Text, Value
+
+WITHOUT_BODY = frozenset({204, 205, 304})
+EXPLAINING_KEYS = ("message", "detail", "error_description", "title", "error", "errors", "msg")
+LONGEST_SUMMARY = 200
+UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
+
+
+class Expected:
+    """A declared schema. What only its strict reading forbids is no more than a departure."""
+
+    def __init__(self, api: Api, node: Node) -> None:
+        self.strict = api.check_of(node, Reading.ANSWER)
+        self.tolerant = api.check_of(node, Reading.TOLERANT)
+        self.shape = api.shape_of(node)
+
+    def judge(self, answer: Answer, value: Value, whole: str = "the body") -> None:
+        if self.strict.admits(value):
+            return
+        if breach := self.tolerant.complaint(value, whole):
+            answer.breach = answer.breach or breach
+        elif departure := self.strict.complaint(value, whole):
+            answer.departures += (("schema", departure),)
+
+
+@dataclass(frozen=True, slots=True)
+class Received:
+    response: Response
+    kind: ContentType
+    text: str
+    not_json: str  # why the text is not JSON, if it was read as such and is not
+
+
+class Declared:
+    """One declared answer, ready to judge with."""
+
+    def __init__(self, api: Api, reply: Reply) -> None:
+        self._api, self.reply = api, reply
+        self._by_type: dict[str, tuple[bool, Expected | None]] = {}
+
+    @cached_property
+    def headers(self) -> list[tuple[str, bool, Expected]]:
+        return [
+            (name, node.flag("required"), Expected(self._api, schema_of(node)))
+            for name, node in self.reply.headers.items()
+        ]
+
+    def content(self, kind: ContentType) -> tuple[bool, Expected | None]:
+        """Whether this content type is declared, and the schema if the body must be JSON."""
+        if kind.name not in self._by_type:
+            content = self.reply.content
+            ranges = (kind.name, kind.name.partition("/")[0] + "/*", "*/*")
+            match = next((each for each in ranges if each in content), None)
+            node = content[match] if match else self.reply.json_schema
+            expected = Expected(self._api, node) if node else None
+            if match and expected and not kind.is_json:
+                # A range admits any type, but text that is not XML cannot be an object.
+                structured = isinstance(expected.shape, Record | Many | OneOf)
+                expected = (
+                    expected if "*" in match and structured and "xml" not in kind.name else None
+                )
+            self._by_type[kind.name] = bool(match), expected
+        return self._by_type[kind.name]
+
+
+class Answers:
+    def __init__(self, operation: RestOperation) -> None:
+        self._operation = operation
+        self._declared = {s: Declared(operation.api, each) for s, each in operation.replies.items()}
+        self._usual = next((d for s, d in self._declared.items() if s.startswith("2")), None)
+
+    def read(self, response: Response) -> Answer:
+        status, kind = response.status, content_type_of(response.content_type)
+        text = response.body.decode(kind.encoding, "replace").removeprefix("\ufeff")
+        code = str(status)
+        named = self._declared.get(code) or self._declared.get(f"{code[0]}XX")
+        answer = Answer(Outcome.SUCCESS, status)
+        received = Received(response, kind, text, _parse_into(answer, text))
+        if not (200 <= status < 300 or (named and 300 <= status < 400)):
+            _classify(answer, received)
+        if answer.outcome in (Outcome.SUCCESS, Outcome.REFUSAL):
+            self._judge(answer, received, named or self._declared.get("DEFAULT"))
+        elif answer.outcome is Outcome.BARRIER and named and not received.not_json:
+            # A protocol may name this status as the service's own fault.
+            self._judge(answer, received, named)
+        return answer
+
+    def _judge(self, answer: Answer, received: Received, declared: Declared | None) -> None:
+        if declared:
+            _judge_headers(answer, received.response, declared)
+        elif self._declared:
+            answer.departures += (("status", f"status {answer.status} is not declared"),)
+            declared = self._usual if answer.outcome is Outcome.SUCCESS else None
+        bodiless = self._operation.method == "HEAD" or answer.status in WITHOUT_BODY
+        if declared and declared.reply.content and not bodiless:
+            _judge_body(answer, received, declared)
+
+
+def _parse_into(answer: Answer, text: str) -> str:
+    try:
+        answer.result = parsed(text)
+    except (ValueError, ArithmeticError, RecursionError) as error:
+        answer.result = text or None
+        return str(error) or "a number is out of range"
+    return ""
+
+
+def _classify(answer: Answer, received: Received) -> None:
+    status, text = answer.status, received.text
+    answer.faults = (str(status),)
+    is_page = is_html(received.kind, text)
+    said = "" if is_page else _explanation(answer.result, text)
+    answer.summary = f"status {status}: {said}" if said else f"status {status}"
+    if status in BARRIER_STATUSES:
+        answer.outcome = Outcome.BARRIER
+    elif status < 400:
+        # Most often to https, or to a page for signing in: the service itself was not reached.
+        answer.outcome = Outcome.BARRIER
+        place = _tidied(received.response.header("Location") or "nowhere")
+        answer.summary = f"a redirect with status {status} to {place}"
+    elif holds_stack_trace(text.replace("\\n", "\n").replace("\\r", "").replace("\\/", "/")):
+        answer.outcome, answer.summary = Outcome.UNGRACEFUL, f"a stack trace with status {status}"
+    elif is_page:
+        answer.outcome, answer.summary = Outcome.UNGRACEFUL, f"an HTML page with status {status}"
+    else:
+        answer.outcome = Outcome.REFUSAL if status < 500 else Outcome.UNGRACEFUL
+
+
+def _explanation(value: Value, text: str) -> str:
+    """The service's own words, wherever its stack puts them."""
+    while value and isinstance(value, dict | list):
+        if isinstance(value, list):
+            value = value[0]
+        else:
+            value = next((value[key] for key in EXPLAINING_KEYS if value.get(key)), None)
+    return _tidied(value if isinstance(value, str) else text)
+
+
+def _tidied(text: str) -> str:
+    text = UNPRINTABLE.sub(" ", text[: LONGEST_SUMMARY * 5]).strip()
+    return text if len(text) <= LONGEST_SUMMARY else f"{text[:LONGEST_SUMMARY]}…"
+
+
+def _judge_headers(answer: Answer, response: Response, declared: Declared) -> None:
+    if not declared.headers:
+        return
+    given = {name.lower(): text for name, text in response.headers}
+    for name, required, expected in declared.headers:
+        text = given.get(name.lower())
+        if text is None and required:
+            answer.breach = answer.breach or f"the header {name} is missing"
+        elif text and isinstance(expected.shape, Text | Number | Flag):
+            text = text.lower() if isinstance(expected.shape, Flag) else text
+            expected.judge(answer, as_read(expected.shape, text), f"the header {name}")
+
+
+def _judge_body(answer: Answer, received: Received, declared: Declared) -> None:
+    is_declared, expected = declared.content(received.kind)
+    if is_declared and not expected:
+        answer.result = received.text
+        return
+    name = received.kind.name or "none"
+    wrong_type = f"the content type is {name}, not {' or '.join(declared.reply.content)}"
+    if expected and not received.not_json:
+        if not is_declared:
+            answer.departures += (("content-type", _tidied(wrong_type)),)
+        expected.judge(answer, answer.result)
+        with suppress(RecursionError):
+            answer.result = with_dates(expected.shape, answer.result)
+    elif received.text and received.kind.is_json and received.not_json:
+        answer.breach = answer.breach or f"the body is not JSON: {received.not_json}"
+    else:
+        phrase = _tidied(wrong_type) if received.text else "the body is empty"
+        # Frameworks refuse in their own way, and bare text is a fair reading of a string.
+        needs_json = expected and not isinstance(expected.shape, Text | Anything)
+        if answer.outcome is Outcome.SUCCESS and needs_json:
+            answer.breach = answer.breach or phrase
+        else:
+            answer.departures += (("content-type", phrase),)

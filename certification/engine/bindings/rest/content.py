@@ -1,0 +1,60 @@
+"""The body of an answer, read by its content type and typed by its shape."""
+
+import codecs
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from registry.descriptions.openapi.messages import essence, is_json
+from registry.descriptions.shapes import Many, OneOf, Record, Shape, Temporal, Value
+from registry.descriptions.validity import per_shape, typed, violation
+
+CHARSET = re.compile(r"charset\s*=\s*\"?([\w.:-]+)", re.IGNORECASE)
+WHOLE_PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE)
+MARKUP = re.compile(r"\s*<[a-z!]", re.IGNORECASE)
+MAY_HOLD_DATES = Temporal | Record | Many | OneOf
+
+
+class ContentType(NamedTuple):
+    name: str
+    is_json: bool
+    encoding: str
+
+
+@lru_cache(maxsize=256)
+def content_type_of(header: str) -> ContentType:
+    try:
+        found = CHARSET.search(header)
+        encoding = codecs.lookup(found[1] if found else "utf-8").name
+        b"a\0\0\0".decode(encoding, "replace")  # some codecs are not for text
+    except (LookupError, UnicodeError):
+        encoding = "utf-8"
+    return ContentType(essence(header), is_json(header), encoding)
+
+
+def is_html(kind: ContentType, text: str) -> bool:
+    """Some stacks label any text as HTML, so the label alone is not enough."""
+    return bool(WHOLE_PAGE.match(text) or (kind.name == "text/html" and MARKUP.match(text)))
+
+
+def with_dates(shape: Shape, value: Value) -> Value:
+    """Turns dates to moments, in place. JSON has already given all else its type."""
+    if isinstance(value, dict) and isinstance(shape, Record):
+        for name, inner in _dated_fields(shape):
+            if name in value:
+                value[name] = with_dates(inner, value[name])
+    elif isinstance(value, list) and isinstance(shape, Many):
+        if isinstance(shape.item, MAY_HOLD_DATES):
+            return [with_dates(shape.item, each) for each in value]
+    elif isinstance(value, str) and isinstance(shape, Temporal):
+        return typed(shape, value)
+    elif isinstance(shape, OneOf):
+        fitting = (each for each in shape.alternatives if not violation(each, typed(each, value)))
+        if found := next(fitting, None):
+            return with_dates(found, value)
+    return value
+
+
+@per_shape
+def _dated_fields(shape: Record) -> list[tuple[str, Shape]]:
+    return [(n, f.shape) for n, f in shape.fields.items() if isinstance(f.shape, MAY_HOLD_DATES)]

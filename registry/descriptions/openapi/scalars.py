@@ -1,0 +1,69 @@
+"""The shape of a number, a text or a date, from all the schemas that apply to it."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+from registry.descriptions.moments import MomentKind
+from registry.descriptions.openapi.keywords import TYPED_PATTERN, Schema
+from registry.descriptions.openapi.kinds import JsonNumber, JsonTemporal, JsonText
+from registry.descriptions.openapi.patterns import for_python
+
+# Spellings of which a pattern or a length must admit one, for the format to be taken at its word.
+MOMENTS: dict[str, tuple[MomentKind, tuple[str, ...]]] = {
+    "date": ("date", ("2030-01-15",)),
+    "date-time": (
+        "dateTime",
+        ("2030-01-15T12:00:00Z", "2030-01-15T12:00:00+00:00", "2030-01-15T12:00:00.000Z"),
+    ),
+    "time": ("time", ("12:00:00Z",)),
+    "duration": ("duration", ("P1D",)),
+}
+
+
+def all_of(parts: list[Schema], key: str) -> list[Any]:
+    return [part[key] for part in parts if key in part]
+
+
+def number_of(parts: list[Schema], whole: bool) -> JsonNumber:
+    low = max(_bounds(parts, "minimum", "exclusiveMinimum", 1), default=None)
+    high = min(_bounds(parts, "maximum", "exclusiveMaximum", -1), default=None)
+    steps = [Decimal(each) for each in all_of(parts, "multipleOf")]
+    return JsonNumber(
+        minimum=low[0] if low else None,
+        maximum=high[0] if high else None,
+        exclusive_minimum=bool(low and low[1]),
+        exclusive_maximum=bool(high and high[1]),
+        fraction_digits=0 if whole else None,
+        multiple_of=reduce(_common_multiple, steps) if steps else None,
+        floating=not whole and not {"float", "double"}.isdisjoint(all_of(parts, "format")),
+    )
+
+
+def text_of(parts: list[Schema]) -> JsonText | JsonTemporal:
+    name = next(iter(all_of(parts, "format")), "")
+    if "base64" in all_of(parts, "contentEncoding"):
+        name = "byte"
+    patterns = tuple(filter(None, map(for_python, all_of(parts, TYPED_PATTERN))))
+    least = max(all_of(parts, "minLength"), default=0)
+    most = min(all_of(parts, "maxLength"), default=None)
+    kind, spellings = MOMENTS.get(name, ("date", ()))
+    for text in () if all_of(parts, "enum") else spellings:
+        if least <= len(text) <= (most or len(text)) and all(p.search(text) for p in patterns):
+            return JsonTemporal(
+                kind=kind, patterns=patterns, needs_zone=kind in ("dateTime", "time")
+            )
+    return JsonText(format=name, min_length=least, max_length=most, patterns=patterns)
+
+
+def _bounds(
+    parts: list[Schema], inclusive: str, exclusive: str, inward: int
+) -> Iterator[tuple[Decimal, int]]:
+    yield from ((Decimal(each), 0) for each in all_of(parts, inclusive))
+    yield from ((Decimal(each), inward) for each in all_of(parts, exclusive))
+
+
+def _common_multiple(one: Decimal, other: Decimal) -> Decimal:
+    return one * (Fraction(one) / Fraction(other)).denominator
