@@ -134,7 +134,8 @@ def _typed_scalar(shape: Shape, value: Value) -> Value:
 
 def _violation(shape: Shape, value: Value) -> str:
     """Starts with the path below this shape, so that only a failure pays for building one."""
-    found = _check_for(type(shape))(shape, value)
+    kind: type = type(shape)
+    found = _check_for(kind)(shape, value)
     if found:
         return found
     if shape.enumeration is not None and not _is_among(value, shape.enumeration):

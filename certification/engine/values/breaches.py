@@ -27,6 +27,7 @@ S = TypeVar("S", bound=Shape)
 
 LONGEST_EXCESS = 70_000
 MOST_EXCESS_ITEMS = 1_001
+LONGEST_STRANGER = 40
 STRANGERS = ("unlisted", "a", "z", "0", "A", "!", "a!")
 
 
@@ -53,7 +54,8 @@ def breaches(shape: Shape, value: Value) -> Iterator[Breach]:
 def _relaxed(kind: type[S], shape: S, **changes: Any) -> S:
     """A plain shape with some rules changed, free of whatever a reader's subclass adds."""
     kept = {field.name: getattr(shape, field.name) for field in fields(kind)}
-    return kind(**kept | {"examples": (), "enumeration": None} | changes)
+    kept.update(examples=(), enumeration=None, **changes)
+    return kind(**kept)
 
 
 @per_shape
@@ -77,10 +79,12 @@ def _first(shape: Shape, rule: str, phrase: str, **changes: Any) -> list[Breach]
     for kind in (Text, Number, Temporal):
         if isinstance(shape, kind):
             relaxed = _relaxed(kind, shape, **changes)
-            strangers = (
-                [s.ljust(shape.min_length, s[-1]) for s in STRANGERS] if kind is Text else []
-            )
+            strangers = []
+            if isinstance(shape, Text):
+                strangers = [each.ljust(shape.min_length, each[-1]) for each in STRANGERS]
             for value in [*strangers, *edges(relaxed)]:
+                if shape.enumeration is None and len(written(value)) > LONGEST_STRANGER:
+                    continue  # a long near miss can keep a pattern backtracking for ever
                 if violation(shape, value) and not violation(relaxed, value):
                     return [Breach(rule, phrase, value)]
     return []

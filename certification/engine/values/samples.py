@@ -12,6 +12,7 @@ from registry.descriptions.interface import Operation
 from registry.descriptions.shapes import Fields, Record
 
 SPARE_TRIES = 60
+SOAP_HEADERS = "header"  # requests that differ only here are shown last
 
 
 def samples(binding: Binding, operation: Operation, count: int, seed: int = 0) -> list[Fields]:
@@ -21,17 +22,23 @@ def samples(binding: Binding, operation: Operation, count: int, seed: int = 0) -
     """
     random = Random(f"{seed} {operation.name}")
     found: dict[bytes, Fields] = {}
+    with_headers: dict[bytes, Fields] = {}
     complaint = ""
     for inputs in _candidates(operation.request, count, random):
         if breach := binding.breach(operation, inputs):
             complaint = complaint or breach
-        else:
-            found.setdefault(_essence(binding, operation, inputs), inputs)
+            continue
+        # Compared as written, since an absent list and an empty one may be the same request.
+        body = {name: value for name, value in inputs.items() if name != SOAP_HEADERS}
+        found.setdefault(binding.sample(operation, body)[1], inputs)
+        with_headers.setdefault(binding.sample(operation, inputs)[1], inputs)
         if len(found) == count:
             break
     if not found:
         raise NoValue(complaint or "its schema seems to admit no value")
     different = list(found.values())
+    if len(different) < count:
+        different += [each for each in with_headers.values() if each not in different]
     return [different[index % len(different)] for index in range(count)]
 
 
@@ -41,8 +48,3 @@ def _candidates(record: Record, count: int, random: Random) -> Iterator[Fields]:
     for _ in range(count * 2 + SPARE_TRIES if record.fields else 0):
         with suppress(NoValue):
             yield draw(record, random)
-
-
-def _essence(binding: Binding, operation: Operation, inputs: Fields) -> bytes:
-    """An absent list and an empty one are different inputs, but the same request."""
-    return binding.sample(operation, inputs)[1]

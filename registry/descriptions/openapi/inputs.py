@@ -12,7 +12,7 @@ from registry.descriptions.openapi.kinds import JsonRecord, Property
 from registry.descriptions.openapi.messages import Body
 from registry.descriptions.openapi.parameters import AWKWARD, Parameter
 from registry.descriptions.openapi.references import Node
-from registry.descriptions.openapi.shapes import Shapes
+from registry.descriptions.openapi.shapes import NOT_EMPTY, Shapes
 from registry.descriptions.shapes import (
     Anything,
     Field,
@@ -23,7 +23,6 @@ from registry.descriptions.shapes import (
     Record,
     Shape,
     Value,
-    record_of,
 )
 from registry.descriptions.validity import is_restricted
 
@@ -89,7 +88,7 @@ class Inputs:
         options = list(_alternatives(shape))
         records = [each for each in options if isinstance(each, Record)]
         if isinstance(shape, Anything) and shape.enumeration is None and body.kind != "text":
-            options = records = [replace(record_of(), open=True)]
+            records = [Record(read_content=Group, open=True)]
         if not 0 < len(records) == len(options) <= MOST_FLATTENED:
             self.whole_body = self._free("body", "body")
             return Group(members=(Field(name=self.whole_body, shape=shape),)), []
@@ -120,9 +119,9 @@ class Inputs:
             schemas = [self._schema(parameter.schema), *self.shared.get(name, ())]
             outline = self._shapes.of(schemas)
             # The schema of its own keeps these examples off the type that others share.
-            own: Schema = {"examples": list(parameter.examples)}
+            own: Schema = {"examples": plain(parameter.examples)}
             if isinstance(outline, Many) and parameter.required:
-                own["minItems"] = 1  # an empty list leaves nothing on the wire
+                own |= NOT_EMPTY
             awkward = parameter.awkward(isinstance(outline, Many | Record))
             shape = self._shapes.of([own, *schemas], awkward)
             if parameter.location == "path" and not self._safe:
@@ -145,7 +144,7 @@ class Inputs:
             if self.whole_body:
                 yield {self.whole_body: example}
             elif isinstance(example, dict):
-                named = ((fields.get(name, name), value) for name, value in example.items())
+                named = ((fields.get(str(key), str(key)), value) for key, value in example.items())
                 yield {name: value for name, value in named if name not in self.parameters}
 
     def _admits(self, check: Check, inputs: Value) -> bool:

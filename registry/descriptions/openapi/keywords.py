@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import Any, TypeAlias
 
 from registry.descriptions.documents import plain_value
+from registry.descriptions.openapi.json_text import plain
 from registry.descriptions.openapi.patterns import for_validator
 from registry.descriptions.openapi.references import Contract, Node
 from registry.descriptions.validity import written
@@ -17,6 +18,8 @@ Schema: TypeAlias = dict[str, Any]
 TYPES = ("object", "array", "string", "integer", "number", "boolean", "null")
 # The pattern as it was typed, which may still guide values where the validator cannot apply it.
 TYPED_PATTERN = "x-pattern"
+# A format beside a pattern or a list of values, which say more exactly what is wanted.
+HINTED_FORMAT = "x-format"
 
 
 def _is_number(value: Any) -> bool:
@@ -57,7 +60,7 @@ def plain_keywords(contract: Contract, node: Node) -> Schema:
             value = plain_value(value)
         wanted, holds = EXPECTED[key]
         if holds(value):
-            schema[key] = min(int(value), 2**62) if key in COUNTS else value
+            schema[key] = min(int(value), 2**62) if key in COUNTS else plain(value)
         else:
             contract.warn(node.get(key), f"'{key}' is ignored, since it must be {wanted}.")
     for bound, exclusive in zip(BOUNDS[:2], BOUNDS[2:], strict=True):
@@ -67,8 +70,10 @@ def plain_keywords(contract: Contract, node: Node) -> Schema:
         schema["required"] = list(dict.fromkeys(map(written, schema["required"])))
     _add_type(contract, node, schema)
     _check_pattern(contract, node, schema)
+    if "format" in schema and not schema.keys().isdisjoint((TYPED_PATTERN, "enum", "const")):
+        schema[HINTED_FORMAT] = schema.pop("format")
     if examples := examples_in(node):
-        schema["examples"] = examples
+        schema["examples"] = plain(examples)
     return schema
 
 

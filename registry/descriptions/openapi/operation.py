@@ -139,8 +139,9 @@ class RestOperation(Operation):
         if {".", ".."} & set(re.split(r"[/\\]", unquote(self.path))):
             raise self.node.error(f"the path '{self.path}' has a '.' or '..' in it. Remove that.")
         body = self._body
-        for each in (*self._parameters, *filter(None, [body])):
-            self.api.verified(each.schema, Reading.REQUEST)
+        schemas = [each.schema for each in self._parameters]
+        for schema in [*schemas, body.schema] if body else schemas:
+            self.api.verified(schema, Reading.REQUEST)
         if body and body.kind == "text" and "xml" in body.media_type:
             shape = self.api.shape_of(body.schema, Reading.REQUEST)
             if isinstance(shape, Record | Many | OneOf):

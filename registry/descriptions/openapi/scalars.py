@@ -7,19 +7,29 @@ from functools import reduce
 from typing import Any
 
 from registry.descriptions.moments import MomentKind
-from registry.descriptions.openapi.keywords import TYPED_PATTERN, Schema
+from registry.descriptions.openapi.keywords import HINTED_FORMAT, TYPED_PATTERN, Schema
 from registry.descriptions.openapi.kinds import JsonNumber, JsonTemporal, JsonText
 from registry.descriptions.openapi.patterns import for_python
 
-# Spellings of which a pattern or a length must admit one, for the format to be taken at its word.
-MOMENTS: dict[str, tuple[MomentKind, tuple[str, ...]]] = {
-    "date": ("date", ("2030-01-15",)),
-    "date-time": (
-        "dateTime",
-        ("2030-01-15T12:00:00Z", "2030-01-15T12:00:00+00:00", "2030-01-15T12:00:00.000Z"),
-    ),
-    "time": ("time", ("12:00:00Z",)),
-    "duration": ("duration", ("P1D",)),
+ZONELESS_DATE = len("2030-01-15")
+LONGEST_MOMENT = 100
+MOMENTS: dict[str, MomentKind] = {
+    "date": "date",
+    "date-time": "dateTime",
+    "time": "time",
+    "duration": "duration",
+}
+# A format is taken at its word only if the other rules admit one of its spellings.
+SPELLINGS = {
+    "date": ("2030-01-15",),
+    "date-time": ("2030-01-15T12:00:00Z", "2030-01-15T12:00:00+00:00", "2030-01-15T12:00:00.000Z"),
+    "time": ("12:00:00Z",),
+    "duration": ("P1D",),
+    "uuid": ("00000000-0000-4000-8000-000000000001",),
+    "email": ("a@example.com",),
+    "uri": ("https://example.com/a",),
+    "ipv4": ("192.0.2.1",),
+    "ipv6": ("2001:db8::1",),
 }
 
 
@@ -43,19 +53,26 @@ def number_of(parts: list[Schema], whole: bool) -> JsonNumber:
 
 
 def text_of(parts: list[Schema]) -> JsonText | JsonTemporal:
-    name = next(iter(all_of(parts, "format")), "")
+    name = next(iter(all_of(parts, "format") + all_of(parts, HINTED_FORMAT)), "")
     if "base64" in all_of(parts, "contentEncoding"):
         name = "byte"
     patterns = tuple(filter(None, map(for_python, all_of(parts, TYPED_PATTERN))))
     least = max(all_of(parts, "minLength"), default=0)
     most = min(all_of(parts, "maxLength"), default=None)
-    kind, spellings = MOMENTS.get(name, ("date", ()))
-    for text in () if all_of(parts, "enum") else spellings:
-        if least <= len(text) <= (most or len(text)) and all(p.search(text) for p in patterns):
-            return JsonTemporal(
-                kind=kind, patterns=patterns, needs_zone=kind in ("dateTime", "time")
-            )
-    return JsonText(format=name, min_length=least, max_length=most, patterns=patterns)
+    spellings = (each for each in SPELLINGS.get(name, ()) if len(each) <= (most or len(each)))
+    is_possible = any(all(pattern.search(each) for pattern in patterns) for each in spellings)
+    if all_of(parts, "enum") or all_of(parts, "const") or (name in SPELLINGS and not is_possible):
+        name = ""
+    if name not in MOMENTS:
+        return JsonText(format=name, min_length=least, max_length=most, patterns=patterns)
+    kind = MOMENTS[name]
+    lengths = range(least, (ZONELESS_DATE if kind == "date" else most or LONGEST_MOMENT) + 1)
+    return JsonTemporal(
+        kind=kind,
+        patterns=patterns,
+        needs_zone=kind in ("dateTime", "time"),
+        admits=(lambda moment: len(moment.text) in lengths) if patterns else None,
+    )
 
 
 def _bounds(

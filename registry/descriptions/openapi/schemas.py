@@ -59,7 +59,7 @@ class Schemas:
         self, node: Node, name: str = "", exempt: frozenset[str] = frozenset(), bare: bool = False
     ) -> str:
         if node.reference is not None and len(node.value) == 1 and not name:
-            node, name = self.contract.resolved(node), last_name(node.reference)
+            name, node = last_name(node.reference), self.contract.resolved(node)
         if exempt:
             own = self.composition.marked(node, self._hidden)
             exempt = (exempt - own) & self.composition.demanded(node)
@@ -189,7 +189,7 @@ class Schemas:
     def _settle_format(self, schema: Schema) -> None:
         name = schema.get("format")
         if self.reading is Reading.TOLERANT:
-            if name not in DATE_FORMATS or "pattern" in schema or "enum" in schema:
+            if name not in DATE_FORMATS:
                 schema.pop("format", None)
         elif self.reading is Reading.REQUEST and name in INTEGER_BITS:
             limit = 1 << INTEGER_BITS[name]

@@ -35,6 +35,7 @@ BEYOND_SHAPES = frozenset(
     }
 )
 MOST_INVENTED_KEYS = 20
+NOT_EMPTY: Schema = {"minItems": 1}  # outside JSON an empty list leaves nothing on the wire
 
 
 class Shapes:
@@ -127,6 +128,8 @@ class Shapes:
 
     def _property(self, name: str, schemas: list[Schema], needed: bool, awkward: Awkward) -> Field:
         whole = self.parts.gathered(schemas)
+        if awkward and needed and whole.types == ["array"]:
+            whole = self.parts.gathered([NOT_EMPTY], whole)
         return Property(
             name=name,
             shape=self._shape(whole, awkward),
@@ -160,6 +163,8 @@ def _is_beyond_shapes(parts: list[Schema]) -> bool:
     return (
         any(not BEYOND_SHAPES.isdisjoint(part) for part in parts)
         or (closed and len(all_of(parts, "properties")) > 1)
+        # Only the validator knows every format, and so which of the examples are right.
+        or bool(all_of(parts, "format") and all_of(parts, "examples"))
         or not all(map(for_python, all_of(parts, TYPED_PATTERN)))
     )
 

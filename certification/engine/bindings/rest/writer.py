@@ -136,7 +136,8 @@ class Writer:
 
     def _query_and_headers(self, inputs: Fields) -> tuple[list[str], dict[str, str]]:
         query = [self._filled(self._query_pieces, inputs)] if self._query_pieces != [""] else []
-        headers, cookies = self._headers.copy(), []
+        headers = self._headers.copy()
+        cookies: list[str] = []
         for field, parameter in self._outside_path:
             if (value := inputs.get(field)) is None:
                 continue
