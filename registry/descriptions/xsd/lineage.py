@@ -18,6 +18,11 @@ def blocked_by(node: Node) -> frozenset[str]:
     return frozenset(("extension", "restriction", "substitution") if "#all" in words else words)
 
 
+def _needs_wildcard(node: Node) -> bool:
+    needed = (each for each in node.children() if each.occurs[0])
+    return node.kind == "any" or any(map(_needs_wildcard, needed))
+
+
 class Lineage:
     def __init__(self, schemas: Schemas) -> None:
         self.schemas = schemas
@@ -28,6 +33,21 @@ class Lineage:
 
     def substitutes(self, name: str, head: Node) -> list[str]:
         return self._below("element", name, blocked_by(head))
+
+    @cached_property
+    def fillers(self) -> list[tuple[Node, bool]]:
+        """The global elements that can fill a strict wildcard, plainest first, and if only as nil.
+
+        One that needs a wildcard filled itself might lead back to itself without end.
+        """
+        found = []
+        for (sort, _), node in self.schemas.components.items():
+            if sort == "element" and not node.says("abstract"):
+                typed = self.schemas.components.get(("type", node.reference("type")), node)
+                as_nil = _needs_wildcard(typed)
+                if node.says("nillable") or not as_nil:
+                    found.append((as_nil, len(list(typed.descendants())), node))
+        return [(node, as_nil) for as_nil, _, node in sorted(found, key=lambda each: each[:2])]
 
     def _below(self, sort: str, name: str, blocked: frozenset[str]) -> list[str]:
         if (sort, name) not in self._children:

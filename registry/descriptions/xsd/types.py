@@ -1,7 +1,7 @@
 """Reads the shape of each type and element from the schemas, when it is first needed."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from registry.descriptions.shapes import Anything, Group, Many, OneOf, Shape
@@ -209,7 +209,14 @@ class Types:
             wildcard = Wildcard.read(node)
             if not low:
                 return Gap(wildcard=wildcard)
-            member = XmlField(name=ANY, role="wildcard", shape=STRING, wildcard=wildcard)
+            is_strict = node.kind == "any" and node.get("processContents") in ("", "strict")
+            filler = self._filler(wildcard) if is_strict else None
+            member = replace(
+                filler or XmlField(name=ANY, shape=STRING),
+                name=ANY,
+                role="wildcard",
+                wildcard=wildcard,
+            )
         elif node.kind == "element":
             member = self.global_element(reference) if reference else self._element(node)
         elif node.kind == "group":
@@ -218,6 +225,15 @@ class Types:
         else:
             member = self._group(node)
         return member and occurring(member, low, high)
+
+    def _filler(self, wildcard: Wildcard) -> XmlField | None:
+        """The element that a generator gives a strict wildcard, which takes only declared ones."""
+        for node, as_nil in self._lineage.fillers:
+            is_admitted = wildcard.admits(node.source.namespace)
+            if is_admitted and not self.references.defect(node, ("element", node.tag)):
+                field = self._element(node)
+                return replace(field, shape=Anything(enumeration=(None,))) if as_nil else field
+        return None
 
     def _group(self, node: Node) -> Member | None:
         read = [self._particle(each) for each in node.children(*PARTICLES)]

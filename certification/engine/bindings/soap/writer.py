@@ -73,18 +73,22 @@ class Writer:
             f"<{name}{NIL if value is None else self._anything(value, namespace_of(tag))}</{name}>"
         )
 
-    def wildcard(self, wildcard: Wildcard, namespace: str, value: Value) -> str:
-        """XML that the wildcard admits goes as it is. Other text gets an element around it."""
+    def wildcard(
+        self, wildcard: Wildcard, namespace: str, filler: Write | None, value: Value
+    ) -> str:
+        """XML that the wildcard admits goes as it is. Anything else gets an element around it."""
         if isinstance(value, list):
-            return "".join(self.wildcard(wildcard, namespace, each) for each in value)
+            return "".join(self.wildcard(wildcard, namespace, filler, each) for each in value)
         text = _text(value)
         if markup := _admitted_markup(text, wildcard):
             return markup
+        if filler:
+            return filler(value)
         chosen = wildcard.choose(namespace)
         if chosen == XSD:
             return "<xs:schema/>"
         name = self.prefixes.name(qualified(chosen, "anything"))
-        return f'<{name} xsi:type="xs:string">{escaped(text)}</{name}>'  # fits a strict one too
+        return f'<{name} xsi:type="xs:string">{escaped(text)}</{name}>'  # as a strict one needs
 
     def type_attribute(self, type_name: str) -> str:
         return f" xsi:type={quoted(self.prefixes.name(type_name))}"
@@ -185,7 +189,7 @@ class RecordWriter:
         tags = (each.tag for each in self.record.xml_fields if each.role == "element")
         namespace = next(map(namespace_of, tags), self.record.namespace)
         if key == ANY:
-            return self.writer.wildcard(wildcard, namespace, value)
+            return self.writer.wildcard(wildcard, namespace, None, value)
         if key == TEXT:
             return escaped(_text(value))
         return self.writer.loose(qualified(wildcard.choose(namespace), as_name(key)), value)
@@ -220,10 +224,12 @@ class RecordWriter:
         if field.role == "text":
             text = self.writer.text(shape)
             return lambda value: escaped(text(value))
+        write: Write
         if field.wildcard:
-            return partial(self.writer.wildcard, field.wildcard, self.record.namespace)
-        if field.role == "items" and isinstance(shape, XmlRecord):
-            write: Write = self.writer.record(shape).round
+            filler = self.writer.element(field.tag, shape, field.type_name) if field.tag else None
+            write = partial(self.writer.wildcard, field.wildcard, self.record.namespace, filler)
+        elif field.role == "items" and isinstance(shape, XmlRecord):
+            write = self.writer.record(shape).round
         else:
             write = self.writer.element(field.tag, shape, field.type_name)
         if not field.repeats:

@@ -80,6 +80,7 @@ SCHEMAS = {
     "substitution": echo(sequence('<xs:element ref="t:shape" maxOccurs="3"/>')) + SHAPES,
     "wildcards": echo(sequence('<xs:any namespace="##other"/>', '<xs:any namespace="##local"/>')),
     "data set": echo(sequence('<xs:element ref="xs:schema"/>', "<xs:any/>")),
+    "strict wildcard": echo(sequence("<xs:any/>")).replace('"echo"', '"echo" nillable="true"'),
     "nil": echo(sequence(element("price", "t:Price", 'nillable="true"'))) + PRICE,
     "fixed": echo(
         sequence(element("price", "t:Price", 'fixed="5"'), element("n", more='fixed="x"'))
@@ -181,3 +182,9 @@ def test_an_open_record_takes_fields_and_markup_at_its_wildcard():
     assert service.echoed({"b": 2, "note": "x", "a": 1}) == {"a": 1, "b": 2, "note": "x"}
     markup = '<doc xmlns="urn:o"><line>1</line></doc>'
     assert service.echoed({"a": 1, "b": 2, "_any": markup})["doc"] == {"line": "1"}
+
+
+def test_a_strict_wildcard_is_given_a_declared_element_or_the_markup_supplied():
+    service = Echo.of(sequence("<xs:any/>"), element("count", "xs:int"))
+    assert service.written(simplest(service.operation.request))[0].tag == "{urn:t}count"
+    assert service.written({"_any": '<doc xmlns="urn:o"/>'})[0].tag == "{urn:o}doc"
