@@ -48,9 +48,9 @@ class ServiceForm(forms.Form):
         max_length=2000, required=False, widget=forms.Textarea({"rows": 3})
     )
 
-    def __init__(self, user: User, service: Service | None, *submitted: Any) -> None:
+    def __init__(self, user: User, service: Service | None, data: Any, files: Any) -> None:
         initial = {name: getattr(service, name) for name in DETAILS} if service else {}
-        super().__init__(*submitted, initial=initial, label_suffix="")
+        super().__init__(data, files, initial=initial, label_suffix="")
         self.user, self.service = user, service
         self.reading: Reading | None = None
         self.contents: Files = []

@@ -84,7 +84,9 @@ class RunSocket(Refusal):
 
     def _from_own_page(self) -> bool:
         """Browsers send cookies with a socket whichever site opens it."""
-        headers = {name: value.decode("latin-1") for name, value in self.scope["headers"]}
+        headers: dict[bytes, str] = {
+            name: value.decode("latin-1") for name, value in self.scope["headers"]
+        }
         origin = headers.get(b"origin", "")
         return origin == settings.PORTAL_URL or origin.partition("://")[2] == headers.get(b"host")
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Thread
+from typing import Any
 
 from celery.beat import EmbeddedService
 from celery.worker import WorkController, state
@@ -20,12 +21,13 @@ def worker_and_beat() -> Iterator[None]:
     )
     working = Thread(target=worker.start, name="Worker", daemon=True)
     working.start()
-    beat = EmbeddedService(app, thread=True)
+    beat: Any = EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler)
     beat.start()
     try:
         yield
     finally:
         stopping.set()
-        state.should_stop = 0  # the exit status, as Celery's own signal handler sets it
+        # An exit status, as Celery's own signal handler sets it.
+        state.should_stop = 0  # type: ignore[assignment]
         beat.stop()
         working.join(STOP_SECONDS)

@@ -108,7 +108,7 @@ DATABASES: dict[str, Any] = {
 }
 
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "portal.layer.ThreadSafeLayer"}}
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.02}
 if REDIS_URL:
     CHANNEL_LAYERS["default"] = {

@@ -19,7 +19,7 @@ def signing_key() -> ECKey:
         stored, _ = SigningKey.objects.get_or_create(
             current=True,
             defaults={
-                "kid": key.kid,
+                "kid": key.thumbprint(),
                 "public": key.as_dict(private=False),
                 "sealed_private": seal(key.as_dict(private=True)),
             },

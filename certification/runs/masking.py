@@ -1,24 +1,22 @@
 """Hides a provider's parameters, by value, in everything that a run reports."""
 
-import html
 import json
 import re
 from collections.abc import Iterable
 from typing import Any
-from urllib.parse import quote, quote_plus
 from xml.sax.saxutils import escape
 
 MASK = "•••"
 SHORT = 4  # below this a value turns up by chance inside other words and numbers
+OTHERWISE = {" ": "+", "/": "\\/", "'": "\\'"}
 # These hold the engine's own words and counts, on which verdicts and pages depend.
 STRUCTURE = {"verdict", "basis", "strategies", "level", "check", "kind", "status", "method"}
 
 
 class Mask:
     def __init__(self, secrets: Iterable[str]) -> None:
-        forms = {form for secret in secrets if secret for form in _spellings(secret)}
-        patterns = [_pattern(form) for form in sorted(forms, key=len, reverse=True)]
-        self._forms = forms
+        self._secrets = sorted(filter(None, secrets), key=len, reverse=True)
+        patterns = [_pattern(secret) for secret in self._secrets]
         self._pattern = re.compile("|".join(patterns)) if patterns else None
 
     def text(self, text: str) -> str:
@@ -31,11 +29,11 @@ class Mask:
 
     def _around_cut(self, before: str, after: str) -> tuple[str, str]:
         """The engine shortens long texts, which may leave a secret's beginning or end."""
-        for form in self._forms:
-            for size in range(len(form) - 1, SHORT - 1, -1):
-                if before.endswith(form[:size]):
+        for secret in self._secrets:
+            for size in range(len(secret) - 1, SHORT - 1, -1):
+                if before.endswith(secret[:size]):
                     before = before[:-size] + MASK
-                if after.startswith(form[-size:]):
+                if after.startswith(secret[-size:]):
                     after = MASK + after[size:]
         return before, after
 
@@ -62,24 +60,26 @@ class Mask:
         return value if masked == str(value) else masked
 
 
-def _spellings(secret: str) -> set[str]:
-    return {
-        secret,
-        escape(secret),
-        escape(secret, {'"': "&quot;"}),
-        escape(secret, {'"': "&quot;", "'": "&apos;"}),
-        escape(secret).encode("ascii", "xmlcharrefreplace").decode(),
-        html.escape(secret),
-        quote(secret),
-        quote(secret, safe=""),
-        quote_plus(secret),
-        json.dumps(secret)[1:-1],
-        json.dumps(secret)[1:-1].replace("/", "\\/"),
-        json.dumps(secret, ensure_ascii=False)[1:-1],
-        repr(secret)[1:-1],
-        secret.encode().decode("latin-1"),  # as a header is read
-    }
+def _pattern(secret: str) -> str:
+    """Character by character, since no two writers agree on which ones to escape."""
+    pattern = "".join(f"(?:{'|'.join(_spellings(character))})" for character in secret)
+    return pattern if len(secret) >= SHORT else rf"(?<!\w){pattern}(?!\w)"
 
 
-def _pattern(form: str) -> str:
-    return re.escape(form) if len(form) >= SHORT else rf"(?<!\w){re.escape(form)}(?!\w)"
+def _spellings(character: str) -> list[str]:
+    code, utf8 = ord(character), character.encode()
+    utf16 = character.encode("utf-16-be").hex(" ", 2).split()
+    escaped = [
+        f"&#0*{code};",
+        f"&#x0*{code:x};",
+        "".join(f"%{byte:02x}" for byte in utf8),
+        "".join(rf"\\u{unit}" for unit in utf16),
+    ]
+    literal = [
+        escape(character, {'"': "&quot;", "'": "&apos;"}),
+        json.dumps(character)[1:-1],
+        OTHERWISE.get(character, character),
+        utf8.decode("latin-1"),  # as a header is read
+        character,
+    ]
+    return [f"(?i:{'|'.join(escaped)})", *map(re.escape, dict.fromkeys(literal))]

@@ -95,7 +95,7 @@ def _owned(request: SignedInRequest, service_id: UUID) -> Service:
 def _form(
     request: SignedInRequest, service: Service | None, save: Callable[[ServiceForm], HttpResponse]
 ) -> HttpResponse:
-    submitted = (request.POST, request.FILES) if request.method == "POST" else ()
+    submitted = (request.POST, request.FILES) if request.method == "POST" else (None, None)
     form = ServiceForm(request.user, service, *submitted)
     if form.is_valid():
         try:

@@ -85,7 +85,7 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=family)
     except OSError as error:
-        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else error
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
         raise UsageError(
             f"Port {port} on {host} cannot be used: {cause}. Choose another with --port."
         ) from error

@@ -47,7 +47,7 @@ class _Server:
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-Pm", "portal.sandbox.server", *settings.SANDBOX_PRELOAD],
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 env=environment | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
                 start_new_session=True,
             )
@@ -84,7 +84,10 @@ def stream(
 def _items(pipe: "Connection[Any, Any]", seconds: float) -> Iterator[Any]:
     deadline = monotonic() + seconds
     while monotonic() < deadline:
-        kind, content = pipe.recv() if pipe.poll(TICK_SECONDS) else ("item", None)
+        if not pipe.poll(TICK_SECONDS):
+            yield None
+            continue
+        kind, content = pipe.recv()
         if kind == "done":
             return
         if kind == "crash":

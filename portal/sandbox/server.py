@@ -11,6 +11,7 @@ import signal
 import socket
 import sys
 import traceback
+from contextlib import suppress
 from importlib import import_module
 from multiprocessing.connection import Connection
 from typing import NoReturn
@@ -52,8 +53,8 @@ def _work(descriptor: int) -> NoReturn:
     try:
         job, arguments, seconds, memory = pipe.recv()
         signal.alarm(int(seconds) + 5)  # in case this server is killed before it can kill us
-        resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
-        os.nice(5)  # pages come first
+        with suppress(ValueError):  # a stricter limit is in force, or the system has no such limit
+            resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
         for item in job(*arguments):
             pipe.send(("item", item))
         pipe.send(("done", None))

@@ -1,0 +1,84 @@
+import hashlib
+
+import jwt
+import pytest
+from django.utils import timezone
+
+from certification.certificates.models import SigningKey
+from certification.certificates.signing import signing_key
+from certification.certificates.standing import expire_due
+from portal.accounts.sealing import WrongKey
+from tests.providers import auditioned, changed, reading, submitted
+
+
+@pytest.fixture
+def service(owner, examples):
+    service = submitted(owner, examples.endpoint("postage"), release="2.1")
+    auditioned(service)
+    return service
+
+
+def statuses(client):
+    """Of what the public sees: the certificates, newest first, and the listed services."""
+    paths = ("/api/v1/certificates/", "/api/v1/services/")
+    return [[each["status"] for each in client.get(path).json()["results"]] for path in paths]
+
+
+def test_a_certificate_verifies_from_the_key_set_and_binds_its_evidence(service, owner, client):
+    [certificate] = client.get("/api/v1/certificates/").json()["results"]
+    [key] = client.get("/.well-known/jwks.json").json()["keys"]
+    claims = jwt.decode(certificate["jws"], jwt.PyJWK(key), ["ES256"])
+    client.force_login(owner)
+    evidence = client.get(f"/api/v1/certificates/{certificate['id']}/evidence/").content
+
+    assert jwt.get_unverified_header(certificate["jws"])["kid"] == key["kid"]
+    assert "d" not in key
+    assert claims == certificate["claims"]
+    assert claims["evidence_sha256"] == hashlib.sha256(evidence).hexdigest()
+    assert claims["specification"]["sha256"] == reading().digest
+    assert (claims["provider"]["name"], claims["release"]) == ("Acme", "2.1")
+    assert (claims["endpoint"], claims["basis"]) == (service.endpoint, "suite")
+    assert {"kind": "operation", "covered": 3, "total": 3} in claims["checked"]["coverage"]
+
+
+def test_a_failure_suspends_and_a_later_pass_lists_again(service, examples, client):
+    examples.switch("postage", "postage-overcharges")
+    auditioned(service)
+    assert (service.status, statuses(client)) == ("suspended", [["suspended"], []])
+    page = client.get(service.certificates.get().get_absolute_url()).text
+    assert "This certificate is suspended" in page
+
+    examples.switch("postage", "postage")
+    auditioned(service)
+    auditioned(service)
+    assert statuses(client) == [["valid", "superseded", "suspended"], ["listed"]]
+
+
+def test_an_inconclusive_run_leaves_the_listing(service, examples, client):
+    examples.__exit__()
+    assert auditioned(service).verdict == "inconclusive"
+    assert statuses(client) == [["valid"], ["listed"]]
+
+
+def test_only_a_change_to_what_was_certified_revokes(service, examples, client):
+    changed(service, description="Now with a description.")
+    assert statuses(client) == [["valid"], ["listed"]]
+    changed(service, endpoint=examples.endpoint("postage-overcharges"))
+    assert statuses(client) == [["revoked"], []]
+
+
+def test_an_expired_certificate_ends_the_listing(service, client):
+    expire_due()
+    assert statuses(client) == [["valid"], ["listed"]]
+    service.certificates.update(expires_at=timezone.now())
+    expire_due()
+    assert statuses(client) == [["expired"], []]
+
+
+def test_the_signing_key_is_made_once_and_is_useless_without_the_secret_key(db, settings):
+    key = signing_key()
+    assert signing_key().kid == key.kid
+    assert key.as_dict(private=True)["d"] not in str(SigningKey.objects.values().get())
+    settings.SECRET_KEY = "another"
+    with pytest.raises(WrongKey, match="AUDITION_SECRET_KEY"):
+        signing_key()

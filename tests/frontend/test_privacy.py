@@ -1,0 +1,63 @@
+"""What an owner, an outsider and a visitor get at each address that names a service or a run."""
+
+import pytest
+
+from tests.providers import auditioned, submitted
+
+PUBLIC_ONCE_LISTED = ["/services/{service}/", "/api/v1/services/{service}/"]
+PRIVATE = [
+    "/services/{service}/edit/",
+    "/services/{service}/specification.zip",
+    "/runs/{run}/",
+    "/runs/{run}/coverage/",
+    "/api/v1/services/{service}/proof/",
+    "/api/v1/services/{service}/runs/",
+    "/api/v1/runs/{run}/",
+    "/api/v1/runs/{run}/findings/",
+    "/api/v1/runs/{run}/coverage/",
+]
+ACTIONS = [
+    ("post", "/services/{service}/edit/"),
+    ("post", "/services/{service}/prove/"),
+    ("post", "/services/{service}/run/"),
+    ("patch", "/api/v1/services/{service}/"),
+    ("post", "/api/v1/services/{service}/proof/"),
+    ("post", "/api/v1/services/{service}/runs/"),
+]
+LISTS = ["/", "/directory/", "/services/", "/api/v1/services/?mine=true", "/api/v1/runs/"]
+
+
+@pytest.mark.parametrize("listed", [False, True])
+def test_only_the_owner_reaches_what_is_private(owner, outsider, examples, client, listed):
+    service = submitted(owner, examples.endpoint("postage"))
+    run = auditioned(service) if listed else service.runs.get()
+    private, public = (
+        (PRIVATE, PUBLIC_ONCE_LISTED) if listed else (PRIVATE + PUBLIC_ONCE_LISTED, [])
+    )
+    if listed:
+        private = [*private, f"/api/v1/certificates/{run.certificate.id}/evidence/"]
+
+    def statuses(paths, method="get"):
+        send = getattr(client, method)
+        return {send(path.format(service=service.id, run=run.id)).status_code for path in paths}
+
+    assert statuses(private) <= {302, 401, 404}
+    assert statuses(public) <= {200}
+    client.force_login(outsider)
+    assert statuses(private) == {404}
+    assert all(statuses([path], method) == {404} for method, path in ACTIONS)
+    assert str(run.id) not in client.get(service.get_absolute_url()).text
+    client.force_login(owner)
+    assert statuses(private + public) == {200}
+
+
+def test_a_pending_service_is_in_no_list_of_an_outsider(owner, outsider, examples, client):
+    service = submitted(owner, examples.endpoint("postage"))
+
+    def showing(user):
+        client.force_login(user)
+        paths = [*LISTS, "/api/v1/services/"]
+        return [path for path in paths if str(service.id) in client.get(path).text]
+
+    assert showing(outsider) == []
+    assert showing(owner) == LISTS[2:]

@@ -1,0 +1,69 @@
+"""Providers and their services, for tests that use the portal's database."""
+
+from functools import cache
+from ipaddress import ip_network
+
+import pytest
+
+from certification.runs.conduct import conduct
+from portal.accounts.models import User
+from portal.accounts.organisations import found_organisation
+from portal.demo.examples.catalogue import EXAMPLES
+from portal.demo.seeding import files_of
+from registry.services.submission import DETAILS, Details, amend, request_audition, submit
+from registry.specifications.uploads import read_upload
+
+SECRET = "s3cr3t<&>canary"
+SUITE_WITH_PARAMETER = b"""
+suite: Private
+cases:
+  - case: the provider's own zone is served
+    steps:
+      - call: quote
+        inputs: {zone: =params.zone, parcel: [{grams: 1}]}
+"""
+
+
+@pytest.fixture
+def owner(db, settings):
+    """A provider on a portal that admits loopback."""
+    settings.ALLOWED_NETWORKS = (ip_network("127.0.0.0/8"),)
+    return provider("Acme")
+
+
+@pytest.fixture
+def outsider(db):
+    return provider("Rival")
+
+
+def provider(name):
+    user = User.objects.create(email=f"{name.lower()}@example.org")
+    found_organisation(user, name)
+    return user
+
+
+def files(slug="postage", *more):
+    return [*files_of(EXAMPLES[slug]), *more]
+
+
+@cache
+def reading(slug="postage", *more):
+    return read_upload(files(slug, *more))
+
+
+def submitted(user, endpoint, specification=None, **details):
+    details = Details(endpoint=endpoint, **{"side_effects": True, **details})
+    return submit(user.organisation, details, specification or reading())
+
+
+def changed(service, specification=None, **changes):
+    details = {name: getattr(service, name) for name in DETAILS} | changes
+    return amend(service, Details(**details), specification)
+
+
+def auditioned(service):
+    """Conducts the service's open run, or a new one, as a worker would."""
+    request_audition(service)
+    conduct(service.runs.latest("number").id)
+    service.refresh_from_db()
+    return service.runs.latest("number")
