@@ -6,7 +6,9 @@ from typing import Any, Literal
 Verdict = Literal["passed", "failed", "inconclusive", "error"]
 Level = Literal["must", "should"]
 Basis = Literal["interface", "suite", "protocol"]
-CoverageKind = Literal["operation", "transition", "illegal call", "invalid message", "case"]
+CoverageKind = Literal[
+    "operation", "transition", "boundary", "illegal call", "invalid message", "case"
+]
 CoverageStatus = Literal["covered", "missed", "infeasible"]
 
 

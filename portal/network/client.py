@@ -28,8 +28,7 @@ class Client(Generic[Tag]):
     ) -> None:
         self.policy, self.timeout, self.max_bytes = policy, timeout, max_bytes
         self.reuse_connections = True
-        self._multi = pycurl.CurlMulti()
-        self._multi.setopt(pycurl.M_MAXCONNECTS, 256)
+        self._multi = _new_multi()
         self._busy: dict[pycurl.Curl, tuple[Line, Tag]] = {}
 
     def line(self) -> "Line":
@@ -39,6 +38,15 @@ class Client(Generic[Tag]):
         line.load(request, self.reuse_connections)
         self._busy[line.curl] = line, tag
         self._multi.add_handle(line.curl)
+
+    def push(self) -> None:
+        """Sends what has been started, without waiting for anything."""
+        self._multi.perform()
+
+    def hang_up(self) -> None:
+        """Closes the connections that are kept for reuse. No call may be under way."""
+        self._multi.close()
+        self._multi = _new_multi()
 
     def finished(self, wait: float) -> list[tuple[Tag, Response]]:
         """The calls that have ended, after waiting at most `wait` seconds for one."""
@@ -179,6 +187,12 @@ class Line:
             return 0
         self._body.append(chunk)
         return None
+
+
+def _new_multi() -> pycurl.CurlMulti:
+    multi = pycurl.CurlMulti()
+    multi.setopt(pycurl.M_MAXCONNECTS, 256)
+    return multi
 
 
 def _header_lines(headers: tuple[str, ...]) -> list[bytes]:

@@ -96,8 +96,11 @@ class Protocol:
 
     @cached_property
     def reachable(self) -> frozenset[str]:
-        """The states that some chain of transitions leads to, guards aside."""
-        found, waiting = {self.initial}, [self.initial]
+        return self.reachable_from(self.initial)
+
+    def reachable_from(self, state: str) -> frozenset[str]:
+        """This state and those that some chain of transitions leads to, guards aside."""
+        found, waiting = {state}, [state]
         while waiting:
             fresh = {edge.target for edge in self.edges_from(waiting.pop())} - found
             found |= fresh

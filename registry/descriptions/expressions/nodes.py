@@ -221,3 +221,11 @@ def clauses(condition: Node) -> Iterator[Node]:
             yield from clauses(operand)
     elif not isinstance(condition, Constant):
         yield condition
+
+
+def value_or_null(node: Node, scope: Scope) -> Value:
+    """For choosing what to send, where a gap costs only a try. Never for judging."""
+    try:
+        return node.evaluate(scope)
+    except Undefined:
+        return None

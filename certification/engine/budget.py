@@ -1,0 +1,74 @@
+"""Turns tasks into jobs, as far as the calls and the time of a run allow."""
+
+from collections.abc import Iterable, Iterator
+from math import inf
+from time import monotonic
+
+from certification.engine.conversation import Purse
+from certification.engine.errand import Errand, Task
+from certification.engine.options import DEFAULT_BUDGET
+from certification.engine.scheduler import Job
+from certification.engine.stage import Stage
+
+MOST_IDLE_TASKS = 200  # in a row without a call, after which nothing is left to call
+LEAST_USEFUL_CALLS = 4
+TIDYING_RESERVE = 0.02
+REPLAY_RESERVE = 0.15  # of a hard limit on calls, once there are findings
+SPARE_SHARE_OF_TIME = 0.8
+
+
+class Budget:
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+        self.calls = stage.options.max_calls or DEFAULT_BUDGET
+        self.activity = "Starting"
+        self._started = monotonic()
+        self._allowances: dict[Purse, float] = {}
+        self._idle = 0
+
+    @property
+    def elapsed(self) -> float:
+        return monotonic() - self._started
+
+    def beyond(self, tasks: Iterable[Task]) -> Iterator[Job | None]:
+        """For work that a verdict needs, which only a hard limit stops."""
+        for task in tasks if self.stage.may_call else ():
+            self.activity = task.activity
+            yield Errand(self.stage, task, Purse(inf)).run()
+            if not self.stage.may_call:
+                return
+
+    def within(self, tasks: Iterator[Task], share: float = 1) -> Iterator[Job | None]:
+        """A task starts only when it fits beside the most that the running ones may spend.
+
+        So the same tasks run, whichever answers come first.
+        """
+        self._idle = 0
+        while self._idle < MOST_IDLE_TASKS and self._left(share) >= LEAST_USEFUL_CALLS:
+            if (task := next(tasks, None)) is None:
+                return
+            while self._allowances and self._left(share) - self._promised() < task.calls:
+                yield None
+            if (calls := min(task.calls, self._left(share))) >= LEAST_USEFUL_CALLS:
+                self.activity = task.activity
+                purse = Purse(calls)
+                self._allowances[purse] = calls
+                yield self._spend(task, purse)
+
+    async def _spend(self, task: Task, purse: Purse) -> None:
+        await Errand(self.stage, task, purse).run()
+        del self._allowances[purse]
+        self._idle = 0 if purse.spent else self._idle + 1
+
+    def _promised(self) -> float:
+        return sum(max(calls - purse.spent, 0) for purse, calls in self._allowances.items())
+
+    def _left(self, share: float) -> int:
+        stage, limit = self.stage, self.stage.options.max_seconds
+        if not stage.may_call or (limit and self.elapsed > limit * SPARE_SHARE_OF_TIME):
+            return 0
+        if stage.options.max_calls and (stage.findings.proven or stage.findings.unproven):
+            share -= REPLAY_RESERVE
+        if not (stage.side_by_side and stage.planners):
+            share -= TIDYING_RESERVE
+        return int(self.calls * share) - stage.calls

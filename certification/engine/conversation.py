@@ -1,0 +1,192 @@
+"""A sequence of calls on one line, with the checks that every answer must pass."""
+
+import re
+from dataclasses import dataclass, field, replace
+from time import monotonic
+from typing import NoReturn
+
+from certification.engine.bindings.base import Answer, Outcome
+from certification.engine.findings import Charge, Needs, Suspicion
+from certification.engine.scheduler import exchanged, slept_until
+from certification.engine.stage import Stage
+from certification.engine.turns import Intent, Turn, outcome_of
+from portal.network.client import Line
+from portal.network.messages import Failure, Request
+from registry.descriptions.suite import Case
+
+MOST_UNREACHABLE = 3
+MOST_SETBACKS_IN_A_ROW = 40
+LONGEST_BACK_OFF = 30
+PARTICULARS = re.compile(r"'[^']*'|\"[^\"]*\"|\d+")
+
+
+class Over(Exception):
+    """Nothing further can be judged in this conversation."""
+
+
+class Spent(Exception):
+    """The task may make no further call."""
+
+
+@dataclass(eq=False, slots=True)
+class Purse:
+    """The calls that a task may still make. In a replay, charges are `kept` rather than filed."""
+
+    calls: float
+    kept: list[Suspicion] | None = None
+    spent: int = field(default=0, init=False)
+
+
+class Conversation:
+    def __init__(self, stage: Stage, line: Line, purse: Purse, case: Case | None = None) -> None:
+        self.stage, self.line, self.purse, self.case = stage, line, purse, case
+        self.turns: list[Turn] = []
+        self.is_over = False
+        self._waited = 0.0
+
+    async def wait_until(self, moment: float) -> None:
+        if (seconds := moment - monotonic()) > 0:
+            self._waited += seconds
+            self.stage.waited += seconds
+            while monotonic() < moment:
+                if self.stage.halted:
+                    raise Spent
+                await slept_until(min(moment, monotonic() + 1))
+
+    async def exchange(self, intent: Intent, request: Request, declared: frozenset[str]) -> Answer:
+        """Gives a valid answer that is a success or a graceful refusal, or raises `Over`.
+
+        `declared` are the faults that the specification names for this operation.
+        """
+        stage, purse, turns = self.stage, self.purse, self.turns
+        if purse.spent >= purse.calls or not stage.may_call:
+            raise Spent
+        purse.spent += 1
+        stage.calls += 1
+        response = await exchanged(self.line, request)
+        answer = None if response.failure else stage.binding.decode(intent.operation, response)
+        pause = response.sent - turns[-1].response.received if turns else 0.0
+        turn = Turn(intent, request, response, answer, self._waited, pause)
+        self._waited = 0.0
+        turns.append(turn)
+        tally, seconds = stage.tallies[intent.operation.name], response.seconds
+        tally.calls += 1
+        tally.seconds += seconds
+        tally.longest = max(tally.longest, seconds)
+        if answer is None:
+            self._unanswered(turn)
+        stage.answers += 1
+        stage.latency += (seconds - stage.latency) / 8
+        if answer.outcome is not Outcome.SUCCESS or answer.breach or answer.departures:
+            self._examine(turn, answer, declared)
+        stage.setbacks_in_a_row = 0
+        if answer.outcome is Outcome.SUCCESS and intent.flaw is None:
+            tally.successes += 1
+            stage.coverage.cover(intent.operation, turn)
+        return answer
+
+    def file(self, charge: Charge) -> None:
+        if self.case:
+            level = (
+                "should" if self.case.level == "should" and charge.check in OWN else charge.level
+            )
+            charge = replace(charge, requirement=self.case.requirement, level=level)
+        suspicion = Suspicion(charge, list(self.turns), self.case)
+        if self.purse.kept is not None:
+            self.purse.kept.append(suspicion)
+        else:
+            self.stage.findings.suspect(suspicion)
+
+    def accuse(self, charge: Charge) -> NoReturn:
+        self.file(charge)
+        self.end()
+
+    def doubt(self, message: str) -> NoReturn:
+        if self.purse.kept is None:
+            operation = self.turns[-1].intent.operation.name if self.turns else ""
+            self.stage.findings.doubt(message, operation, self.turns)
+        self.end()
+
+    def end(self) -> NoReturn:
+        self.is_over = True
+        raise Over
+
+    def note_setback(self) -> None:
+        self.stage.tallies[self.turns[-1].intent.operation.name].last_setback = list(self.turns)
+
+    def check_time(self, within: float | None, charge: Charge) -> None:
+        """`charge` gives the level and the requirement."""
+        turn = self.turns[-1]
+        if within is not None and (seconds := turn.response.seconds) > within:
+            name = turn.intent.operation.name
+            message = f"{name} took {seconds:.2f} s to answer; it may take {within:g} s."
+            self.file(replace(charge, message=message, remark=f"after {seconds:.2f} s"))
+
+    def _examine(self, turn: Turn, answer: Answer, declared: frozenset[str]) -> None:
+        name, flaw = turn.intent.operation.name, turn.intent.flaw
+        if answer.outcome is Outcome.BARRIER:
+            if declared.isdisjoint(answer.faults):
+                self._barred(turn)
+            answer.outcome = Outcome.REFUSAL
+        if answer.outcome is Outcome.UNGRACEFUL:
+            self.note_setback()
+            given = f", given {flaw.phrase}," if flaw else ""
+            message = f"{name}{given} answered with {answer.summary.rstrip('.')}."
+            detail = PARTICULARS.sub("", answer.summary)[:40] + (
+                " to an invalid message" * bool(flaw)
+            )
+            self.accuse(
+                Charge("graceful", message, detail, "expected an answer or a proper refusal")
+            )
+        for rule, phrase in answer.departures:
+            message = f"{name}'s answer departs from good practice: {phrase.rstrip('.')}."
+            self.file(Charge("practice", message, rule, level="should", requirement=rule))
+        if answer.breach:
+            self.note_setback()
+            message = (
+                f"{name}'s answer is not valid against the interface: {answer.breach.rstrip('.')}."
+            )
+            self.accuse(
+                Charge("schema", message, PARTICULARS.sub("", answer.breach)[:120], "but invalid")
+            )
+
+    def _barred(self, turn: Turn) -> NoReturn:
+        response = turn.response
+        if response.status in (429, 503):
+            asked = response.header("Retry-After") or ""
+            pause = int(asked) if asked.isdecimal() and len(asked) < 9 else 0.25
+            self.stage.scheduler.hold_back(min(pause, LONGEST_BACK_OFF))
+            self.stage.setbacks_in_a_row += min(int(pause), LONGEST_BACK_OFF) // 3
+        advice = " Check the credentials." if response.status not in (429, 502, 503, 504) else ""
+        self._set_back(
+            MOST_SETBACKS_IN_A_ROW,
+            f"Every call was turned away with {outcome_of(turn).rstrip('.')}.{advice}",
+        )
+
+    def _unanswered(self, turn: Turn) -> NoReturn:
+        name, response = turn.intent.operation.name, turn.response
+        if response.failure in (Failure.FORBIDDEN, Failure.UNREACHABLE):
+            most = MOST_UNREACHABLE if self.stage.answers else 1
+            self._set_back(most, f"The endpoint could not be reached: {response.cause}.")
+        self.note_setback()
+        if response.failure is Failure.TOO_LARGE:
+            message = f"{name} could not be checked: {response.cause}, or streams without end."
+            self.stage.halt(message, self.turns)
+            self.end()
+        check = "hang" if response.failure is Failure.TIMED_OUT else "drop"
+        given = f", given {turn.intent.flaw.phrase}," if turn.intent.flaw else ""
+        verb = "hangs" if check == "hang" else "fails"
+        self.accuse(
+            Charge(check, f"{name}{given} {verb}: {response.cause}.", needs=Needs.RECURRENCE)
+        )
+
+    def _set_back(self, most: int, message: str) -> NoReturn:
+        self.note_setback()
+        self.stage.setbacks_in_a_row += 1
+        if self.stage.setbacks_in_a_row >= most:
+            self.stage.halt(message, self.turns)
+        self.end()
+
+
+# The checks that a case makes itself; the others hold for every answer, at their own level.
+OWN = frozenset({"expectation", "refused", "fault", "slow"})

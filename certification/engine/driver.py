@@ -1,0 +1,110 @@
+"""Steers one dialogue towards goals in its protocols."""
+
+from contextlib import suppress
+from dataclasses import replace
+from time import monotonic
+
+from certification.engine.bindings.base import Answer
+from certification.engine.dialogue import Dialogue
+from certification.engine.identifiers.supply import Supply
+from certification.engine.solving.composer import PAST, Manner
+from certification.engine.solving.goals import Goal, Move
+from certification.engine.solving.planner import Planner, Route
+from certification.engine.solving.rehearsal import goal_of_move
+from certification.engine.turns import Intent
+from certification.engine.values.valid import NoValue
+from registry.descriptions.expressions.nodes import value_or_null
+from registry.descriptions.expressions.operators import Undefined
+
+
+class Driver:
+    """Each coroutine here may raise `Over` or `Spent`."""
+
+    def __init__(self, dialogue: Dialogue, manner: Manner) -> None:
+        self.dialogue, self.stage, self._manner = dialogue, dialogue.stage, manner
+        self.random = manner.random
+        self.supply = Supply(dialogue, manner)
+
+    @property
+    def manner(self) -> Manner:
+        return replace(self._manner, slack=self.stage.slack)
+
+    def state(self, planner: Planner) -> str:
+        return self.dialogue.positions[planner].state
+
+    def guess(self, planner: Planner, goal: Goal) -> Route | None:
+        return planner.guess(self.dialogue.positions[planner], monotonic(), goal, self.manner)
+
+    def plan(self, planner: Planner, goal: Goal) -> Route | None:
+        position = self.dialogue.positions[planner]
+        return self.guess(planner, goal) or planner.solve(position, goal, self.manner)
+
+    async def prepare(self, planner: Planner, goal: Goal) -> Intent | None:
+        """A call that meets the goal from here, after any wait that it needs."""
+        dialogue = self.dialogue
+        await dialogue.settle()
+        if self.state(planner) != goal.state or goal.operation not in self.stage.usable:
+            return None
+        operation = self.stage.operations[goal.operation or ""]
+        with suppress(NoValue, Undefined):
+            lent = dialogue.lent_pins(operation, apart_from=planner)
+            position, now = dialogue.positions[planner], monotonic()
+            if found := planner.composer.compose(position, now, goal, self.manner, lent):
+                await dialogue.wait_until(found[0])
+                return Intent(operation, found[1], goal.transition)
+        return None
+
+    async def make(self, planner: Planner, goal: Goal) -> Answer | None:
+        intent = await self.prepare(planner, goal)
+        return await self.dialogue.say(intent) if intent else None
+
+    async def move(self, planner: Planner, move: Move) -> bool:
+        """Whether the service is now where the move should have led."""
+        edge, dialogue = move.edge, self.dialogue
+        if edge.transition.after is None:
+            made = await self.make(planner, goal_of_move(planner.composer, move))
+            return made is not None and self.state(planner) == edge.target
+        position = dialogue.positions[planner]
+        if edge not in position.lapsed and position.state == edge.source:
+            await dialogue.wait_until(position.entered.latest + edge.transition.after + PAST)
+            await dialogue.settle()
+        return edge in dialogue.positions[planner].lapsed
+
+    async def arrive(self, planner: Planner, route: Route | None, replans: int = 1) -> Goal | None:
+        """Follows a route, and plans again where the answers differ from those foreseen.
+
+        Gives the goal, with values that meet it from here.
+        """
+        for remaining in range(replans, -1, -1):
+            if route is None:
+                break
+            before = len(self.dialogue.turns)
+            for move in route.moves:
+                if not await self.move(planner, move):
+                    break
+            else:
+                if goal := await self._met(planner, route.goal):
+                    return goal
+            if not remaining or (len(self.dialogue.turns) == before and remaining < replans):
+                break
+            route = self.plan(planner, route.goal)
+        return None
+
+    async def proceed(self, planner: Planner, goal: Goal, most_moves: int = 3) -> Answer | None:
+        """Makes the goal's call, if a short way leads there from here."""
+        route = self.guess(planner, goal)
+        if (
+            route
+            and len(route.moves) <= most_moves
+            and (met := await self.arrive(planner, route, 0))
+        ):
+            return await self.make(planner, met)
+        return None
+
+    async def _met(self, planner: Planner, goal: Goal) -> Goal | None:
+        if goal.operation:
+            intent = await self.prepare(planner, goal)
+            return replace(goal, base=intent.inputs) if intent else None
+        scope = planner.tracker.scope(self.dialogue.positions[planner], monotonic())
+        is_there = self.state(planner) == goal.state and value_or_null(goal.condition, scope)
+        return goal if is_there else None

@@ -1,0 +1,120 @@
+"""One task at work: it opens conversations one after another, and leaves the service in order."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from math import inf
+
+from certification.engine.conversation import Conversation, Over, Purse, Spent
+from certification.engine.dialogue import Dialogue
+from certification.engine.driver import Driver
+from certification.engine.homecoming import prepare_service, restore_service
+from certification.engine.player import Cue, play
+from certification.engine.solving.composer import Manner
+from certification.engine.solving.goals import Goal, goal_of
+from certification.engine.solving.planner import DETOURS, Planner, Route
+from certification.engine.stage import Stage
+from registry.descriptions.expressions.nodes import Scope
+from registry.descriptions.suite import Case
+
+LONG_CONVERSATION = 24
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """`calls` is the most that it may make when it is paid from the budget."""
+
+    activity: str
+    script: Callable[["Errand"], Awaitable[object]]
+    manner: Manner
+    calls: int = 40
+
+
+class Errand:
+    def __init__(self, stage: Stage, task: Task, purse: Purse) -> None:
+        self.stage, self.task, self.purse = stage, task, purse
+        self.random = task.manner.random
+        self.line = stage.spare_lines.pop() if stage.spare_lines else stage.client.line()
+        self._driver: Driver | None = None
+
+    async def run(self) -> None:
+        with suppress(Over, Spent):
+            await self.task.script(self)
+        if self._driver:
+            await self._finish(self._driver)
+        self.stage.spare_lines.append(self.line)
+
+    async def begin(self) -> Driver:
+        """A new conversation, with the service in its initial state."""
+        if self._driver:
+            await self._finish(self._driver)
+        self.line.forget_cookies()
+        standing = await prepare_service(self.stage, self.line, self.purse)
+        self._driver = Driver(
+            Dialogue(self.stage, self.line, self.purse, standing), self.task.manner
+        )
+        return self._driver
+
+    async def current(self) -> Driver:
+        """The conversation under way, while it is short enough to make a readable story."""
+        return self._going() or await self.begin()
+
+    async def reach(self, planner: Planner, route: Route, replans: int = 1) -> tuple[Driver, Goal]:
+        """Goes on from here where that is no longer than starting anew. Raises `Over` on failure."""
+        driver = self._going()
+        near = driver.guess(planner, route.goal) if driver else None
+        if driver and near and len(near.moves) <= len(route.moves):
+            route = near
+        else:
+            driver = await self.begin()
+            await self._borrow_token(driver, planner)
+        if (goal := await driver.arrive(planner, route, replans)) is None:
+            raise Over
+        return driver, goal
+
+    def varied(self, planner: Planner, route: Route) -> Route:
+        """Another route to the same goal, with other values, where one is easily found."""
+        goal = replace(route.goal, base=None)
+        return planner.guess(planner.start, 0, goal, self.task.manner, DETOURS) or route
+
+    async def play_case(self, case: Case, cues: list[Cue]) -> Conversation:
+        stage, follower = self.stage, None
+        if stage.planners and not stage.side_by_side:
+            follower = (await self.begin()).dialogue
+        else:
+            self.line.forget_cookies()
+        conversation = Conversation(stage, self.line, self.purse, case)
+        try:
+            await play(conversation, cues, Scope({}, stage.options.params), follower)
+        finally:
+            if follower and conversation.turns:
+                follower.turns = conversation.turns
+                follower.is_over |= conversation.is_over
+        return conversation
+
+    def _going(self) -> Driver | None:
+        dialogue = self._driver.dialogue if self._driver else None
+        usable = dialogue and not dialogue.is_over and len(dialogue.turns) < LONG_CONVERSATION
+        return self._driver if usable else None
+
+    async def _borrow_token(self, driver: Driver, planner: Planner) -> None:
+        """A protocol with no token of its own runs inside a conversation that another opens."""
+        lender = next((each for each in self.stage.planners if each.protocol.tokens), None)
+        if lender is None or planner.protocol.tokens:
+            return
+        for edge in lender.protocol.edges_from(lender.protocol.initial):
+            call = edge.transition.call
+            if edge.transition.set and call not in planner.protocol.operations:
+                await driver.make(lender, goal_of(lender.protocol, edge))
+                return
+
+    async def _finish(self, driver: Driver) -> None:
+        """Tidying up is never cut short by the task's own allowance."""
+        self._driver = None
+        allowance, self.purse.calls = self.purse.calls, inf
+        await driver.supply.tidy()
+        with suppress(Spent):
+            await restore_service(
+                Driver(driver.dialogue, replace(self.task.manner, patience=self.stage.patience))
+            )
+        self.purse.calls = allowance

@@ -1,0 +1,130 @@
+"""Replays what is held against the service: to confirm it, and to tell it in fewer calls."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from certification.engine.bindings.base import Outcome
+from certification.engine.conversation import Over
+from certification.engine.errand import Errand, Task
+from certification.engine.findings import Needs, Suspicion
+from certification.engine.replay import Script, replay, script_of
+from certification.engine.shrinking import Shrinker
+from certification.engine.solving.composer import Manner
+from certification.engine.stage import Stage
+from certification.engine.strategies.suite import cues_of
+
+ALONE = ("hang", "drop", "slow")  # our own other calls may be their cause
+RECURRENCES = {"hang": 1, "drop": 1}
+OTHER_RECURRENCES = 2
+REPLAYS_OF_THE_FICKLE = 4
+MOST_SHRUNK = 24
+
+Examine = Callable[[Suspicion, Errand], Awaitable[None]]
+
+
+def settle_refusals(stage: Stage) -> None:
+    """A refusal counts once the operation has shown that generated values can satisfy it."""
+    for suspicion in stage.findings.waiting_for(Needs.A_SUCCESS):
+        if stage.tallies[suspicion.operation].successes:
+            stage.findings.prove(suspicion)
+
+
+def confirmations(stage: Stage, alone: bool) -> Iterator[Task]:
+    for suspicion in stage.findings.waiting_for(Needs.RECURRENCE):
+        if (suspicion.charge.check in ALONE) == alone:
+            yield _task(stage, "Confirming a finding", _confirm, suspicion)
+
+
+def shrinkings(stage: Stage) -> Iterator[Task]:
+    found = [each for each in stage.findings.proven.values() if not (each.examined or each.case)]
+    found = [each for each in found if each.charge.check not in ("hang", "slow")]
+    found.sort(key=lambda each: (each.charge.level != "must", len(each.turns), each.key))
+    for suspicion in found[:MOST_SHRUNK]:
+        yield _task(stage, "Shortening the findings", _shrink, suspicion)
+
+
+def _task(stage: Stage, activity: str, script: Examine, suspicion: Suspicion) -> Task:
+    manner = Manner(stage.random(activity, suspicion.key), patience=stage.patience)
+    return Task(activity, partial(script, suspicion), manner)
+
+
+def _script(stage: Stage, suspicion: Suspicion) -> Script:
+    return script_of(suspicion.turns, any(each.tracker.is_timed for each in stage.planners))
+
+
+async def _again(errand: Errand, suspicion: Suspicion, script: Script) -> Suspicion | None:
+    kept: list[Suspicion] = []
+    errand.purse.kept = kept
+    with suppress(Over):
+        if suspicion.case:
+            await errand.play_case(suspicion.case, cues_of(errand.stage, suspicion.case))
+        else:
+            await replay(await errand.begin(), script)
+    return next((each for each in kept if each.key == suspicion.key), None)
+
+
+async def _confirm(suspicion: Suspicion, errand: Errand) -> None:
+    stage, check = errand.stage, suspicion.charge.check
+    script = _script(stage, suspicion)
+    for _ in range(RECURRENCES.get(check, OTHER_RECURRENCES)):
+        if not await _again(errand, suspicion, script):
+            _dismiss(stage, suspicion)
+            return
+    stage.findings.prove(suspicion)
+    if check == "hang":
+        stage.halt("The run stopped early, since each call that hangs costs a whole time-out.")
+
+
+def _dismiss(stage: Stage, suspicion: Suspicion) -> None:
+    """What our own haste may have caused is forgiven once; from then on the run goes gently."""
+    findings, check = stage.findings, suspicion.charge.check
+    del findings.unproven[suspicion.key]
+    story = f"{suspicion.charge.message} It did not happen again when the calls were replayed"
+    reused = suspicion.turns[-1].response.reused
+    crowded = stage.side_by_side and stage.lanes > 1
+    ours = {"drop": reused, "hang": crowded and not reused, "slow": crowded}.get(check, False)
+    if ours:
+        stage.wants_gentleness = True
+        findings.note(
+            f"{story} alone, so the run went on with one call and one connection at a time."
+        )
+    else:
+        findings.doubt(f"{story}.", suspicion.operation, suspicion.turns)
+
+
+async def _shrink(suspicion: Suspicion, errand: Errand) -> None:
+    stage, best = errand.stage, suspicion
+
+    async def fails(script: Script) -> bool:
+        nonlocal best
+        if found := await _again(errand, suspicion, script):
+            best = found
+        return found is not None
+
+    script, remark = _script(stage, suspicion), ""
+    try:
+        if await fails(script):
+            await Shrinker(stage, script, fails).shrink()
+            remark = _blame_refusal(best)
+        elif suspicion.charge.needs is not Needs.RECURRENCE:
+            times = sum([await fails(script) for _ in range(REPLAYS_OF_THE_FICKLE)])
+            remark = (
+                f" It happens only sometimes: in {times} of {REPLAYS_OF_THE_FICKLE + 1} replays."
+            )
+    finally:
+        best.charge, best.examined = (
+            replace(best.charge, message=best.charge.message + remark),
+            True,
+        )
+        stage.findings.restate(best)
+
+
+def _blame_refusal(suspicion: Suspicion) -> str:
+    """A refused call that the shortest story cannot do without must have changed something."""
+    *before, _ = suspicion.turns
+    last = before[-1] if before else None
+    if last and last.answer and last.answer.outcome is Outcome.REFUSAL and len(before) < 8:
+        return f" It follows a refused {last.intent.operation.name}, which must change nothing."
+    return ""

@@ -1,0 +1,110 @@
+"""What is held against the service, and how much proof each charge still needs."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from certification.engine.results import Doubt, Finding, Level
+from certification.engine.turns import Turn, steps_of
+from registry.descriptions.suite import Case
+
+MOST_CHARGES = 200
+MOST_DOUBTS = 200
+
+
+class Needs(Enum):
+    NOTHING = "the recorded answer is proof"
+    RECURRENCE = "a drop, a hang or a matter of timing must happen again"
+    A_SUCCESS = "a refusal counts only once the operation has accepted some generated call"
+
+
+@dataclass(frozen=True, slots=True)
+class Charge:
+    """Charges with the same `check`, operation and `detail` are one finding."""
+
+    check: str
+    message: str
+    detail: str = ""
+    remark: str = ""
+    level: Level = "must"
+    requirement: str = ""
+    needs: Needs = Needs.NOTHING
+
+
+@dataclass(eq=False)
+class Suspicion:
+    charge: Charge
+    turns: list[Turn]
+    case: Case | None = None
+    examined: bool = False  # replayed and made short
+
+    @property
+    def operation(self) -> str:
+        return self.turns[-1].intent.operation.name
+
+    @property
+    def key(self) -> str:
+        return f"{self.charge.check} {self.operation} {self.charge.detail}".strip()
+
+    def finding(self) -> Finding:
+        charge = self.charge
+        steps = steps_of(self.turns, charge.remark)
+        return Finding(
+            self.key,
+            charge.check,
+            charge.level,
+            charge.message,
+            self.operation,
+            charge.requirement,
+            steps,
+        )
+
+
+class Findings:
+    def __init__(self) -> None:
+        self.proven: dict[str, Suspicion] = {}
+        self.unproven: dict[str, Suspicion] = {}
+        self.doubts: dict[str, Doubt] = {}
+        self.notes: dict[str, None] = {}
+        self._untold: dict[str, Suspicion] = {}
+
+    def suspect(self, suspicion: Suspicion) -> None:
+        key = suspicion.key
+        if suspicion.charge.needs is Needs.NOTHING:
+            self.prove(suspicion)
+        elif key not in self.proven and _is_better(suspicion, self.unproven):
+            self.unproven[key] = suspicion
+
+    def prove(self, suspicion: Suspicion) -> None:
+        self.unproven.pop(suspicion.key, None)
+        if _is_better(suspicion, self.proven):
+            self.restate(suspicion)
+
+    def restate(self, suspicion: Suspicion) -> None:
+        self.proven[suspicion.key] = self._untold[suspicion.key] = suspicion
+
+    @property
+    def suspects_a_hang(self) -> bool:
+        return bool(self.unproven) and any(e.charge.check == "hang" for e in self.unproven.values())
+
+    def waiting_for(self, needs: Needs) -> list[Suspicion]:
+        return [each for each in self.unproven.values() if each.charge.needs is needs]
+
+    def doubt(self, message: str, operation: str = "", turns: list[Turn] | None = None) -> None:
+        if message not in self.doubts and len(self.doubts) < MOST_DOUBTS:
+            self.doubts[message] = Doubt(message, operation, steps_of(turns or []))
+
+    def note(self, message: str) -> None:
+        self.notes[message] = None
+
+    def news(self) -> list[Finding]:
+        untold, self._untold = self._untold, {}
+        return [each.finding() for each in untold.values()]
+
+
+def _is_better(suspicion: Suspicion, kept: dict[str, Suspicion]) -> bool:
+    level = suspicion.charge.level
+    if (rival := kept.get(suspicion.key)) is None:
+        return sum(each.charge.level == level for each in kept.values()) < MOST_CHARGES
+    if rival.charge.level != level:
+        return level == "must"
+    return not rival.examined and len(suspicion.turns) < len(rival.turns)

@@ -1,0 +1,81 @@
+"""Makes the calls of one conversation again in another, with that one's tokens and ids."""
+
+from dataclasses import replace
+from time import monotonic
+from typing import TypeAlias
+
+from certification.engine.conversation import Over
+from certification.engine.driver import Driver
+from certification.engine.identifiers.holdings import Lacking
+from certification.engine.solving.composer import pinned
+from certification.engine.turns import Intent, Turn
+from portal.network.messages import Request
+from registry.descriptions.paths import Path
+from registry.descriptions.shapes import Value
+
+# Calls, and between them seconds to wait.
+Script: TypeAlias = list[Intent | float]
+
+NOTICEABLE_PAUSE = 0.05
+WAIT_RESERVE = 0.02  # for the time that calls took which a shorter script leaves out
+
+
+def script_of(turns: list[Turn], is_timed: bool = False) -> Script:
+    """Where time matters, a pause counts whether it was meant or not."""
+    script: Script = []
+    for turn in turns:
+        if turn.waited or (is_timed and turn.pause > NOTICEABLE_PAUSE):
+            script.append(max(turn.pause, turn.waited) + WAIT_RESERVE)
+        script.append(turn.intent)
+    return script
+
+
+async def replay(driver: Driver, script: Script) -> None:
+    for item in script:
+        if isinstance(item, Intent):
+            await send(driver, _refreshed(driver, item))
+        else:
+            await driver.dialogue.wait_until(monotonic() + item)
+
+
+async def send(driver: Driver, intent: Intent) -> None:
+    say = driver.dialogue.say if intent.operation.name in driver.stage.named else driver.supply.say
+    await say(intent, _garbled(driver, intent))
+
+
+def _garbled(driver: Driver, intent: Intent) -> Request | None:
+    if intent.flaw is None or intent.flaw.path is not None:
+        return None
+    requests = dict(driver.stage.binding.garbled(intent.operation, intent.inputs))
+    if intent.flaw.phrase not in requests:
+        raise Over
+    return requests[intent.flaw.phrase]
+
+
+def _refreshed(driver: Driver, intent: Intent) -> Intent:
+    operation, request = intent.operation, intent.operation.request
+    if operation.name in driver.stage.named:
+        inputs = intent.inputs
+        pins = driver.dialogue.lent_pins(operation, intent.transition, inputs)
+        for planner in driver.stage.planners:
+            inputs = planner.composer.with_strange_tokens(operation, inputs, pins, driver.random)
+        inputs = pinned(request, inputs, pins)
+    else:
+        try:
+            inputs = driver.supply.filled(intent).inputs
+        except Lacking:
+            raise Over from None
+    if intent.flaw and intent.flaw.path:
+        inputs = _with_flaw(inputs, intent.inputs, intent.flaw.path)
+    return replace(intent, inputs=inputs)
+
+
+def _with_flaw(fresh: Value, flawed: Value, path: Path) -> Value:
+    """The fresh message, but as the flawed one was at this path."""
+    if not (path and isinstance(fresh, dict) and isinstance(flawed, dict)):
+        return flawed
+    key = path[0]
+    rest = {name: value for name, value in fresh.items() if name != key}
+    return (
+        rest | {key: _with_flaw(fresh.get(key), flawed[key], path[1:])} if key in flawed else rest
+    )

@@ -1,0 +1,105 @@
+"""One audition, from the first call to the verdict, told as events."""
+
+from collections.abc import Iterator
+
+from certification.engine import examination
+from certification.engine.budget import Budget
+from certification.engine.events import Event, Finished, Found, Progressed
+from certification.engine.findings import Needs
+from certification.engine.options import Options
+from certification.engine.programme import Programme
+from certification.engine.scheduler import Job
+from certification.engine.stage import Stage
+from certification.engine.verdict import report
+from registry.descriptions.specification import Specification
+
+ATTEMPTS = 5
+ATTEMPTS_ONCE_FAILED = 2
+
+
+def audition(specification: Specification, options: Options) -> Iterator[Event]:
+    """Raises `OptionError` before the first event. Closing the generator stops the run."""
+    stage = Stage(specification, options)
+    try:
+        yield from Run(stage).events()
+    finally:
+        stage.scheduler.close()
+
+
+class Run:
+    def __init__(self, stage: Stage) -> None:
+        self.stage, self.programme = stage, Programme(stage)
+        self.budget = Budget(stage)
+
+    def events(self) -> Iterator[Event]:
+        stage, programme = self.stage, self.programme
+        programme.expect()
+        yield self._progress()
+        for attempt in range(ATTEMPTS):
+            has_failed = any(each.charge.level == "must" for each in stage.findings.proven.values())
+            if attempt < ATTEMPTS_ONCE_FAILED or not has_failed:
+                yield from self._phase(
+                    self.budget.beyond(programme.required(attempt)), attempt == ATTEMPTS - 1
+                )
+        if programme.can_lose_its_place:
+            yield from self._phase(self.budget.within(programme.spare(), share=0.8))
+            yield from self._phase(self.budget.beyond(programme.first_invalid()))
+            yield from self._phase(self.budget.within(programme.further_invalid()))
+        else:
+            yield from self._phase(self.budget.beyond(programme.first_invalid()))
+            yield from self._phase(self.budget.within(programme.spare()))
+        yield from self._perform(self.budget.beyond(examination.shrinkings(stage)))
+        yield from map(Found, stage.findings.news())
+        yield self._progress()
+        yield Finished(report(stage, self.budget.elapsed))
+
+    def _phase(self, jobs: Iterator[Job | None], alone: bool = False) -> Iterator[Event]:
+        """Breaks off for a hang, since each further one would cost a whole time-out."""
+        stage = self.stage
+        is_done = False
+
+        def until_a_hang() -> Iterator[Job | None]:
+            nonlocal is_done
+            while not is_done and not stage.findings.suspects_a_hang:
+                job = next(jobs, StopIteration)
+                is_done = job is StopIteration
+                yield None if isinstance(job, type) else job
+
+        while not is_done:
+            yield from self._perform(until_a_hang(), alone)
+            yield from self._confirm()
+            is_done |= stage.findings.suspects_a_hang  # it could not be replayed
+
+    def _confirm(self) -> Iterator[Event]:
+        stage = self.stage
+        examination.settle_refusals(stage)
+        if not stage.findings.waiting_for(Needs.RECURRENCE):
+            return
+        reuse, stage.client.reuse_connections = stage.client.reuse_connections, False
+        stage.client.hang_up()
+        yield from self._perform(self.budget.beyond(examination.confirmations(stage, True)), True)
+        stage.client.reuse_connections = reuse and not stage.wants_gentleness
+        stage.lanes = 1 if stage.wants_gentleness else stage.lanes
+        yield from self._perform(self.budget.beyond(examination.confirmations(stage, False)))
+
+    def _perform(self, jobs: Iterator[Job | None], alone: bool = False) -> Iterator[Event]:
+        stage, scheduler = self.stage, self.stage.scheduler
+
+        def paced() -> Iterator[Job | None]:
+            for job in jobs:
+                # The first call goes alone: it may show that the endpoint is dead, or set a cookie.
+                scheduler.overlaps = stage.side_by_side and stage.answers > 0 and not alone
+                scheduler.lanes = stage.lanes
+                yield job
+
+        for _ in scheduler.run(paced()):
+            limit = stage.options.max_seconds
+            if limit and self.budget.elapsed > limit:
+                stage.halt(f"The run reached its limit of {limit:g} s.")
+            yield from map(Found, stage.findings.news())
+            yield self._progress()
+
+    def _progress(self) -> Progressed:
+        stage = self.stage
+        budget = max(self.programme.expected_calls(self.budget.calls), stage.calls)
+        return Progressed(stage.calls, budget, *stage.coverage.progress(), self.budget.activity)

@@ -1,0 +1,56 @@
+"""What a conversation sets out to do, and the moves that get it there."""
+
+from dataclasses import dataclass
+
+from registry.descriptions.expressions.nodes import TRUE, Node, all_of, none_of
+from registry.descriptions.protocol import Edge, Protocol, Transition
+from registry.descriptions.shapes import Fields
+from registry.descriptions.suite import ANY_FAULT
+
+
+@dataclass(frozen=True, eq=False)
+class Goal:
+    """To be in `state`, able to call `operation` (if one is named) so that `condition` holds.
+
+    The call carries the inputs of `transition`, starts from the values `base`, and meets the
+    first of `wishes` that it can.
+    """
+
+    state: str
+    operation: str | None = None
+    condition: Node = TRUE
+    transition: Transition | None = None
+    wishes: tuple[Node, ...] = ()
+    base: Fields | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """A planned transition. Its values are chosen anew, from `base`, when it is really made."""
+
+    edge: Edge
+    base: Fields | None = None
+    wish: Node | None = None
+
+
+def goal_of(protocol: Protocol, edge: Edge) -> Goal:
+    """To take this transition, rather than an earlier one that would fit the same answer."""
+    transition = edge.transition
+    siblings = protocol.edges_for(edge.source, transition.call)
+    earlier = [each.transition for each in siblings[: siblings.index(edge)]]
+    if transition.call is None:
+        earlier = [e.transition for e in siblings if _preempts(e.transition, transition)]
+    hiding = [each for each in earlier if _fits_alike(each, transition)]
+    condition = all_of(transition.pre, none_of(*(each.pre for each in hiding)))
+    others = [each.transition.pre for each in siblings if each is not edge]
+    wishes = (none_of(*others),) if others and transition.call else ()
+    return Goal(edge.source, transition.call, condition, transition, wishes)
+
+
+def _preempts(one: Transition, other: Transition) -> bool:
+    return bool(one.to) and (one.after or 0) < (other.after or 0)
+
+
+def _fits_alike(earlier: Transition, later: Transition) -> bool:
+    same_fault = earlier.fault == later.fault or (earlier.fault == ANY_FAULT and later.fault)
+    return bool(same_fault) and (earlier.post is TRUE or str(earlier.post) == str(later.post))

@@ -1,0 +1,188 @@
+"""Finds a chain of calls to a goal: by trying likely ones first, and then by asking z3."""
+
+import heapq
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+from typing import TYPE_CHECKING
+
+from certification.engine.solving.composer import Composer, Manner
+from certification.engine.solving.goals import Goal, Move
+from certification.engine.solving.rehearsal import Rehearsal
+from certification.engine.tracker import Position, Span, Tracker
+from registry.descriptions.expressions.inference import Inference
+from registry.descriptions.expressions.nodes import Node
+from registry.descriptions.interface import Operation
+from registry.descriptions.protocol import Edge
+
+if TYPE_CHECKING:
+    from certification.engine.solving.unrolling import Unrolling
+
+TRIES = 4
+DETOURS = 0.7  # a good chance of an extra call, where richer data is wanted
+ENABLING_MOVES = 2
+FEW_EXTRA_MOVES = (0, 1, 2, 4, 7)
+MANY_EXTRA_MOVES = (12, 20, 32, 64, 128)
+COST_OF_A_WAITED_SECOND = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """The moves, and the goal with the values that met it at their end."""
+
+    moves: list[Move]
+    goal: Goal
+
+
+class Planner:
+    """Plans within one protocol, using only the operations that may be called."""
+
+    def __init__(
+        self, tracker: Tracker, operations: Mapping[str, Operation], usable: Collection[str]
+    ) -> None:
+        self.tracker, self.protocol, self.operations = tracker, tracker.protocol, operations
+        self.composer = Composer(tracker, operations)
+        self.usable = usable
+        self.start = tracker.start(Span(0, 0))
+        self._ways: dict[str, list[Move]] = {}
+        self._unreachable: set[str] = set()
+
+    @cached_property
+    def inference(self) -> Inference:
+        return Inference(self.protocol, self.operations)
+
+    @cached_property
+    def _unrolling(self) -> "Unrolling":
+        from certification.engine.solving.unrolling import Unrolling  # z3 is slow to import
+
+        return Unrolling(self.protocol, self.inference, dict(self.operations))
+
+    def can_take(self, edge: Edge, patience: float) -> bool:
+        transition = edge.transition
+        return transition.after <= patience if transition.after else transition.call in self.usable
+
+    def guess(
+        self, position: Position, now: float, goal: Goal, manner: Manner, detours: float = 0
+    ) -> Route | None:
+        """Rehearses short ways through the states. `detours` is the chance of an extra call."""
+        failures: Counter[Edge] = Counter()
+        for attempt in range(TRIES):
+            if (path := self._path(position.state, goal.state, manner, failures)) is None:
+                return None
+            tried = replace(manner, plain=manner.plain and not attempt)
+            rehearsal = Rehearsal(self.composer, position, now, tried)
+            for edge in path:
+                if manner.random.random() < detours:
+                    self._stir(rehearsal, None)
+                if not self._enabled(rehearsal, edge):
+                    failures[edge] += 1
+                    break
+            else:
+                if manner.random.random() < detours:
+                    self._stir(rehearsal, goal.condition if goal.condition.variables else None)
+                if route := self._finish(rehearsal, goal, ENABLING_MOVES):
+                    return route
+        return None
+
+    def solve(
+        self, position: Position, goal: Goal, manner: Manner, far: bool = False
+    ) -> Route | None:
+        path = self._path(position.state, goal.state, manner, Counter())
+        if path is None or self._unrolling.is_absurd(goal):
+            return None
+        edges = [edge for edge in self.protocol.edges if self.can_take(edge, manner.patience)]
+        depths = [len(path) + extra for extra in (MANY_EXTRA_MOVES if far else FEW_EXTRA_MOVES)]
+        if (found := self._unrolling.route(position, goal, edges, depths)) is None:
+            return None
+        moves, wish = found
+        return Route(moves, replace(goal, wishes=(wish, *goal.wishes)))
+
+    def opening(self, goal: Goal, manner: Manner, detours: float = 0) -> Route | None:
+        """A route from the start of a conversation."""
+        if goal.state in self._unreachable:
+            return None
+        route = self.guess(self.start, 0, goal, manner, detours) or self._by_known_way(goal, manner)
+        return self._remembered(route or self.solve(self.start, goal, manner))
+
+    def distant_opening(self, goal: Goal, manner: Manner) -> Route | None:
+        return self._remembered(self.solve(self.start, goal, manner, far=True))
+
+    def is_infeasible(self, goal: Goal) -> bool:
+        """Whether it is proved that no conversation can meet the goal."""
+        if goal.state not in self.protocol.reachable or goal.state in self._unreachable:
+            return True
+        if self._unrolling.is_absurd(goal):
+            return True
+        if goal.state not in self._ways and self._is_unreachable(Goal(goal.state)):
+            self._unreachable.add(goal.state)
+            return True
+        return self._is_unreachable(goal)
+
+    def _is_unreachable(self, goal: Goal) -> bool:
+        return self._unrolling.is_unreachable(self.start, goal)
+
+    def _remembered(self, route: Route | None) -> Route | None:
+        if route:
+            self._ways.setdefault(route.goal.state, route.moves)
+        return route
+
+    def _by_known_way(self, goal: Goal, manner: Manner) -> Route | None:
+        way = self._ways.get(goal.state)
+        if way is None or not all(self.can_take(move.edge, manner.patience) for move in way):
+            return None
+        rehearsal = Rehearsal(self.composer, self.start, 0, manner)
+        return self._finish(rehearsal, goal, 0) if all(map(rehearsal.make, way)) else None
+
+    def _finish(self, rehearsal: Rehearsal, goal: Goal, stirs: int) -> Route | None:
+        while (inputs := rehearsal.inputs_for(goal)) is None:
+            if not stirs or not self._stir(rehearsal, goal.condition):
+                return None
+            stirs -= 1
+        return Route(rehearsal.moves, replace(goal, base=inputs))
+
+    def _enabled(self, rehearsal: Rehearsal, edge: Edge) -> bool:
+        for _ in range(ENABLING_MOVES):
+            if rehearsal.make(Move(edge)):
+                return True
+            if not self._stir(rehearsal, edge.transition.pre):
+                return False
+        return rehearsal.make(Move(edge))
+
+    def _stir(self, rehearsal: Rehearsal, condition: Node | None) -> bool:
+        """Stays in the state, and changes a variable that the condition reads."""
+        manner = rehearsal.manner
+        edges = [
+            edge
+            for edge in self.protocol.edges_from(rehearsal.position.state)
+            if edge.target == edge.source and self.can_take(edge, 0) and edge.transition.set
+            if condition is None or not condition.variables.isdisjoint(edge.transition.set)
+        ]
+        manner.random.shuffle(edges)
+        return any(rehearsal.make(Move(edge)) for edge in edges)
+
+    def _path(
+        self, source: str, target: str, manner: Manner, failures: Counter[Edge]
+    ) -> list[Edge] | None:
+        order = count()
+        queue: list[tuple[float, int, str, list[Edge]]] = [(0, 0, source, [])]
+        settled = set()
+        while queue:
+            cost, _, state, path = heapq.heappop(queue)
+            if state == target:
+                return path
+            if state in settled:
+                continue
+            settled.add(state)
+            for edge in self.protocol.edges_from(state):
+                if edge.target not in settled and self.can_take(edge, manner.patience):
+                    step = _cost(edge) + 3 * failures[edge] + manner.random.random() / 4
+                    heapq.heappush(queue, (cost + step, next(order), edge.target, [*path, edge]))
+        return None
+
+
+def _cost(edge: Edge) -> float:
+    """A fault may be for the service to decide, so a way without one is surer."""
+    transition = edge.transition
+    return 1 + COST_OF_A_WAITED_SECOND * (transition.after or 0) + bool(transition.fault)

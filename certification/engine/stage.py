@@ -1,0 +1,174 @@
+"""What the conversations of one run share."""
+
+from collections import defaultdict
+from functools import cached_property
+from random import Random
+
+from certification.engine.bindings.choice import bind
+from certification.engine.coverage import Coverage, Tally
+from certification.engine.findings import Findings
+from certification.engine.identifiers.catalogue import Catalogue
+from certification.engine.options import REMOTE_CONCURRENCY, REMOTE_RATE, OptionError, Options
+from certification.engine.scheduler import Job, Scheduler
+from certification.engine.solving.planner import Planner
+from certification.engine.tracker import Position, Tracker
+from certification.engine.turns import Turn
+from portal.network.client import Client, Line
+from portal.network.policy import check_url, is_loopback
+from registry.descriptions.expressions.nodes import Node
+from registry.descriptions.interface import Operation
+from registry.descriptions.paths import field_at
+from registry.descriptions.protocol import Transition
+from registry.descriptions.shapes import Many, Number
+from registry.descriptions.specification import Specification
+from registry.descriptions.suite import Step
+from registry.descriptions.wording import series
+
+LOOPBACK_CONCURRENCY = 8
+LEAST_SLACK = 0.05
+LONGEST_WAIT = 900
+SERIAL_WAITS = 40
+
+
+class Stage:
+    def __init__(self, specification: Specification, options: Options) -> None:
+        _check(specification, options)
+        self.specification, self.options = specification, options
+        self.binding = bind(specification.interface, options.endpoint, options.binding)
+        self.operations = self.binding.operations
+        self.coverage, self.findings = Coverage(), Findings()
+        self.tallies: defaultdict[str, Tally] = defaultdict(Tally)
+        self.calls = self.answers = self.setbacks_in_a_row = 0
+        self.latency = self.waited = 0.0
+        self.halted = ""  # why no further call is made
+        self.left_behind: defaultdict[str, list[str]] = defaultdict(list)  # ids by their creator
+        self.usable = {name for name, each in self.operations.items() if not self.obstacle(each)}
+        self.malicious = options.side_effects and "malicious" in options.strategies
+        self.planners = [
+            Planner(
+                Tracker(protocol, options.params), specification.interface.operations, self.usable
+            )
+            for protocol in specification.protocols
+        ]
+        self.named = {name for each in specification.protocols for name in each.operations}
+        local = is_loopback(options.endpoint)
+        self.client: Client[Job] = Client(options.policy, options.timeout)
+        self.scheduler = Scheduler(self.client, options.rate or (None if local else REMOTE_RATE))
+        self.lanes = options.concurrency or (LOOPBACK_CONCURRENCY if local else REMOTE_CONCURRENCY)
+        self.side_by_side = (options.concurrency or 1) > 1 or self._conversations_are_apart()
+        # When cases take turns: where the last one left the service.
+        self.standing: list[Position] | None = None
+        self.cookies_matter = True  # until a trial shows that they separate nothing
+        self.unrestorable: set[Planner] = set()  # protocols whose variables no calls reset
+        self.patience = min(LONGEST_WAIT, options.max_seconds or LONGEST_WAIT)
+        self.setup = tuple(step for each in specification.protocols for step in each.setup)
+        self.wants_gentleness = False
+        self.spare_lines: list[Line] = []
+        self._rounded: dict[str, bool] = {}
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return Catalogue([each for name, each in self.operations.items() if name in self.usable])
+
+    @property
+    def may_call(self) -> bool:
+        return not self.halted and self.calls != self.options.max_calls
+
+    @property
+    def slack(self) -> float:
+        """How long after its planned moment a call may still be under way."""
+        return LEAST_SLACK + 2 * self.latency + self.scheduler.spacing
+
+    def spare_patience(self, wanted: float) -> float:
+        """Waits that cannot overlap are rationed, or optional tests would take all day."""
+        return min(
+            wanted, self.patience if self.side_by_side else max(SERIAL_WAITS - self.waited, 0)
+        )
+
+    def random(self, *purpose: object) -> Random:
+        """Each task has its own stream, so the order in which answers come changes nothing."""
+        return Random(repr((self.options.seed, *purpose)))
+
+    def obstacle(self, operation: Operation) -> str:
+        """Why this run cannot call the operation, if it cannot."""
+        if operation.name not in self.operations:
+            return "the chosen binding does not offer it"
+        if not (operation.safe or self.options.side_effects):
+            return "it may have side effects, and the endpoint was not declared safe to test"
+        return f"the interface is defective: {operation.defect}" if operation.defect else ""
+
+    def halt(self, reason: str, turns: list[Turn] | None = None) -> None:
+        """With `turns`, the reason is a doubt by itself; without, only for what it leaves untested."""
+        if not self.halted:
+            self.halted = reason
+            if turns is not None:
+                self.findings.doubt(reason, turns=turns)
+
+    def declared_faults(self, operation: Operation) -> frozenset[str]:
+        """The faults that a transition or a step names for this operation."""
+        return frozenset(each.fault for each in self._uses[operation.name] if each.fault)
+
+    def is_rounded(self, operation: Operation) -> bool:
+        """Whether the specification compares floating-point numbers from this answer."""
+        if operation.name not in self._rounded:
+            paths = (
+                r.path
+                for c in self._checks(operation.name)
+                for r in c.references
+                if r.root == "result"
+            )
+            shapes = (
+                field.shape for path in paths if (field := field_at(operation.response, path))
+            )
+            items = (each.item if isinstance(each, Many) else each for each in shapes)
+            floats = any(isinstance(each, Number) and each.floating for each in items)
+            self._rounded[operation.name] = floats
+        return self._rounded[operation.name]
+
+    def _checks(self, operation: str) -> list[Node]:
+        uses = self._uses[operation]
+        return [
+            c for each in uses for c in (each.expect if isinstance(each, Step) else [each.post])
+        ]
+
+    @cached_property
+    def _uses(self) -> defaultdict[str | None, list[Step | Transition]]:
+        specification = self.specification
+        steps = [s for suite in specification.suites for case in suite.cases for s in case.steps]
+        transitions = [
+            each for protocol in specification.protocols for each in protocol.transitions
+        ]
+        uses: defaultdict[str | None, list[Step | Transition]] = defaultdict(list)
+        for step in steps:
+            uses[step.call].append(step)
+        for transition in transitions:
+            uses[transition.call].append(transition)
+        return uses
+
+    def _conversations_are_apart(self) -> bool:
+        """With no protocol or suite, nothing is asserted that another conversation could upset."""
+        specification = self.specification
+        if not (specification.protocols or specification.suites):
+            return True
+        if all(self.operations[name].safe for name in self.usable):
+            return True
+        tokens = [path for protocol in specification.protocols for path in protocol.tokens]
+        return bool(tokens) and all(
+            protocol.tokens
+            or all(
+                any(field_at(self.operations[name].request, path) for path in tokens)
+                for name in self.usable.intersection(protocol.operations)
+            )
+            for protocol in specification.protocols
+        )
+
+
+def _check(specification: Specification, options: Options) -> None:
+    try:
+        check_url(options.endpoint)
+    except ValueError as error:
+        raise OptionError(str(error)) from error
+    if missing := [name for name in specification.params if name not in options.params]:
+        raise OptionError(f"The specification needs a value for the parameter {series(missing)}.")
+    if options.strategies == ("suite",) and not specification.suites:
+        raise OptionError("The specification has no suite, so that strategy has nothing to run.")

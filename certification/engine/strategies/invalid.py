@@ -1,0 +1,143 @@
+"""The second half of the `malicious` strategy: messages that break the schema in one way."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
+
+from certification.engine.conversation import Over
+from certification.engine.coverage import Item
+from certification.engine.driver import Driver
+from certification.engine.errand import Errand, Task
+from certification.engine.identifiers.holdings import Lacking
+from certification.engine.replay import send
+from certification.engine.solving.goals import goal_of
+from certification.engine.solving.planner import Planner, Route
+from certification.engine.stage import Stage
+from certification.engine.strategies import probes
+from certification.engine.strategies.routes import spare_manner
+from certification.engine.turns import Flaw, Intent
+from certification.engine.values.invalid import broken
+from certification.engine.values.valid import NoValue, simplest
+from registry.descriptions.interface import Operation
+from registry.descriptions.paths import Path, overlap, parse_path
+
+FIRST_BATCH = 4  # made for every operation, whatever the budget
+BATCH = 12
+MOST_BATCHES = 40
+CHECK_EVERY = 4
+
+
+def expect(stage: Stage) -> None:
+    for name, operation in stage.operations.items():
+        if name in stage.usable:
+            item = Item("invalid message", name, name, required=False)
+            stage.coverage.expect(("invalid message", operation), item)
+
+
+def first_batches(stage: Stage) -> Iterator[Task]:
+    for operation in _callable(stage):
+        yield _task(stage, operation, 0, FIRST_BATCH)
+
+
+def further_batches(stage: Stage) -> Iterator[Task]:
+    counts = {each: _count(stage, each) for each in _callable(stage)}
+    for start in range(FIRST_BATCH, MOST_BATCHES * BATCH, BATCH):
+        for operation, count in counts.items():
+            if start < count:
+                yield _task(stage, operation, start, start + BATCH)
+
+
+def _callable(stage: Stage) -> list[Operation]:
+    return [each for name, each in stage.operations.items() if name in stage.usable]
+
+
+def _count(stage: Stage, operation: Operation) -> int:
+    with suppress(NoValue):
+        valid = Intent(operation, simplest(operation.request))
+        return sum(1 for _ in islice(_variations(stage, valid, []), MOST_BATCHES * BATCH))
+    return 0
+
+
+def _task(stage: Stage, operation: Operation, start: int, end: int) -> Task:
+    manner = replace(spare_manner(stage, "invalid", operation.name, start), plain=True)
+    way = None
+    for planner in stage.planners:
+        edges = [e for e in planner.protocol.edges if e.transition.call == operation.name]
+        for edge in sorted(edges, key=lambda each: each.transition.fault is not None):
+            if way is None and (route := planner.opening(goal_of(planner.protocol, edge), manner)):
+                way = planner, route
+    script = partial(_send_batch, operation, way, start, end)
+    return Task("Sending invalid messages", script, manner, calls=60)
+
+
+async def _send_batch(
+    operation: Operation, way: tuple[Planner, Route] | None, start: int, end: int, errand: Errand
+) -> None:
+    stage, index = errand.stage, start
+    if way is None and operation.name in stage.named:
+        return
+    while index < end:
+        try:
+            driver, valid = await _valid_call(errand, operation, way)
+        except (Lacking, NoValue):
+            return
+        guarded = [] if way else driver.supply.guarded_paths(operation)
+        guarded += [
+            p for each in stage.planners for p in each.protocol.tokens if not operation.safe
+        ]
+        batch = list(islice(_variations(stage, valid, guarded), index, end))
+        with suppress(Over):
+            for intent in batch:
+                index += 1
+                if intent and (
+                    intent.flaw.path is None or stage.binding.breach(operation, intent.inputs)
+                ):
+                    await send(driver, intent)
+                if way and (index % CHECK_EVERY == 0 or intent is batch[-1]):
+                    await probes.check_unchanged(driver, way[0], operation.name)
+                    if driver.state(way[0]) != way[1].goal.state:
+                        break
+            else:
+                return
+
+
+async def _valid_call(
+    errand: Errand, operation: Operation, way: tuple[Planner, Route] | None
+) -> tuple[Driver, Intent]:
+    """A call that would be accepted, so that the flaw is all that is wrong with it."""
+    if way is None:
+        driver = await errand.current()
+        return driver, await driver.supply.prepare(operation)
+    driver, goal = await errand.reach(*way)
+    return driver, Intent(operation, goal.base or {}, goal.transition)
+
+
+def _variations(stage: Stage, valid: Intent, guarded: list[Path]) -> Iterator[Intent | None]:
+    """In an order that depends on the schema alone, so that batches do not overlap."""
+    operation = valid.operation
+    values = (
+        None
+        if _is_risky(each.rule, parse_path(each.path), guarded)
+        else replace(
+            valid, inputs=each.inputs, flaw=Flaw(each.rule, each.phrase, parse_path(each.path))
+        )
+        for each in broken(operation.request, valid.inputs, stage.random("flaws", operation.name))
+    )
+    garbled = (
+        replace(valid, flaw=Flaw("syntax", phrase))
+        for phrase, _ in stage.binding.garbled(operation, valid.inputs)
+    )
+    return chain(
+        islice(values, FIRST_BATCH - 1),
+        islice(garbled, 1),
+        islice(values, 2 * BATCH),
+        garbled,
+        values,
+    )
+
+
+def _is_risky(rule: str, path: Path, guarded: list[Path]) -> bool:
+    """A lenient service may read a broken identifier as somebody's, or a missing one as all."""
+    return rule != "type" and any(overlap(path, each) for each in guarded)

@@ -1,0 +1,51 @@
+"""Plans the route of a task as the task is made, so that runs with one seed plan alike."""
+
+from certification.engine.coverage import Item
+from certification.engine.solving.composer import Manner
+from certification.engine.solving.goals import Goal
+from certification.engine.solving.planner import Planner, Route
+from certification.engine.stage import Stage
+from registry.descriptions.protocol import Edge
+from registry.descriptions.wording import series
+
+SPARE_PATIENCE = 5.0  # the longest wait for the sake of a test that is not required
+
+
+def required_manner(stage: Stage, attempt: int, *purpose: object) -> Manner:
+    """The first attempt sends the plainest values, which a service is likeliest to accept."""
+    return Manner(stage.random(attempt, *purpose), not attempt, stage.patience, stage.slack)
+
+
+def spare_manner(stage: Stage, *purpose: object, patience: float = SPARE_PATIENCE) -> Manner:
+    return Manner(stage.random(*purpose), False, stage.spare_patience(patience), 0.1)
+
+
+def route_for(
+    stage: Stage, planner: Planner, goal: Goal, manner: Manner, item: Item
+) -> Route | None:
+    """Tries hard, and says on the item why there is none."""
+    operation = planner.operations.get(goal.operation or "")
+    obstacle = stage.obstacle(operation) if operation else ""
+    route = None if obstacle else planner.opening(goal, manner)
+    if route is None and planner.is_infeasible(goal):
+        item.status, item.reason = "infeasible", "no conversation can bring it about"
+    elif obstacle:
+        item.give_up(obstacle)
+    elif route is None and (route := planner.distant_opening(goal, manner)) is None:
+        item.give_up(_why_not(stage, planner))
+    return route
+
+
+def proven_edges(stage: Stage, planner: Planner) -> list[Edge]:
+    """The edges that further tests may build on: those that the service was seen to take."""
+    items = stage.coverage.items
+    return [edge for edge in planner.protocol.edges if items[edge].status == "covered"]
+
+
+def _why_not(stage: Stage, planner: Planner) -> str:
+    reason = "no chain of calls that leads to it was found"
+    if barred := [name for name in planner.protocol.operations if name not in stage.usable]:
+        return f"{reason} without {series(barred, 'or')}, which cannot be called"
+    if any((each.after or 0) > stage.patience for each in planner.protocol.transitions):
+        return f"{reason} with no wait longer than {stage.patience:g} s"
+    return reason

@@ -1,0 +1,127 @@
+"""Sequences that bring out state which the protocol does not have."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from certification.engine.conversation import Over
+from certification.engine.driver import Driver
+from certification.engine.errand import Errand, Task
+from certification.engine.solving.goals import goal_of
+from certification.engine.solving.planner import DETOURS, Planner, Route
+from certification.engine.stage import Stage
+from certification.engine.strategies import probes
+from certification.engine.strategies.routes import proven_edges, spare_manner
+from certification.engine.strategies.transitions import take
+from certification.engine.values.valid import simplest
+from registry.descriptions.protocol import Edge
+
+REPEATS = 5
+BATCH = 4
+MOST_SWEPT = 12
+
+Script = Callable[[Planner, Edge, Route, Errand], Awaitable[None]]
+
+
+def entries(stage: Stage) -> Iterator[Task]:
+    """Enters each state by each way, once and then again, and tries everything there."""
+    for times in (1, 2):
+        for planner in stage.planners:
+            for edge in proven_edges(stage, planner):
+                if edge.target != edge.source and (times == 1 or _is_in_cycle(planner, edge)):
+                    yield from _task(stage, planner, edge, partial(_enter, times), "entry", times)
+
+
+def loops(stage: Stage) -> Iterator[Task]:
+    """Takes each transition that can recur several times over."""
+    for planner in stage.planners:
+        edges = [each for each in reversed(proven_edges(stage, planner)) if each.transition.call]
+        for edge in reversed({each.transition: each for each in edges}.values()):
+            if _is_in_cycle(planner, edge):
+                yield from _task(stage, planner, edge, _repeat, "loop")
+
+
+def pairs(stage: Stage) -> Iterator[Task]:
+    """Each transition straight after each that can precede it."""
+    plans = []
+    for planner in stage.planners:
+        proven = proven_edges(stage, planner)
+        for edge in (each for each in proven if not probes.is_observer(each.transition)):
+            followers = [
+                each for each in proven if each.source == edge.target and each.transition.call
+            ]
+            for start in range(0, len(followers), BATCH):
+                plans.append((planner, edge, followers[start : start + BATCH]))
+    stage.random("pairs").shuffle(plans)
+    for planner, edge, followers in plans:
+        yield from _task(
+            stage, planner, edge, partial(_follow, followers), "pair", str(followers[0])
+        )
+
+
+def _task(
+    stage: Stage, planner: Planner, edge: Edge, script: Script, *purpose: object
+) -> Iterator[Task]:
+    manner = spare_manner(stage, *purpose, str(edge))
+    goal = probes.stirring(planner.protocol, edge)
+    if planner.can_take(edge, manner.patience) and (
+        route := planner.opening(goal, manner, DETOURS)
+    ):
+        yield Task("Looking for hidden state", partial(script, planner, edge, route), manner)
+
+
+def _is_in_cycle(planner: Planner, edge: Edge) -> bool:
+    return edge.source in planner.protocol.reachable_from(edge.target)
+
+
+async def _take_again(driver: Driver, planner: Planner, edge: Edge) -> bool:
+    route = driver.plan(planner, probes.stirring(planner.protocol, edge))
+    goal = await driver.arrive(planner, route, 0)
+    return goal is not None and await take(driver, planner, edge, goal)
+
+
+async def _enter(times: int, planner: Planner, edge: Edge, route: Route, errand: Errand) -> None:
+    driver, goal = await errand.reach(planner, route)
+    if not await take(driver, planner, edge, goal):
+        return
+    if times > 1 and not await _take_again(driver, planner, edge):
+        return
+    protocol = planner.protocol
+    names = errand.random.sample(
+        list(protocol.operations), min(len(protocol.operations), MOST_SWEPT)
+    )
+    for name in names:
+        if driver.state(planner) == edge.target and not protocol.edges_for(edge.target, name):
+            await probes.call_illegally(driver, planner, name)
+    legal = [each for each in protocol.edges_from(edge.target) if each.transition.call in names]
+    errand.random.shuffle(legal)
+    for each in sorted(
+        legal, key=lambda e: (e.target != e.source, probes.is_observer(e.transition))
+    ):
+        await driver.make(planner, probes.stirring(protocol, each))
+
+
+async def _repeat(planner: Planner, edge: Edge, route: Route, errand: Errand) -> None:
+    driver, goal = await errand.reach(planner, route)
+    await driver.make(planner, goal)
+    plainest = simplest(planner.operations[goal.operation or ""].request)
+    for _ in range(REPEATS - 1 if edge.target == edge.source else 2):
+        # The plainest values are the smallest, and so leave room for the next call.
+        modest = replace(goal_of(planner.protocol, edge), base=plainest)
+        if not (await driver.make(planner, modest) or await _take_again(driver, planner, edge)):
+            break
+    await probes.reveal(driver, planner, probes.assigned([edge.transition]))
+
+
+async def _follow(
+    followers: list[Edge], planner: Planner, edge: Edge, route: Route, errand: Errand
+) -> None:
+    for follower in followers:
+        with suppress(Over):
+            driver, goal = await errand.reach(planner, route)
+            if await take(driver, planner, edge, goal):
+                if await driver.make(planner, probes.stirring(planner.protocol, follower)):
+                    changed = probes.assigned([edge.transition, follower.transition])
+                    await probes.read_back(driver, planner, changed)
+        route = errand.varied(planner, route)

@@ -1,0 +1,127 @@
+"""The situations in which a transition's conditions are likeliest to be got wrong."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from certification.engine.solving.planner import Planner
+from registry.descriptions.expressions.inference import common_step, step_of
+from registry.descriptions.expressions.nodes import (
+    COMPARISONS,
+    FALSE,
+    TRUE,
+    Apply,
+    Constant,
+    Node,
+    Reference,
+    all_of,
+    apply,
+    clauses,
+    replaced,
+)
+from registry.descriptions.interface import Operation
+from registry.descriptions.protocol import Transition
+from registry.descriptions.shapes import Flag, Number, Shape, Temporal, Value
+
+MOST_LISTED = 8
+CLOCK_WINDOW = Decimal("0.5")  # wide enough for a call, and for the margin on both of its sides
+
+Situation = tuple[str, Node]
+
+
+def boundaries(planner: Planner, transition: Transition) -> Iterator[Situation]:
+    """Each clause at, just under and just over its boundary, while it alone decides."""
+    operation = planner.operations.get(transition.call or "")
+    for context, guard in _guards(transition):
+        for clause in clauses(guard):
+            if "result" not in clause.roots and "status" not in clause.roots:
+                decides = _decides(guard, clause)
+                for name, side in _sides(planner, operation, clause):
+                    yield name, all_of(context, decides, side)
+
+
+def pairs(planner: Planner, transition: Transition) -> Iterator[Situation]:
+    """Each listed value that an earlier call left in a variable, with each one of this call."""
+    fields = planner.operations[transition.call or ""].request.fields
+    own = [
+        apply("=", Reference("input", (name,)), Constant(value))
+        for name, field in fields.items()
+        for value in _listed(field.shape)
+    ]
+    for name, shape in planner.inference.variables.items():
+        for value in _listed(shape) if name not in transition.set else ():
+            held = apply("=", Reference("variables", (name,)), Constant(value))
+            for each in own or [TRUE]:
+                yield str(all_of(held, each)), all_of(transition.pre, held, each)
+
+
+def _guards(transition: Transition) -> Iterator[tuple[Node, Node]]:
+    """The guard itself, and the tests within what the transition promises."""
+    yield TRUE, transition.pre
+    for expression in (transition.post, *transition.set.values()):
+        for node in expression.walk():
+            if not isinstance(node, Apply):
+                continue
+            if node.name in ("if", "implies"):
+                yield transition.pre, node.operands[0]
+            elif node.name in ("min", "max") and len(node.operands) == 2:
+                yield transition.pre, apply("<", *node.operands)
+            elif node.name == "=":
+                for side in node.operands:
+                    if isinstance(side, Apply) and side.name in (*COMPARISONS, "and", "or", "in"):
+                        yield transition.pre, side
+
+
+def _decides(guard: Node, clause: Node) -> Node:
+    if guard is clause:
+        return TRUE
+    high, low = replaced(guard, clause, TRUE), replaced(guard, clause, FALSE)
+    return apply("or", apply("and", high, apply("not", low)), apply("and", low, apply("not", high)))
+
+
+def _sides(planner: Planner, operation: Operation | None, clause: Node) -> Iterator[Situation]:
+    if isinstance(clause, Apply) and clause.name in (*COMPARISONS, "in"):
+        left, right = clause.operands
+        shapes = [planner.inference.shape(side, operation) for side in clause.operands]
+        if "clocks" in clause.roots:
+            yield from _beside(left, right, CLOCK_WINDOW)
+            return
+        is_null = any(isinstance(side, Constant) and side.value is None for side in (left, right))
+        if (
+            clause.name != "in"
+            and not is_null
+            and any(isinstance(s, Number | Temporal) for s in shapes)
+        ):
+            yield f"{left} at {right}", apply("=", left, right)
+            yield from _beside(left, right, _window(clause, shapes))
+            return
+        for side, shape in zip(clause.operands, shapes, strict=True):
+            if isinstance(side, Reference) and not is_null and (values := _listed(shape)):
+                tests = [apply("=", side, Constant(value)) for value in values]
+                yield from ((str(test), test) for test in tests)
+                return
+    yield str(clause), clause
+    yield str(apply("not", clause)), apply("not", clause)
+
+
+def _beside(left: Node, right: Node, window: Decimal) -> Iterator[Situation]:
+    step = Constant(window)
+    under = all_of(apply("<", left, right), apply(">=", left, apply("-", right, step)))
+    over = all_of(apply(">", left, right), apply("<=", left, apply("+", right, step)))
+    if isinstance(right, Constant) and isinstance(right.value, str):  # a date, written as text
+        under = all_of(apply("<", left, right), apply(">=", apply("+", left, step), right))
+        over = all_of(apply(">", left, right), apply("<=", apply("-", left, step), right))
+    yield f"{left} just under {right}", under
+    yield f"{left} just over {right}", over
+
+
+def _window(clause: Apply, shapes: list[Shape | None]) -> Decimal:
+    """One step of the side that this call controls, or else of the sides that can change."""
+    sides = list(zip(clause.operands, shapes, strict=True))
+    steps = [step_of(shape) for side, shape in sides if "input" in side.roots]
+    steps = steps or [step_of(shape) for side, shape in sides if side.references]
+    return common_step(steps) or Decimal(1)
+
+
+def _listed(shape: Shape | None) -> tuple[Value, ...]:
+    values = (True, False) if isinstance(shape, Flag) else shape.enumeration if shape else None
+    return values[:MOST_LISTED] if values and len(values) > 1 else ()

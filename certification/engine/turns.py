@@ -1,0 +1,128 @@
+"""The record of a call, and how it is told."""
+
+import json
+from dataclasses import dataclass
+from decimal import Decimal
+from email.message import Message
+from typing import Any
+
+from certification.engine.bindings.base import Answer, Outcome
+from certification.engine.results import Exchange, Step
+from portal.network.messages import Request, Response
+from registry.descriptions.interface import Operation
+from registry.descriptions.paths import Path, path_text
+from registry.descriptions.protocol import Transition
+from registry.descriptions.shapes import Fields, Value
+from registry.descriptions.validity import written
+from registry.descriptions.wording import clipped
+
+KEPT_BODY_BYTES = 32_768
+SHOWN_VALUE = 48
+SHOWN_CALL = 240
+
+
+@dataclass(frozen=True, slots=True)
+class Flaw:
+    """How a message was broken on purpose. Without a `path`, its very syntax was."""
+
+    rule: str
+    phrase: str
+    path: Path | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Intent:
+    """A call as the tester meant it: enough to make it again in another conversation."""
+
+    operation: Operation
+    inputs: Fields
+    transition: Transition | None = None  # whose inputs it carries
+    flaw: Flaw | None = None
+    unsaid: tuple[Path, ...] = ()  # fields that would only clutter a story, such as a token
+
+
+@dataclass(slots=True)
+class Turn:
+    intent: Intent
+    request: Request
+    response: Response
+    answer: Answer | None
+    waited: float
+    pause: float  # since the answer before, whether it was meant or not
+
+
+def outcome_of(turn: Turn) -> str:
+    if turn.answer is None:
+        return turn.response.cause
+    if turn.answer.outcome is Outcome.SUCCESS:
+        return "ok"
+    return turn.answer.summary or f"status {turn.answer.status}"
+
+
+def steps_of(turns: list[Turn], remark: str = "") -> list[Step]:
+    """`remark` is added to the outcome of the last."""
+    return [_step(turn, remark if turn is turns[-1] else "") for turn in turns]
+
+
+def exchange_of(turn: Turn) -> Exchange:
+    request, response = turn.request, turn.response
+    headers = (line.partition(": ") for line in request.headers)
+    return Exchange(
+        method=request.method,
+        url=request.url,
+        request_headers=[(name, value) for name, _, value in headers],
+        request_body=_body_text(request.body or b"", ""),
+        status=response.status,
+        response_headers=response.headers,
+        response_body=_body_text(response.body, response.content_type),
+        seconds=round(response.seconds, 6),
+        failure=response.cause,
+    )
+
+
+def _step(turn: Turn, remark: str) -> Step:
+    intent = turn.intent
+    unsaid = {path_text(path) for path in intent.unsaid}
+    shown = (f"{name}={_shown(v)}" for name, v in intent.inputs.items() if name not in unsaid)
+    call = f"{intent.operation.name}({clipped(', '.join(shown), SHOWN_CALL)})"
+    if intent.flaw and intent.flaw.path is None:
+        call += f" as {intent.flaw.phrase}"
+    return Step(
+        operation=intent.operation.name,
+        inputs=_plain(intent.inputs),
+        call=call,
+        outcome=outcome_of(turn) + (f", {remark}" if remark else ""),
+        waited=round(turn.waited, 2),
+        exchange=exchange_of(turn),
+    )
+
+
+def _shown(value: Value) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_shown, value))}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{name}={_shown(each)}" for name, each in value.items()) + "}"
+    if isinstance(value, str):
+        return json.dumps(clipped(value, SHOWN_VALUE), ensure_ascii=False)
+    return "null" if value is None else written(value)
+
+
+def _plain(value: Value) -> Any:
+    if isinstance(value, dict):
+        return {name: _plain(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_plain(each) for each in value]
+    if isinstance(value, Decimal) and value.is_finite() and Decimal(repr(float(value))) == value:
+        return float(value)
+    return value if value is None or isinstance(value, str | int) else written(value)
+
+
+def _body_text(body: bytes, content_type: str) -> str:
+    header = Message()
+    header["Content-Type"] = content_type
+    kept = body[:KEPT_BODY_BYTES]
+    try:
+        text = kept.decode(header.get_content_charset("utf-8"), "replace")
+    except (LookupError, ValueError):
+        text = kept.decode("utf-8", "replace")
+    return text if kept == body else f"{text}… ({len(body) - len(kept):,} more bytes)"

@@ -1,0 +1,148 @@
+"""The one place where a run's verdict is worked out, with its reasons."""
+
+from collections import defaultdict
+
+from certification.engine.bindings.base import Outcome
+from certification.engine.coverage import Item
+from certification.engine.findings import Needs
+from certification.engine.results import Basis, Doubt, Finding, Report, Verdict
+from certification.engine.stage import Stage
+from certification.engine.turns import outcome_of, steps_of
+from registry.descriptions.wording import count, series
+
+MOST_LISTED_IDS = 50
+
+
+def report(stage: Stage, seconds: float) -> Report:
+    options = stage.options
+    findings = [each.finding() for each in stage.findings.proven.values()]
+    findings.sort(key=lambda each: (each.level != "must", len(each.steps), each.key))
+    items = list(stage.coverage.items.values())
+    for item in items:
+        if item.status == "missed":
+            item.reason = _why_missed(stage, item)
+    doubts = _doubts(stage, items)
+    verdict = _verdict(findings, doubts, items)
+    return Report(
+        verdict=verdict,
+        summary=_summary(stage, verdict, findings, doubts),
+        basis=_basis(stage),
+        endpoint=options.endpoint,
+        seed=options.seed,
+        strategies=[s for s in options.strategies if s != "malicious" or stage.malicious],
+        calls=stage.calls,
+        seconds=round(seconds, 3),
+        findings=findings,
+        doubts=doubts,
+        notes=_notes(stage, items),
+        coverage=[item.result() for item in items],
+        timings=[each.timing(name) for name, each in sorted(stage.tallies.items()) if each.calls],
+    )
+
+
+def _verdict(findings: list[Finding], doubts: list[Doubt], items: list[Item]) -> Verdict:
+    if any(each.level == "must" for each in findings):
+        return "failed"
+    tested = any(item.status == "covered" for item in items)
+    return "passed" if tested and not doubts else "inconclusive"
+
+
+def _basis(stage: Stage) -> Basis:
+    strategies = stage.options.strategies
+    if stage.planners and strategies != ("suite",):
+        return "protocol"
+    return "suite" if stage.specification.suites and "suite" in strategies else "interface"
+
+
+def _summary(stage: Stage, verdict: Verdict, findings: list[Finding], doubts: list[Doubt]) -> str:
+    if verdict == "failed":
+        others = sum(each.level == "must" for each in findings) - 1
+        return findings[0].message + (f" And {count(others, 'more finding')}." if others else "")
+    if verdict == "inconclusive":
+        return doubts[0].message if doubts else "There was nothing to test."
+    return f"No fault was found in {count(stage.calls, 'call')}."
+
+
+def _doubts(stage: Stage, items: list[Item]) -> list[Doubt]:
+    doubts = list(stage.findings.doubts.values())
+    for each in stage.findings.waiting_for(Needs.RECURRENCE):
+        if each.charge.level == "must":
+            message = f"{each.charge.message} It could not be replayed: {_why_stopped(stage)}."
+            doubts.append(Doubt(message, each.operation, steps_of(each.turns)))
+    missed = [item for item in items if item.required and item.status == "missed"]
+    # What a finding or a failing operation keeps from being tested is no news.
+    explained = {
+        each.operation for each in stage.findings.proven.values() if each.charge.level == "must"
+    }
+    has_failed = bool(explained)
+    grouped: defaultdict[tuple[str, str], list[Item]] = defaultdict(list)
+    for item in missed:
+        turns = stage.tallies[item.operation].last_setback
+        if item.kind == "operation" and turns and item.operation not in explained:
+            message = f"{item.name} never succeeded: {item.reason}."
+            doubts.append(Doubt(message, item.operation, steps_of(turns)))
+        elif not (has_failed and item.operation in explained):
+            grouped[item.kind, item.reason].append(item)
+    if not stage.answers and stage.findings.doubts:
+        return list(stage.findings.doubts.values())
+    for (kind, reason), alike in grouped.items():
+        names = series((item.name for item in alike), most=4)
+        what = (
+            f"The {kind} {names} was"
+            if len(alike) == 1
+            else f"{count(len(alike), kind)} ({names}) were"
+        )
+        doubts.append(
+            Doubt(
+                f"{what} not tested: {reason}.", alike[0].operation if len(alike) == 1 else "", []
+            )
+        )
+    return doubts
+
+
+def _why_missed(stage: Stage, item: Item) -> str:
+    tally = stage.tallies[item.operation]
+    if item.hopeless or not (tally.last_setback or stage.may_call):
+        return item.reason or _why_stopped(stage)
+    last = tally.last_setback[-1] if tally.last_setback else None
+    if last and item.kind == "operation":
+        said = outcome_of(last).rstrip(".")
+        if last.answer is None or last.answer.outcome is not Outcome.REFUSAL:
+            return f"its last call ended with {said}"
+        given = {path[0] for path in last.intent.unsaid}
+        given |= {path[0] for path in stage.specification.inputs.get(item.operation, ())}
+        fields = series(name for name in last.intent.inputs if name not in given)
+        advice = f". Supply working values for {fields} under 'inputs'" if fields else ""
+        return f"it refused every call, the last with {said}{advice}"
+    if item.reason or not stage.may_call:
+        return item.reason or _why_stopped(stage)
+    if last and last.answer and last.answer.outcome is Outcome.BARRIER:
+        return f"{item.operation} was turned away with {outcome_of(last).rstrip('.')}"
+    if not item.required and item.kind == "boundary":
+        return "the budget or the answers did not allow it"
+    return "the service's answers never led there"
+
+
+def _why_stopped(stage: Stage) -> str:
+    if stage.halted:
+        return stage.halted[0].lower() + stage.halted[1:].rstrip(".")
+    return f"the limit of {count(stage.calls, 'call')} was reached"
+
+
+def _notes(stage: Stage, items: list[Item]) -> list[str]:
+    notes = list(stage.findings.notes)
+    if "malicious" in stage.options.strategies and not stage.malicious:
+        notes.append(
+            "No malicious call was made, since the endpoint was not declared safe to test."
+        )
+    if stage.halted and stage.halted not in stage.findings.doubts:
+        notes.append(stage.halted)
+    everything = stage.specification.interface.operations
+    if others := [name for name in everything if name not in stage.operations]:
+        notes.append(f"Not offered by the binding that was tested: {series(others)}.")
+    for name, identifiers in sorted(stage.left_behind.items()):
+        listed = series(identifiers, most=MOST_LISTED_IDS)
+        notes.append(
+            f"{name} created {count(len(identifiers), 'thing')} that could not be removed: {listed}."
+        )
+    return notes

@@ -1,0 +1,118 @@
+"""`audition run`."""
+
+import argparse
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from certification.engine.options import STRATEGIES, OptionError, Options
+from certification.engine.reports.junit import junit
+from certification.engine.run import audition
+from portal.cli.arguments import assignment, positive
+from portal.cli.status import Status, UsageError
+from portal.cli.terminal import follow, tell
+from portal.network.policy import ANYWHERE, LOOPBACK, check_url, is_loopback
+from registry.descriptions.bundle import Bundle
+from registry.descriptions.specification import read_specification
+
+STATUSES = {
+    "passed": Status.PASSED,
+    "failed": Status.FAILED,
+    "inconclusive": Status.INCONCLUSIVE,
+    "error": Status.OUR_ERROR,
+}
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "paths",
+        nargs="+",
+        type=Path,
+        metavar="PATH",
+        help="the specification's files, folder or zip",
+    )
+    add("--endpoint", required=True, metavar="URL", help="where the service listens")
+    add("--strategy", action="append", choices=STRATEGIES, help="repeatable; default: all")
+    add("--seed", type=int, default=0, metavar="N", help="another seed tries other values")
+    add(
+        "--max-calls",
+        type=positive(int),
+        metavar="N",
+        help="a hard limit; default: 1,500, or what coverage needs",
+    )
+    add("--concurrency", type=positive(int, 256), metavar="N", help="cases side by side")
+    add("--repeat", type=positive(int), default=1, metavar="N", help="run the suites N times")
+    add("--rate", type=positive(float), metavar="N", help="at most N calls in any second")
+    add(
+        "--timeout",
+        type=positive(float, 86_400),
+        default=10,
+        metavar="SECONDS",
+        help="per call; default: 10",
+    )
+    add(
+        "--param",
+        action="append",
+        type=assignment,
+        default=[],
+        metavar="K=V",
+        help="a value for params.K",
+    )
+    add("--binding", metavar="NAME", help="the WSDL binding to test")
+    add(
+        "--allow-side-effects",
+        action="store_true",
+        help="beyond loopback, call every operation, maliciously too",
+    )
+    add("--json", type=Path, metavar="FILE", help="write the report as JSON")
+    add("--junit", type=Path, metavar="FILE", help="write the report as JUnit XML")
+
+
+def execute(arguments: argparse.Namespace) -> Status:
+    options = _options(arguments)
+    specification = read_specification(Bundle.from_paths(arguments.paths))
+    for path in filter(None, (arguments.json, arguments.junit)):
+        # Found out now rather than after the run; and no earlier report is left to be misread.
+        _write(path, b"")
+    try:
+        report = follow(audition(specification, options))
+    except OptionError as error:
+        raise UsageError(str(error)) from error
+    if arguments.json:
+        _write(arguments.json, json.dumps(asdict(report), indent=2).encode())
+    if arguments.junit:
+        _write(arguments.junit, junit(specification.name, report))
+    tell(specification, report, options)
+    return STATUSES[report.verdict]
+
+
+def _options(arguments: argparse.Namespace) -> Options:
+    try:
+        check_url(arguments.endpoint)
+    except ValueError as error:
+        raise UsageError(f"--endpoint: {error}") from error
+    local = is_loopback(arguments.endpoint)
+    return Options(
+        endpoint=arguments.endpoint,
+        # A name that was on loopback when side effects were allowed for it must stay there.
+        policy=LOOPBACK if local else ANYWHERE,
+        side_effects=local or arguments.allow_side_effects,
+        seed=arguments.seed,
+        strategies=tuple(each for each in STRATEGIES if each in (arguments.strategy or STRATEGIES)),
+        max_calls=arguments.max_calls,
+        concurrency=arguments.concurrency,
+        rate=arguments.rate,
+        repeat=arguments.repeat,
+        timeout=arguments.timeout,
+        params=dict(arguments.param),
+        binding=arguments.binding,
+    )
+
+
+def _write(path: Path, content: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    except OSError as error:
+        raise UsageError(f"{path}: the report cannot be written: {error.strerror}.") from error
