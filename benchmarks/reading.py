@@ -126,10 +126,10 @@ def generated(size):
     return FRAME.format(*("".join(piece.format(n=n) for n in range(count)) for piece in PIECES))
 
 
-def cost(path, rounds):
+def cost(path):
     """CPU-seconds and peak megabytes, with the validator compiled."""
     before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    spent = seconds(validated_request, path, rounds)
+    spent = seconds(validated_request, path, 1)
     return spent, (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1024
 
 
@@ -141,8 +141,8 @@ def grows_in_step(size, rounds):
         for factor in (1, GROWTH):
             path = Path(folder, f"{factor}.wsdl")
             path.write_text(generated(size * factor))
-            with context.Pool(1) as pool:
-                spent, memory = pool.apply(cost, (path, rounds))
+            with context.Pool(1, maxtasksperchild=1) as pool:
+                spent, memory = min(pool.apply(cost, (path,)) for _ in range(rounds))
             costs.append((spent, memory))
             print(f"Generated, {path.stat().st_size / 1e6:.1f} MB: {spent:.2f} s, {memory:.0f} MB")
     ratios = [large / max(small, 1e-3) for small, large in zip(*costs, strict=True)]
