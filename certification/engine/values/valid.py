@@ -156,9 +156,12 @@ class Builder:
     def scalar(self, source: Source[Any], value: Value) -> Value:
         if isinstance(value, str):
             self._budget -= len(value) // 32
-            if isinstance(source.shape, Text) and source.shape.format == "ID":
+            kind = source.shape.format if isinstance(source.shape, Text) else ""
+            if kind == "ID":
                 value = self._unlike(self._ids, value, partial(source.draw, self.random))
                 self._ids.add(value)
+            elif kind == "IDREF":
+                value = min(filter(source.fits, self._ids), default=value)
         return value
 
     def items(self, shape: Many, count: int, start: Iterable[Value] = ()) -> list[Value]:

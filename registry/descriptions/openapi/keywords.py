@@ -3,6 +3,7 @@
 A keyword with a value of the wrong kind is left out with a warning, so a validator always builds.
 """
 
+import re
 from collections.abc import Callable
 from decimal import Decimal
 from typing import Any, TypeAlias
@@ -15,6 +16,7 @@ from registry.descriptions.validity import written
 
 Schema: TypeAlias = dict[str, Any]
 
+SCRIPT_LITERAL = re.compile(r"/(\^.*|.*\$)/([gimu]*)")
 TYPES = ("object", "array", "string", "integer", "number", "boolean", "null")
 # The pattern as it was typed, which may still guide values where the validator cannot apply it.
 TYPED_PATTERN = "x-pattern"
@@ -101,6 +103,11 @@ def _add_type(contract: Contract, node: Node, schema: Schema) -> None:
             contract.warn(node.get("type"), message)
             return
         schema["type"] = list(dict.fromkeys(names))
+    if schema.get("type") == ["array"] and not any(
+        isinstance(each, list) for each in schema.get("enum", [[]])
+    ):
+        contract.warn(node.get("enum"), "this 'enum' is ignored: it lists items, not arrays.")
+        del schema["enum"]
     if schema.get("type") == ["string"] and "enum" in schema:
         # YAML reads an unquoted 1 or true as what it looks like, and the author meant text.
         unquoted = [each for each in schema["enum"] if isinstance(each, int | Decimal)]
@@ -110,7 +117,12 @@ def _add_type(contract: Contract, node: Node, schema: Schema) -> None:
 def _check_pattern(contract: Contract, node: Node, schema: Schema) -> None:
     if "pattern" not in schema:
         return
-    schema[TYPED_PATTERN] = typed = schema.pop("pattern")
+    typed = schema.pop("pattern")
+    if literal := SCRIPT_LITERAL.fullmatch(typed):
+        message = f"the pattern '{typed}' is read without its slashes, with which nothing matches."
+        contract.warn(node.get("pattern"), message)
+        typed = ("(?i)" if "i" in literal[2] else "") + literal[1]
+    schema[TYPED_PATTERN] = typed
     if (usable := for_validator(typed)) is not None:
         schema["pattern"] = usable
     else:

@@ -68,12 +68,21 @@ def declared_parameters(contract: Contract, *holders: Node) -> list[Node]:
     for listed in (each for holder in holders for each in holder.get("parameters").elements()):
         node = contract.resolved(listed)
         name, location = node.text("name"), node.text("in")
-        if location not in LOCATIONS or not (name or location == "body"):
-            raise node.error("a parameter needs a 'name', and 'in': path, query, header or cookie.")
-        if location in ("header", "cookie") and not HTTP_TOKEN.fullmatch(name):
-            raise node.error(f"'{name}' cannot be the name of a {location}. Rename it.")
-        found[location, name.lower() if location == "header" else name] = node
+        if not (fault := _fault_of(name, location)):
+            found[location, name.lower() if location == "header" else name] = node
+        elif node.flag("required"):
+            raise node.error(fault)
+        else:
+            contract.warn(node, f"{fault} It is optional, so it is left out.")
     return list(found.values())
+
+
+def _fault_of(name: str, location: str) -> str:
+    if location not in LOCATIONS or not (name or location == "body"):
+        return "a parameter needs a 'name', and 'in': path, query, header or cookie."
+    if location in ("header", "cookie") and not HTTP_TOKEN.fullmatch(name):
+        return f"'{name}' cannot be the name of a {location}."
+    return ""
 
 
 def read_parameters(contract: Contract, nodes: list[Node], path: str, at: Node) -> list[Parameter]:

@@ -130,7 +130,7 @@ class Parts:
         """An example without its read-only properties, since one often serves both directions."""
         if isinstance(example, list):
             items = self.gathered([each for each in all_of(whole.parts, "items") if each])
-            return [self.pruned(each, items) for each in example]
+            return [self.pruned(each, items) for each in example if each is not None]
         if not isinstance(example, dict):
             return example
         declared: dict[str, list[Schema]] = {}

@@ -6,7 +6,7 @@ Each referenced schema becomes one entry of `$defs`, so no validator has anythin
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any
+from typing import Any, NamedTuple
 
 from registry.descriptions.openapi.composition import ALTERNATIVES, Composition, last_name
 from registry.descriptions.openapi.keywords import Schema, plain_keywords
@@ -32,13 +32,21 @@ class Reading(Enum):
     TOLERANT = "tolerant"
 
 
+class Beside(NamedTuple):
+    """What the other schemas that apply to the same object mean for this one."""
+
+    hidden: frozenset[str] = frozenset()  # not sent in this direction, so never required
+    declared: frozenset[str] = frozenset()  # known, whatever `additionalProperties` says here
+
+
+ALONE = Beside()
+
+
 @dataclass(eq=False)
 class Definition:
-    """`exempt` are the properties that the referring schema hides, and so cannot be required."""
-
     name: str
     node: Node
-    exempt: frozenset[str]
+    beside: Beside
     without_alternatives: bool
     schema: Schema | None = None
     needs: list[str] = field(default_factory=list)
@@ -52,28 +60,25 @@ class Schemas:
         self.composition, self.contract, self.reading = composition, composition.contract, reading
         self.definitions: dict[str, Definition] = {}
         self._hidden = "readOnly" if reading is Reading.REQUEST else "writeOnly"
-        self._references: dict[tuple[int, frozenset[str], bool], str] = {}
+        self._references: dict[tuple[int, Beside, bool], str] = {}
         self._sound: set[str] = set()
 
-    def refer(
-        self, node: Node, name: str = "", exempt: frozenset[str] = frozenset(), bare: bool = False
-    ) -> str:
+    def refer(self, node: Node, name: str = "", beside: Beside = ALONE, bare: bool = False) -> str:
         if node.reference is not None and len(node.value) == 1 and not name:
             name, node = last_name(node.reference), self.contract.resolved(node)
-        if exempt:
-            own = self.composition.marked(node, self._hidden)
-            exempt = (exempt - own) & self.composition.demanded(node)
-        key = id(node.value), exempt, bare
+        if beside != ALONE:
+            beside = self._bearing_on(node, beside)
+        key = id(node.value), beside, bare
         if key not in self._references:
             self._references[key] = reference = f"{DEFS}{len(self._references)}"
-            self.definitions[reference] = Definition(name, node, exempt, bare)
+            self.definitions[reference] = Definition(name, node, beside, bare)
         return self._references[key]
 
     def schema(self, reference: str) -> Schema:
         definition = self.definitions[reference]
         if definition.schema is None:
             definition.needs.clear()
-            definition.schema = self._converted(definition.node, definition.exempt, definition)
+            definition.schema = self._converted(definition.node, definition.beside, definition)
         return definition.schema
 
     def verify(self, reference: str) -> None:
@@ -84,6 +89,25 @@ class Schemas:
         """All the `$defs` that these need."""
         reached = sorted(self._reached(references, set()))
         return {each.removeprefix(DEFS): self.schema(each) for each in reached}
+
+    def _bearing_on(self, node: Node, beside: Beside) -> Beside:
+        """Only what changes this schema, so that most are converted once."""
+        own = self.composition.marked(node, self._hidden)
+        is_limited = any(part.has("additionalProperties") for part in self.composition.merged(node))
+        hidden = beside.hidden - own
+        return Beside(
+            hidden & self.composition.demanded(node) if hidden else hidden,
+            beside.declared if is_limited else frozenset(),
+        )
+
+    def _widened(self, node: Node, beside: Beside) -> Beside:
+        hidden = beside.hidden | self.composition.marked(node, self._hidden)
+        if self.reading is not Reading.TOLERANT or not node.has("allOf"):
+            return Beside(hidden, beside.declared)
+        # Generators close a base type and then extend it, which to the letter no answer can fit.
+        parts = self.composition.merged(node)
+        names = (name for part in parts for name, _ in part.get("properties").entries())
+        return Beside(hidden, beside.declared.union(names))
 
     def _reached(self, references: list[str], known: set[str]) -> set[str]:
         found: set[str] = set()
@@ -107,7 +131,7 @@ class Schemas:
                 self._check_finite(each, (*way, reference))
             definition.is_finite = True
 
-    def _converted(self, node: Node, exempt: frozenset[str], owner: Definition) -> Schema:
+    def _converted(self, node: Node, beside: Beside, owner: Definition) -> Schema:
         if not node.is_mapping:
             if node.value is not None and not isinstance(node.value, bool):
                 self.contract.warn(node, "this is ignored, since a schema must be a mapping.")
@@ -116,24 +140,22 @@ class Schemas:
         if node.reference is None or self.contract.is_modern:
             schema = plain_keywords(self.contract, node)
             if not node.value.keys().isdisjoint(("properties", "required", "allOf")):
-                exempt |= self.composition.marked(node, self._hidden)
-            self._add_parts(node, schema, exempt, owner)
-            self._add_alternatives(node, schema, exempt, owner)
+                beside = self._widened(node, beside)
+            self._add_parts(node, schema, beside, owner)
+            self._add_alternatives(node, schema, beside, owner)
             self._settle_format(schema)
         if node.reference is not None:
             target = self.contract.target(node.get("$ref"), node.reference)
             extends = _is_base(node, owner.node) and self.composition.offers(target, owner.node)
-            schema["$ref"] = self.refer(target, last_name(node.reference), exempt, extends)
+            schema["$ref"] = self.refer(target, last_name(node.reference), beside, extends)
             owner.needs.append(schema["$ref"])
         if description := node.text("description"):
             schema["description"] = description
         return _or_null(schema) if node.flag("nullable") or node.flag("x-nullable") else schema
 
-    def _add_parts(
-        self, node: Node, schema: Schema, exempt: frozenset[str], owner: Definition
-    ) -> None:
+    def _add_parts(self, node: Node, schema: Schema, beside: Beside, owner: Definition) -> None:
         def inner(child: Node) -> Schema:
-            return self._converted(child, frozenset(), owner)
+            return self._converted(child, ALONE, owner)
 
         for key in node.value:
             child = node.get(key)
@@ -142,9 +164,9 @@ class Schemas:
             elif key in SINGLE:
                 schema[key] = False if child.value is False else inner(child)
             elif key == "allOf" and child.elements():
-                schema[key] = [self._converted(each, exempt, owner) for each in child.elements()]
+                schema[key] = [self._converted(each, beside, owner) for each in child.elements()]
             elif key == "properties":
-                hidden = () if self.reading is Reading.TOLERANT else exempt
+                hidden = () if self.reading is Reading.TOLERANT else beside.hidden
                 schema[key] = {k: NOTHING if k in hidden else inner(v) for k, v in child.entries()}
             elif key == "dependentSchemas":
                 schema[key] = {name: inner(each) for name, each in child.entries()}
@@ -154,17 +176,20 @@ class Schemas:
                     for pattern, each in child.entries()
                 }
         if "required" in schema:
-            schema["required"] = [name for name in schema["required"] if name not in exempt]
+            schema["required"] = [name for name in schema["required"] if name not in beside.hidden]
+        if beside.declared and "additionalProperties" in schema:
+            known: Schema = {name: {} for name in sorted(beside.declared)}
+            schema["properties"] = known | schema.get("properties", {})
 
     def _add_alternatives(
-        self, node: Node, schema: Schema, exempt: frozenset[str], owner: Definition
+        self, node: Node, schema: Schema, beside: Beside, owner: Definition
     ) -> None:
         if owner.without_alternatives and node.value is owner.node.value:
             return
         for key in ALTERNATIVES:
             if not (branches := node.get(key).elements()):
                 continue
-            options = [self._converted(each, exempt, owner) for each in branches]
+            options = [self._converted(each, beside, owner) for each in branches]
             tolerant = self.reading is Reading.TOLERANT
             if not tolerant and node.has("discriminator"):
                 options = [

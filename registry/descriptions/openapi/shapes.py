@@ -159,10 +159,12 @@ def _closed(parts: list[Schema]) -> bool:
 
 
 def _is_beyond_shapes(parts: list[Schema]) -> bool:
-    closed = any(each is False for each in all_of(parts, "additionalProperties"))
+    # `additionalProperties` sees only the properties that are declared right beside it.
+    named = {n for key in ("properties", "required") for each in all_of(parts, key) for n in each}
+    limits = (part for part in parts if part.get("additionalProperties", {}) != {})
     return (
         any(not BEYOND_SHAPES.isdisjoint(part) for part in parts)
-        or (closed and len(all_of(parts, "properties")) > 1)
+        or any(named - part.get("properties", {}).keys() for part in limits)
         # Only the validator knows every format, and so which of the examples are right.
         or bool(all_of(parts, "format") and all_of(parts, "examples"))
         or not all(map(for_python, all_of(parts, TYPED_PATTERN)))

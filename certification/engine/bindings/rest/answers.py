@@ -26,6 +26,7 @@ from registry.descriptions.shapes import Anything, Flag, Many, Number, OneOf, Re
 WITHOUT_BODY = frozenset({204, 205, 304})
 EXPLAINING_KEYS = ("message", "detail", "error_description", "title", "error", "errors", "msg")
 LONGEST_SUMMARY = 200
+ESCAPED_SPACE = re.compile(r"\\[nrt]")  # as a trace has it inside a JSON string
 UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
 
 
@@ -124,7 +125,7 @@ def _parse_into(answer: Answer, text: str) -> str:
         answer.result = parsed(text)
     except (ValueError, ArithmeticError, RecursionError) as error:
         answer.result = text or None
-        return str(error) or "a number is out of range"
+        return str(error) if isinstance(error, ValueError) else "it is too large or deep to read"
     return ""
 
 
@@ -141,7 +142,7 @@ def _classify(answer: Answer, received: Received) -> None:
         answer.outcome = Outcome.BARRIER
         place = _tidied(received.response.header("Location") or "nowhere")
         answer.summary = f"a redirect with status {status} to {place}"
-    elif holds_stack_trace(text.replace("\\n", "\n").replace("\\r", "").replace("\\/", "/")):
+    elif holds_stack_trace(ESCAPED_SPACE.sub("\n", text).replace("\\/", "/")):
         answer.outcome, answer.summary = Outcome.UNGRACEFUL, f"a stack trace with status {status}"
     elif is_page:
         answer.outcome, answer.summary = Outcome.UNGRACEFUL, f"an HTML page with status {status}"
