@@ -35,7 +35,7 @@ def git_url(_folder):
 def certificates(portal):
     try:
         answer = requests.get(f"{portal}/api/v1/certificates/", timeout=10)
-    except requests.ConnectionError:
+    except (requests.ConnectionError, requests.Timeout):  # the port opens before it answers
         return []
     answer.raise_for_status()
     return answer.json()["results"]
@@ -52,7 +52,9 @@ def test_the_installed_demo_shows_a_certificate_within_thirty_seconds(source, tm
 
     with running([*command, "--data", tmp_path / "data"], cwd=tmp_path, env=environment):
         first, *_ = wait_until(lambda: certificates(portal), 30, "a first certificate")
-        print(f"The first certificate came after {time.monotonic() - started:.1f} s.")
+        seconds = time.monotonic() - started
+        print(f"The first certificate came after {seconds:.1f} s.")
+        assert seconds < 30
         assert first["jws"].count(".") == 2
 
         # Templates and static files are data, which a package can lose without any import failing.
