@@ -17,7 +17,7 @@ check: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	AUDITION_SECRET_KEY=unused $(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 drills: .venv/installed-dev
 	$(BIN)/pytest tests/drills $(ARGS)
