@@ -47,6 +47,8 @@ def execute(arguments: argparse.Namespace) -> Status:
     except OSError as error:
         message = f"{error.filename or arguments.out}: {error.strerror}. Choose another --out."
         raise UsageError(message) from error
+    for warning in interface.warnings:
+        print(printable(str(warning)), file=sys.stderr)
     requests = count(written * arguments.count, "request")
     print(f"Wrote {requests} for {written:,} of {count(len(wanted), 'operation')}.")
     return Status.PASSED if written or not wanted else Status.WRONG_INPUT

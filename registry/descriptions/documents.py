@@ -21,6 +21,12 @@ WORDS: dict[str, bool | None] = {
 }
 INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,400})")
 DECIMAL = re.compile(r"[-+]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
+SLIPS = {
+    r"(?m)^```": "Remove the Markdown fence (```) around it.",
+    r"(?m)^ *\t *[\w-]": "Indent with spaces, not tabs.",
+    r"(?m)(^ *|:)\xa0": "Replace the no-break space with a plain one.",
+    r"(?m)^\s*/[/*] ": "Remove the comment.",
+}
 JSON_TOKENS = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[\n{}\[\]]|[^\s,:{}\[\]"]+')
 
 
@@ -54,7 +60,8 @@ def text_of(name: str, content: bytes) -> str:
 def read_documents(name: str, content: bytes) -> list[Any]:
     """Each document in the file. Numbers are `int` or exact `Decimal`."""
     text = text_of(name, content)
-    if not text.lstrip().startswith(("{", "[")):
+    is_named_json = name.lower().endswith(".json")
+    if not (is_named_json or text.lstrip().startswith(("{", "["))):
         return _read_yaml(name, text)
     try:
         json.loads(text, strict=False, parse_int=str, object_pairs_hook=len)
@@ -64,10 +71,11 @@ def read_documents(name: str, content: bytes) -> list[Any]:
         try:
             return _read_yaml(name, text)  # which also has braces, and forgives a last comma
         except SpecificationError:
-            if not name.lower().endswith(".json"):
+            if not is_named_json:
                 raise
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
         message = f"this is not valid JSON: {cause[0].lower()}{cause[1:]}."
+        message += _hint(text, error.lineno - 1)
         raise SpecificationError.at(Place(name, error.lineno), message) from error
     return _read_json(name, text)
 
@@ -107,9 +115,15 @@ def _read_yaml(name: str, text: str) -> list[Any]:
             cause = f"{cause} {context}"
         mark = getattr(error, "problem_mark", None)
         line = mark.line if mark else text.encode().count(b"\n", 0, getattr(error, "position", 0))
-        message = f"this is not valid YAML: {cause}."
+        message = f"this is not valid YAML: {cause}.{_hint(text, line)}"
         raise SpecificationError.at(Place(name, line + 1), message) from error
     return list(builder.documents)
+
+
+def _hint(text: str, index: int) -> str:
+    """Names a slip on this line or the one before, where a parser's own words would not."""
+    near = "\n".join(text.split("\n")[max(index - 1, 0) : index + 1])
+    return next((f" {hint}" for slip, hint in SLIPS.items() if re.search(slip, near)), "")
 
 
 def plain_value(text: str) -> Any:

@@ -11,7 +11,7 @@ from random import Random
 from certification.engine.values.breaches import breaches
 from certification.engine.values.valid import Builder, NoValue
 from registry.descriptions.shapes import Field, Fields, Group, Many, OneOf, Record, Shape, Value
-from registry.descriptions.validity import names_in, violation
+from registry.descriptions.validity import violation
 
 MOST_SPOTS = 300
 UNKNOWN_FIELD = "unexpectedField"
@@ -78,7 +78,8 @@ def _children(spot: Spot, builder: Builder) -> Iterator[Spot]:
             with suppress(NoValue):
                 whole = value
                 if value.get(name) is None:
-                    whole = _including(shape.content, field, value, builder)
+                    whole = builder.with_room(shape.content, field, value)
+                    whole = {**whole, name: builder.simplest(field.shape)}
                 put = partial(_put_field, spot, whole, name)
                 yield Spot(field.shape, whole[name], _below(spot, name), put)
     elif isinstance(shape, Many) and isinstance(value, list) and shape.max_items != 0:
@@ -98,19 +99,6 @@ def _put_field(spot: Spot, fields: Fields, name: str, value: Value) -> Fields:
 
 def _below(spot: Spot, name: str) -> str:
     return f"{spot.path}.{name}" if spot.path else name
-
-
-def _including(member: Field | Group, field: Field, fields: Fields, builder: Builder) -> Fields:
-    """The fields with this one added, its companions too, and its rivals in a choice removed."""
-    if isinstance(member, Field):
-        return {**fields, field.name: builder.simplest(field.shape)}
-    holder = next(m for m in member.members if m is field or (isinstance(m, Group) and field in m))
-    if member.kind == "choice":
-        own = names_in(holder) if isinstance(holder, Group) else {field.name}
-        fields = {k: v for k, v in fields.items() if k in own or k not in names_in(member)}
-    elif names_in(member).isdisjoint(fields):
-        fields = fields | builder.present(member)
-    return _including(holder, field, fields, builder)
 
 
 def _broken_at(spot: Spot, builder: Builder) -> Iterator[Broken]:

@@ -192,6 +192,18 @@ class Builder:
             return dict(first_found(member.members, self.least))
         return {k: v for each in member.members for k, v in self.least(each).items()}
 
+    def with_room(self, group: Group, field: Field, fields: Fields) -> Fields:
+        """Without the field's rivals in a choice, and with the companions that it needs."""
+        holder = next(
+            m for m in group.members if m is field or (isinstance(m, Group) and field in m)
+        )
+        if group.kind == "choice":
+            own = names_in(holder) if isinstance(holder, Group) else {field.name}
+            fields = {k: v for k, v in fields.items() if k in own or k not in names_in(group)}
+        elif names_in(group).isdisjoint(fields):
+            fields = fields | self.present(group)
+        return self.with_room(holder, field, fields) if isinstance(holder, Group) else fields
+
     def _completions(self, content: Group, example: Fields) -> Iterator[Fields]:
         rest: Fields = {}
         for member in content.members if content.kind == "all" else ():

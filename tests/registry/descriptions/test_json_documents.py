@@ -39,3 +39,18 @@ def test_a_broken_file_is_refused_with_its_line(name, content, message):
     with pytest.raises(SpecificationError) as refusal:
         read_documents(name, content)
     assert str(refusal.value).startswith(message)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "hint"),
+    [
+        ("a.yaml", "```yaml\na: 1\n```", "Remove the Markdown fence (```) around it."),
+        ("a.yaml", "a:\n\tb: 1", "Indent with spaces, not tabs."),
+        ("a.yaml", "a:\xa01\nb: 2", "Replace the no-break space with a plain one."),
+        ("a.json", '// mine\n{\n"a": 1}', "Remove the comment."),
+    ],
+)
+def test_a_slip_that_is_hard_to_see_is_named(name, text, hint):
+    with pytest.raises(SpecificationError) as refusal:
+        read_documents(name, text.encode())
+    assert str(refusal.value).endswith(hint)
