@@ -47,5 +47,10 @@ def duration(seconds: float) -> str:
 
 
 @register.filter
+def plural(noun: str) -> str:
+    return f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+
+
+@register.filter
 def technology(kind: Any) -> str:
     return KINDS.get(kind, str(kind).upper())

@@ -56,6 +56,8 @@ def _status(run: Run, findings: int) -> str:
 def _outcome(run: Run) -> str:
     context: dict[str, Any] = {"run": run}
     if run.state == State.FINISHED:
-        gaps = run.coverage.exclude(status="covered").defer("witness")
-        context |= {"tally": tally(run), "gaps": gaps[:MOST_GAPS], "all_gaps": gaps.count()}
+        items = run.coverage.defer("witness")
+        gaps = {status: items.filter(status=status) for status in ("missed", "infeasible")}
+        context["tally"] = tally(run)
+        context["gaps"] = [(name, rows.count(), rows[:MOST_GAPS]) for name, rows in gaps.items()]
     return render_to_string("runs/outcome.html", context)

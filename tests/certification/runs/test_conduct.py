@@ -32,7 +32,7 @@ def service(owner, examples):
 @pytest.mark.parametrize(
     ("server", "cause"),
     [
-        pytest.param(answering(500, FAULT.format("Go away")), "Go away", id="refuses everything"),
+        pytest.param(answering(500, FAULT.format("Go away")), "refused", id="refuses everything"),
         pytest.param(answering(200, ZONES), "zonesResponse", id="always the same bytes"),
         pytest.param(hanging, "no answer came within 1 s", id="hangs"),
         pytest.param(endless, "the answer went on past", id="streams without end"),

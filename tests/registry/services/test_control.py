@@ -75,6 +75,16 @@ def test_nothing_is_queued_until_the_token_is_served(owner, public, examples):
     assert service.runs.get().state == "queued"
 
 
+def test_the_services_page_leads_its_provider_through_the_proof(owner, public, examples, client):
+    service = submitted(owner, examples.endpoint("postage"))
+    address, token = service.get_absolute_url(), proof_for(service).token
+    client.force_login(owner)
+    page = client.post(f"{address}prove/", follow=True).text
+    assert all(words in page for words in (token, PROOF_PATH, "answered with status 404"))
+    examples.serve_file(PROOF_PATH, token)
+    assert client.post(f"{address}prove/").url == service.runs.get().get_absolute_url()
+
+
 def test_a_txt_record_proves_control(owner, public, examples, txt_records):
     service = submitted(owner, examples.endpoint("postage").replace("127.0.0.1", "localhost"))
     txt_records["_audition.localhost."] = "something else"
