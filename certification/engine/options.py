@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from certification.engine.credentials.model import Credentials
 from portal.network.policy import AddressPolicy
 
 STRATEGIES = ("suite", "disciplined", "malicious")
@@ -32,3 +33,4 @@ class Options:
     timeout: float = 10
     params: Mapping[str, str] = field(default_factory=dict)
     binding: str | None = None
+    credentials: Credentials | None = None

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 import certifi
 import pycurl
 
-from portal.network.messages import Failure, Request, Response
+from portal.network.messages import Failure, Request, Response, Tls
 from portal.network.policy import AddressPolicy
 
 MAX_ANSWER_BYTES = 16 << 20
@@ -24,15 +24,23 @@ class Client(Generic[Tag]):
     """Shares connections between its lines. Follows no redirect and uses no proxy."""
 
     def __init__(
-        self, policy: AddressPolicy, timeout: float, max_bytes: int = MAX_ANSWER_BYTES
+        self,
+        policy: AddressPolicy,
+        timeout: float,
+        max_bytes: int = MAX_ANSWER_BYTES,
+        tls: Tls | None = None,
     ) -> None:
         self.policy, self.timeout, self.max_bytes = policy, timeout, max_bytes
+        self._tls_options = _tls_options(tls) if tls else {}
         self.reuse_connections = True
         self._multi = _new_multi()
         self._busy: dict[pycurl.Curl, tuple[Line, Tag]] = {}
 
     def line(self) -> "Line":
-        return Line(self.policy, self.timeout, self.max_bytes)
+        line = Line(self.policy, self.timeout, self.max_bytes)
+        for option, pem in self._tls_options.items():
+            line.curl.setopt(option, pem)
+        return line
 
     def start(self, line: "Line", request: Request, tag: Tag) -> None:
         line.load(request, self.reuse_connections)
@@ -195,6 +203,15 @@ def _new_multi() -> pycurl.CurlMulti:
     return multi
 
 
+def _tls_options(tls: Tls) -> dict[int, bytes]:
+    options = {
+        pycurl.SSLCERT_BLOB: tls.certificate,
+        pycurl.SSLKEY_BLOB: tls.key,
+        pycurl.CAINFO_BLOB: tls.ca,
+    }
+    return {option: pem for option, pem in options.items() if pem}
+
+
 def _header_lines(headers: tuple[str, ...]) -> list[bytes]:
     for header in headers:
         if "\r" in header or "\n" in header or "\0" in header:
@@ -207,10 +224,14 @@ def _header_lines(headers: tuple[str, ...]) -> list[bytes]:
 
 
 def fetch(
-    request: Request, policy: AddressPolicy, timeout: float = 10, max_bytes: int = MAX_ANSWER_BYTES
+    request: Request,
+    policy: AddressPolicy,
+    timeout: float = 10,
+    max_bytes: int = MAX_ANSWER_BYTES,
+    tls: Tls | None = None,
 ) -> Response:
     """Makes one call and waits for it."""
-    client: Client[None] = Client(policy, timeout, max_bytes)
+    client: Client[None] = Client(policy, timeout, max_bytes, tls)
     try:
         client.start(client.line(), request, None)
         while not (ended := client.finished(timeout)):

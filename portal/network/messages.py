@@ -1,6 +1,6 @@
 """One HTTP request, and what came of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 
 
@@ -12,6 +12,15 @@ class Failure(Enum):
     DROPPED = "the connection was dropped"
     TIMED_OUT = "no whole answer came in time"
     TOO_LARGE = "the answer was too large"
+
+
+@dataclass(frozen=True, slots=True)
+class Tls:
+    """All PEM: a client certificate with its key, and authorities to trust beside the public ones."""
+
+    certificate: bytes = field(default=b"", repr=False)
+    key: bytes = field(default=b"", repr=False)
+    ca: bytes = field(default=b"", repr=False)
 
 
 @dataclass(frozen=True, slots=True)
