@@ -1,21 +1,60 @@
-"""Written tests: suites of cases, each a list of steps."""
+"""Written tests: suites of cases, each a script of steps.
+
+A `Template` is text with `${...}` placeholders, as `literal.templates` reads it.
+"""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from registry.descriptions.expressions.nodes import Node
 from registry.descriptions.paths import Path
 from registry.descriptions.problems import Place
+from registry.descriptions.shapes import Fields
 
 Level = Literal["must", "should"]
+Test = Literal["status", "contains", "matches", "equals", "count", "exists"]
+IfEmpty = Literal["set", "keep", "stop"]
 Inputs: TypeAlias = dict[Path, Node]
+Template: TypeAlias = str
 
 ANY_FAULT = "any"
 
 
+@dataclass(kw_only=True)
+class Message:
+    """A request written out. The operation gives its method and path; `path` fills that in."""
+
+    body: Template = ""
+    headers: dict[str, Template] = field(default_factory=dict)
+    query: dict[str, Template] = field(default_factory=dict)
+    path: dict[str, Template] = field(default_factory=dict)
+
+    @property
+    def templates(self) -> list[Template]:
+        return [self.body, *self.headers.values(), *self.query.values(), *self.path.values()]
+
+
+@dataclass(kw_only=True)
+class Check:
+    """An assertion on the answer as it came, or on what an XPath or a JSONPath selects in it."""
+
+    place: Place
+    test: Test
+    value: Template
+    path: Template = ""
+    name: str = ""
+    negated: bool = False
+    ignore_case: bool = False
+    wildcards: bool = False
+
+
 @dataclass(eq=False, kw_only=True)
 class Step:
-    """Calls an operation. Without `fault`, the answer must be a success."""
+    """Calls an operation. Without `fault` or `may_fault`, the answer must be a success.
+
+    A step with a `name` leaves its messages in the variables `name.Request` and `name.Response`.
+    """
 
     place: Place
     call: str
@@ -24,15 +63,68 @@ class Step:
     set: dict[str, Node] = field(default_factory=dict)
     fault: str | None = None
     within: float | None = None
+    name: str = ""
+    send: Message | None = None
+    checks: tuple[Check, ...] = ()
+    may_fault: bool = False
+
+
+@dataclass(kw_only=True)
+class Wait:
+    place: Place
+    seconds: float
+
+
+@dataclass(kw_only=True)
+class Let:
+    """Gives variables new texts, one after another."""
+
+    place: Place
+    values: dict[str, Template]
+    if_empty: IfEmpty = "set"
+
+
+@dataclass(kw_only=True)
+class Label:
+    place: Place
+    name: str
+
+
+@dataclass(kw_only=True)
+class Jump:
+    """Goes on at a label if `when` comes out as `true`."""
+
+    place: Place
+    label: str
+    when: Template = "true"
+
+
+Action: TypeAlias = Step | Wait | Let | Label | Jump
 
 
 @dataclass(eq=False, kw_only=True)
 class Case:
+    """`takes` are variables that an earlier case `gives`. `unrunnable` is a reason."""
+
     place: Place
     name: str
-    steps: tuple[Step, ...]
+    script: tuple[Action, ...]
     requirement: str = ""
     level: Level = "must"
+    variables: Fields = field(default_factory=dict)
+    takes: tuple[str, ...] = ()
+    gives: tuple[str, ...] = ()
+    cookies: bool = True
+    disabled: bool = False
+    unrunnable: str = ""
+    # Passwords that came with the file, by parameter. They are sent, but never shown or exported.
+    secrets: dict[str, str] = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def steps(self) -> tuple[Step, ...]:
+        """The calls that a run may make."""
+        script = () if self.disabled or self.unrunnable else self.script
+        return tuple(each for each in script if isinstance(each, Step))
 
 
 @dataclass(eq=False, kw_only=True)
