@@ -6,6 +6,7 @@ from time import monotonic
 from typing import NoReturn
 
 from certification.engine.bindings.base import Answer, Outcome
+from certification.engine.credentials.signer import CredentialError
 from certification.engine.findings import Charge, Needs, Suspicion
 from certification.engine.scheduler import exchanged, slept_until
 from certification.engine.stage import Stage
@@ -61,9 +62,10 @@ class Conversation:
         stage, purse, turns = self.stage, self.purse, self.turns
         if purse.spent >= purse.calls or not stage.may_call:
             raise Spent
+        signed = self._signed(request) if stage.signer.is_active else request
         purse.spent += 1
         stage.calls += 1
-        response = await exchanged(self.line, request)
+        response = await exchanged(self.line, signed)
         answer = None if response.failure else stage.binding.decode(intent.operation, response)
         pause = response.sent - turns[-1].response.received if turns else 0.0
         turn = Turn(intent, request, response, answer, self._waited, pause)
@@ -122,6 +124,13 @@ class Conversation:
             message = f"{name} took {seconds:.2f} s to answer; it may take {within:g} s."
             self.file(replace(charge, message=message, remark=f"after {seconds:.2f} s"))
 
+    def _signed(self, request: Request) -> Request:
+        try:
+            return self.stage.signer.sign(request)
+        except CredentialError as error:
+            self.stage.halt(str(error), self.turns)
+            raise Spent from error
+
     def _examine(self, turn: Turn, answer: Answer, declared: frozenset[str]) -> None:
         name, flaw = turn.intent.operation.name, turn.intent.flaw
         if answer.outcome is Outcome.BARRIER:
@@ -152,6 +161,8 @@ class Conversation:
 
     def _barred(self, turn: Turn) -> NoReturn:
         response = turn.response
+        if response.status == 401:
+            self.stage.signer.rejected()
         if response.status in (429, 503):
             asked = response.header("Retry-After") or ""
             pause = int(asked) if asked.isdecimal() and len(asked) < 9 else 0.25

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from certification.engine.results import CoverageKind, CoverageStatus, Covered, Exchange, Timing
 from certification.engine.turns import Turn, exchange_of
 
+STATUS_ORDER = ("missed", "covered", "infeasible")
+
 
 @dataclass(eq=False, slots=True)
 class Item:
@@ -20,6 +22,8 @@ class Item:
     reason: str = ""
     hopeless: bool = False  # another try would change nothing
     witness: Exchange | None = None
+    mark: str = ""
+    uses: int = 0
 
     @property
     def is_open(self) -> bool:
@@ -30,7 +34,9 @@ class Item:
 
     def result(self) -> Covered:
         reason = "" if self.status == "covered" else self.reason
-        return Covered(self.kind, self.name, self.status, self.requirement, reason, self.witness)
+        return Covered(
+            self.kind, self.name, self.status, self.requirement, reason, self.witness, self.mark
+        )
 
 
 @dataclass(slots=True)
@@ -53,14 +59,29 @@ class Coverage:
 
     def __init__(self) -> None:
         self.items: dict[Hashable, Item] = {}
+        self.marks: list[str] = []
 
     def expect(self, key: Hashable, item: Item) -> Item:
         return self.items.setdefault(key, item)
 
     def cover(self, key: Hashable, turn: Turn) -> None:
-        item = self.items.get(key)
-        if item is not None and item.status != "covered":
-            item.status, item.witness = "covered", exchange_of(turn)
+        if (item := self.items.get(key)) is not None:
+            item.uses += 1
+            if item.status != "covered":
+                item.status, item.witness = "covered", exchange_of(turn)
+                self.marks += [item.mark] if item.mark else []
+
+    def requirements(self) -> list[Item]:
+        """A requirement is covered when all that checks it is, infeasible parts aside."""
+        checks: dict[str, list[Item]] = {}
+        for item in self.items.values():
+            if item.requirement and item.kind in ("transition", "case"):
+                checks.setdefault(item.requirement, []).append(item)
+        found = []
+        for name, items in sorted(checks.items()):
+            worst = min(items, key=lambda each: STATUS_ORDER.index(each.status))
+            found.append(Item("requirement", name, "", name, False, worst.status, worst.reason))
+        return found
 
     def progress(self) -> tuple[int, int]:
         """Of the required items that can be covered: how many are, and how many there are."""

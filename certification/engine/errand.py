@@ -36,6 +36,7 @@ class Errand:
         self.random = task.manner.random
         self.line = stage.spare_lines.pop() if stage.spare_lines else stage.client.line()
         self._driver: Driver | None = None
+        self._latest: Conversation | None = None
 
     async def run(self) -> None:
         with suppress(Over, Spent):
@@ -53,14 +54,20 @@ class Errand:
         self._driver = Driver(
             Dialogue(self.stage, self.line, self.purse, standing), self.task.manner
         )
+        self._latest = self._driver.dialogue
         return self._driver
+
+    @property
+    def went_well(self) -> bool:
+        """Whether every answer of the latest conversation could be judged, and was right."""
+        return self._latest is not None and not self._latest.is_over
 
     async def current(self) -> Driver:
         """The conversation under way, while it is short enough to make a readable story."""
         return self._going() or await self.begin()
 
     async def reach(self, planner: Planner, route: Route, replans: int = 1) -> tuple[Driver, Goal]:
-        """Goes on from here where that is no longer than starting anew. Raises `Over` on failure."""
+        """Goes on from here unless starting anew is shorter. Raises `Over` on failure."""
         driver = self._going()
         near = driver.guess(planner, route.goal) if driver else None
         if driver and near and len(near.moves) <= len(route.moves):
@@ -83,7 +90,7 @@ class Errand:
             follower = (await self.begin()).dialogue
         else:
             self.line.forget_cookies()
-        conversation = Conversation(stage, self.line, self.purse, case)
+        conversation = self._latest = Conversation(stage, self.line, self.purse, case)
         try:
             await play(conversation, cues, Scope({}, stage.options.params), follower)
         finally:

@@ -7,13 +7,17 @@ from certification.engine.results import Finding, Report
 
 @dataclass(frozen=True, slots=True)
 class Progressed:
-    """A snapshot: first at the start, then a few times a second, also while calls hang."""
+    """A snapshot: first at the start, then a few times a second, also while calls hang.
+
+    `marks` are those of the items covered so far.
+    """
 
     calls: int
     budget: int
     covered: int
     to_cover: int
     activity: str
+    marks: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

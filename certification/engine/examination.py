@@ -18,6 +18,7 @@ from certification.engine.strategies.suite import cues_of
 ALONE = ("hang", "drop", "slow")  # our own other calls may be their cause
 RECURRENCES = {"hang": 1, "drop": 1}
 OTHER_RECURRENCES = 2
+SPARE_REPLAYS = 3  # for those that decide nothing, as when a call lands on a deadline
 REPLAYS_OF_THE_FICKLE = 4
 MOST_SHRUNK = 24
 
@@ -68,10 +69,14 @@ async def _again(errand: Errand, suspicion: Suspicion, script: Script) -> Suspic
 async def _confirm(suspicion: Suspicion, errand: Errand) -> None:
     stage, check = errand.stage, suspicion.charge.check
     script = _script(stage, suspicion)
-    for _ in range(RECURRENCES.get(check, OTHER_RECURRENCES)):
-        if not await _again(errand, suspicion, script):
-            _dismiss(stage, suspicion)
-            return
+    wanted = RECURRENCES.get(check, OTHER_RECURRENCES)
+    for _ in range(wanted + SPARE_REPLAYS):
+        wanted -= await _again(errand, suspicion, script) is not None
+        if not wanted or (errand.went_well and not errand.purse.kept):
+            break
+    if wanted:
+        _dismiss(stage, suspicion)
+        return
     stage.findings.prove(suspicion)
     if check == "hang":
         stage.halt("The run stopped early, since each call that hangs costs a whole time-out.")

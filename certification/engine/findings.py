@@ -43,7 +43,10 @@ class Suspicion:
 
     @property
     def key(self) -> str:
-        return f"{self.charge.check} {self.operation} {self.charge.detail}".strip()
+        charge = self.charge
+        # A missed deadline is one fault, whichever operation shows it.
+        operation = "" if charge.check == "deadline" else self.operation
+        return " ".join(filter(None, (charge.check, operation, charge.detail)))
 
     def finding(self) -> Finding:
         charge = self.charge

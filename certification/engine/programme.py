@@ -1,12 +1,13 @@
 """The order of a run's work: first all that a verdict needs, then what the budget buys."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 
 from certification.engine.errand import Task
 from certification.engine.stage import Stage
 from certification.engine.strategies import (
+    boundaries,
     data,
     deadlines,
     illegal,
@@ -18,36 +19,43 @@ from certification.engine.strategies import (
     walks,
 )
 
+Streams = dict[str, Iterator[Task]]
+
 
 class Programme:
+    """Making one lists all that is to be covered, before any call."""
+
     def __init__(self, stage: Stage) -> None:
         self.stage = stage
-        strategies, specification = stage.options.strategies, stage.specification
-        self.has_suites = "suite" in strategies
-        self.generates = strategies != ("suite",)
-        self.disciplined = "disciplined" in strategies
-        cases = (case for each in specification.suites for case in each.cases)
-        called = dict.fromkeys(step.call for case in cases for step in case.steps)
-        self.scope = list(stage.operations if self.generates else called)
-
-    def expect(self) -> None:
-        """Lists all that must be covered, before any call is made."""
-        stage = self.stage
-        operations.expect(stage, self.scope)
-        if self.has_suites:
+        strategies = stage.options.strategies
+        self._has_suites, self._generates = "suite" in strategies, strategies != ("suite",)
+        self._cases = [case for each in stage.specification.suites for case in each.cases]
+        called = dict.fromkeys(
+            step.call for case in self._cases for step in case.steps if step.call
+        )
+        operations.expect(stage, list(stage.operations if self._generates else called))
+        if self._has_suites:
             suite.expect(stage)
-        if self.generates:
+        if self._generates:
             transitions.expect(stage)
+        self._boundaries = boundaries.expect(stage) if self._generates else []
         if stage.malicious:
             illegal.expect(stage)
             invalid.expect(stage)
+        self._begun: list[Streams] = []
+
+    def expected_calls(self, budget: int) -> int:
+        options = self.stage.options
+        steps = sum(len(case.steps) for case in self._cases) * options.repeat
+        expected = max(steps * self._has_suites, budget * self._generates)
+        return min(expected, options.max_calls or expected)
 
     def required(self, attempt: int) -> Iterator[Task]:
         """After the first attempt, only what is still missed."""
         stage = self.stage
-        if self.has_suites:
+        if self._has_suites:
             yield from suite.required(stage, attempt)
-        if self.generates:
+        if self._generates:
             yield from transitions.required(stage, attempt)
             yield from operations.required(stage, attempt)
         if stage.malicious:
@@ -65,31 +73,48 @@ class Programme:
     def further_invalid(self) -> Iterator[Task]:
         return invalid.further_batches(self.stage) if self.stage.malicious else iter(())
 
-    def expected_calls(self, budget: int) -> int:
-        suites, options = self.stage.specification.suites, self.stage.options
-        steps = sum(len(case.steps) for each in suites for case in each.cases) * options.repeat
-        expected = max(steps * self.has_suites, budget * self.generates)
-        return min(expected, options.max_calls or expected)
-
-    def spare(self) -> Iterator[Task]:
-        """Never ends while there is anything to call. The likeliest to find a fault come first."""
+    def targeted(self) -> Iterator[Task]:
+        """The tests that are likeliest to find a fault. Waits come first, so that they overlap."""
         stage = self.stage
-        if not self.generates:
+        if not self._generates:
             return iter(())
-        first: list[Iterator[Task]] = [data.boundaries(stage), sequences.entries(stage)]
-        if self.disciplined:
-            first += [data.partitioned(stage), data.paired(stage), sequences.loops(stage)]
-            first += [operations.in_every_state(stage), operations.partitioned(stage)]
+        streams = {
+            "guard boundaries": boundaries.tasks(stage, self._boundaries, rich=True),
+            "ways into each state": sequences.entries(stage),
+        }
+        if "disciplined" in stage.options.strategies:
+            streams |= {
+                "data values": data.partitioned(stage),
+                "pairs of values": data.paired(stage),
+                "loops": sequences.loops(stage),
+                "operations in each state": operations.in_every_state(stage),
+                "values of operations": operations.partitioned(stage),
+            }
         if not self.can_lose_its_place:
-            first.append(self.further_invalid())
-        later = [sequences.pairs(stage), data.boundaries(stage, again=1), walks.walks(stage)]
-        return chain(deadlines.timed(stage), _in_turn(first), _in_turn(later))
+            streams["invalid messages"] = self.further_invalid()
+        return chain(self._in_turn({"deadlines": deadlines.timed(stage)}), self._in_turn(streams))
+
+    def exploring(self) -> Iterator[Task]:
+        """Never ends while there is anything to call."""
+        stage = self.stage
+        if not self._generates:
+            return iter(())
+        again = boundaries.tasks(stage, self._boundaries, rich=False)
+        streams = {"pairs of transitions": sequences.pairs(stage)}
+        return self._in_turn(streams, again, walks.walks(stage))
+
+    def left_out(self) -> list[str]:
+        """The kinds of test of which some were still to come when the run ended."""
+        return [name for each in self._begun for name, rest in each.items() if next(rest, None)]
+
+    def _in_turn(self, named: Streams, *others: Iterator[Task]) -> Iterator[Task]:
+        self._begun.append(named)
+        return _round_robin(deque([*named.values(), *others]))
 
 
-def _in_turn(streams: Iterable[Iterator[Task]]) -> Iterator[Task]:
-    queue = deque(streams)
-    while queue:
-        stream = queue.popleft()
+def _round_robin(streams: deque[Iterator[Task]]) -> Iterator[Task]:
+    while streams:
+        stream = streams.popleft()
         if task := next(stream, None):
             yield task
-            queue.append(stream)
+            streams.append(stream)

@@ -7,7 +7,14 @@ Verdict = Literal["passed", "failed", "inconclusive", "error"]
 Level = Literal["must", "should"]
 Basis = Literal["interface", "suite", "protocol"]
 CoverageKind = Literal[
-    "operation", "transition", "boundary", "illegal call", "invalid message", "case"
+    "operation",
+    "state",
+    "transition",
+    "boundary",
+    "illegal call",
+    "invalid message",
+    "case",
+    "requirement",
 ]
 CoverageStatus = Literal["covered", "missed", "infeasible"]
 
@@ -63,7 +70,11 @@ class Doubt:
 
 @dataclass(frozen=True, slots=True)
 class Covered:
-    """One thing to be tested, with the exchange that tested it or the `reason` that none did."""
+    """One thing to be tested, with the exchange that tested it or the `reason` that none did.
+
+    `mark` places it on a diagram: `0/edge/5` is the first protocol's sixth edge, and
+    `0/state/open` one of its states.
+    """
 
     kind: CoverageKind
     name: str
@@ -71,6 +82,7 @@ class Covered:
     requirement: str
     reason: str
     witness: Exchange | None
+    mark: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,16 +12,19 @@ from certification.engine.scheduler import Job
 from certification.engine.stage import Stage
 from certification.engine.verdict import report
 from registry.descriptions.specification import Specification
+from registry.descriptions.wording import count, series
 
 ATTEMPTS = 5
 ATTEMPTS_ONCE_FAILED = 2
+SHARE_BEFORE_INVALID = 0.8
 
 
 def audition(specification: Specification, options: Options) -> Iterator[Event]:
     """Raises `OptionError` before the first event. Closing the generator stops the run."""
     stage = Stage(specification, options)
     try:
-        yield from Run(stage).events()
+        events = Run(stage).events()
+        yield from map(stage.signer.masked, events)
     finally:
         stage.scheduler.close()
 
@@ -32,26 +35,32 @@ class Run:
         self.budget = Budget(stage)
 
     def events(self) -> Iterator[Event]:
-        stage, programme = self.stage, self.programme
-        programme.expect()
+        stage, programme, budget = self.stage, self.programme, self.budget
         yield self._progress()
         for attempt in range(ATTEMPTS):
             has_failed = any(each.charge.level == "must" for each in stage.findings.proven.values())
             if attempt < ATTEMPTS_ONCE_FAILED or not has_failed:
-                yield from self._phase(
-                    self.budget.beyond(programme.required(attempt)), attempt == ATTEMPTS - 1
-                )
+                is_last = attempt == ATTEMPTS - 1
+                yield from self._phase(budget.beyond(programme.required(attempt)), alone=is_last)
         if programme.can_lose_its_place:
-            yield from self._phase(self.budget.within(programme.spare(), share=0.8))
-            yield from self._phase(self.budget.beyond(programme.first_invalid()))
-            yield from self._phase(self.budget.within(programme.further_invalid()))
+            yield from self._spare_phases(SHARE_BEFORE_INVALID)
+            yield from self._perform(budget.beyond(examination.shrinkings(stage)))
+            yield from self._phase(budget.beyond(programme.first_invalid()))
+            yield from self._phase(budget.within(programme.further_invalid()))
         else:
-            yield from self._phase(self.budget.beyond(programme.first_invalid()))
-            yield from self._phase(self.budget.within(programme.spare()))
-        yield from self._perform(self.budget.beyond(examination.shrinkings(stage)))
+            yield from self._phase(budget.beyond(programme.first_invalid()))
+            yield from self._spare_phases(1)
+        yield from self._perform(budget.beyond(examination.shrinkings(stage)))
+        if not stage.halted and (left_out := programme.left_out()):
+            limit = count(budget.calls, "call")
+            stage.findings.note(f"A budget of {limit} left out some {series(left_out, most=12)}.")
         yield from map(Found, stage.findings.news())
         yield self._progress()
         yield Finished(report(stage, self.budget.elapsed))
+
+    def _spare_phases(self, share: float) -> Iterator[Event]:
+        yield from self._phase(self.budget.within(self.programme.targeted(), share))
+        yield from self._phase(self.budget.within(self.programme.exploring(), share))
 
     def _phase(self, jobs: Iterator[Job | None], alone: bool = False) -> Iterator[Event]:
         """Breaks off for a hang, since each further one would cost a whole time-out."""
@@ -102,4 +111,5 @@ class Run:
     def _progress(self) -> Progressed:
         stage = self.stage
         budget = max(self.programme.expected_calls(self.budget.calls), stage.calls)
-        return Progressed(stage.calls, budget, *stage.coverage.progress(), self.budget.activity)
+        activity, marks = self.budget.activity, tuple(stage.coverage.marks)
+        return Progressed(stage.calls, budget, *stage.coverage.progress(), activity, marks)

@@ -86,9 +86,9 @@ class Scheduler:
         if type(wish) is not tuple:
             heapq.heappush(self._sleeping, (wish, next(self._order), job))
         elif urgent:
-            self._queued.appendleft((job, *wish))
+            self._queued.appendleft((job, wish[0], wish[1]))
         else:
-            self._queued.append((job, *wish))
+            self._queued.append((job, wish[0], wish[1]))
 
     def _send(self) -> None:
         while self._queued and self._flying < self.lanes:
@@ -117,7 +117,7 @@ class Scheduler:
         for job, response in ended:
             self._flying -= 1
             if lag > NOTICEABLE_LAG:
-                # The answer may have lain there while we were busy, which is not the service's time.
+                # The answer may have lain there while we were busy. That time is ours.
                 response.seconds = max(response.seconds - lag, 0)
             self._advance(job, response)
         return polled

@@ -9,13 +9,14 @@ from certification.engine.replay import Script
 from certification.engine.solving.composer import Manner
 from certification.engine.solving.rehearsal import Rehearsal
 from certification.engine.stage import Stage
+from certification.engine.tracker import has_effect
 from certification.engine.turns import Intent
 from certification.engine.values.valid import NoValue, simplest
 from registry.descriptions.expressions.operators import Undefined
 from registry.descriptions.protocol import Transition
 
 MOST_TRIALS = 40
-MOST_WAITING = 12.0
+MOST_WAITING = 8.0
 MOST_REHEARSALS = 2_000
 
 Standing = tuple[tuple[Transition, ...], ...]
@@ -75,7 +76,7 @@ class Shrinker:
         """Whether by the protocol this call changes nothing."""
         legal = (each for standing in self._standings[index] for each in standing[:1])
         item = self.script[index]
-        moves = any(each.to or each.set or each.reset for each in legal)
+        moves = any(map(has_effect, legal))
         return isinstance(item, Intent) and bool(self.stage.planners) and not moves
 
     def _plainer(self) -> Iterator[tuple[Script, list[int]]]:

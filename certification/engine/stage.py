@@ -6,6 +6,7 @@ from random import Random
 
 from certification.engine.bindings.choice import bind
 from certification.engine.coverage import Coverage, Tally
+from certification.engine.credentials.signer import Signer
 from certification.engine.findings import Findings
 from certification.engine.identifiers.catalogue import Catalogue
 from certification.engine.options import REMOTE_CONCURRENCY, REMOTE_RATE, OptionError, Options
@@ -51,8 +52,9 @@ class Stage:
             for protocol in specification.protocols
         ]
         self.named = {name for each in specification.protocols for name in each.operations}
+        self.signer = Signer(options)
         local = is_loopback(options.endpoint)
-        self.client: Client[Job] = Client(options.policy, options.timeout)
+        self.client: Client[Job] = Client(options.policy, options.timeout, tls=self.signer.tls)
         self.scheduler = Scheduler(self.client, options.rate or (None if local else REMOTE_RATE))
         self.lanes = options.concurrency or (LOOPBACK_CONCURRENCY if local else REMOTE_CONCURRENCY)
         self.side_by_side = (options.concurrency or 1) > 1 or self._conversations_are_apart()
@@ -98,7 +100,7 @@ class Stage:
         return f"the interface is defective: {operation.defect}" if operation.defect else ""
 
     def halt(self, reason: str, turns: list[Turn] | None = None) -> None:
-        """With `turns`, the reason is a doubt by itself; without, only for what it leaves untested."""
+        """With `turns`, the reason is itself a doubt. Otherwise only what stays untested is."""
         if not self.halted:
             self.halted = reason
             if turns is not None:

@@ -63,6 +63,10 @@ def fault_fits(fault: str | None, answer: Answer) -> bool:
     return answer.outcome is Outcome.REFUSAL and (fault == ANY_FAULT or fault in answer.faults)
 
 
+def has_effect(transition: Transition) -> bool:
+    return bool(transition.to or transition.set or transition.reset)
+
+
 class Tracker:
     """Keeps no state of its own, so the tester and its planner can share it."""
 

@@ -56,7 +56,7 @@ def outcome_of(turn: Turn) -> str:
         return turn.response.cause
     if turn.answer.outcome is Outcome.SUCCESS:
         return "ok"
-    return turn.answer.summary or f"status {turn.answer.status}"
+    return turn.answer.summary.rstrip(".") or f"status {turn.answer.status}"
 
 
 def steps_of(turns: list[Turn], remark: str = "") -> list[Step]:

@@ -17,6 +17,7 @@ def report(stage: Stage, seconds: float) -> Report:
     options = stage.options
     findings = [each.finding() for each in stage.findings.proven.values()]
     findings.sort(key=lambda each: (each.level != "must", len(each.steps), each.key))
+    _rule_out_states(stage)
     items = list(stage.coverage.items.values())
     for item in items:
         if item.status == "missed":
@@ -35,9 +36,19 @@ def report(stage: Stage, seconds: float) -> Report:
         findings=findings,
         doubts=doubts,
         notes=_notes(stage, items),
-        coverage=[item.result() for item in items],
+        coverage=[item.result() for item in (*items, *stage.coverage.requirements())],
         timings=[each.timing(name) for name, each in sorted(stage.tallies.items()) if each.calls],
     )
+
+
+def _rule_out_states(stage: Stage) -> None:
+    items = stage.coverage.items
+    for protocol in stage.specification.protocols:
+        feasible = (e for e in protocol.edges if e in items and items[e].status != "infeasible")
+        entered = {protocol.initial, *(edge.target for edge in feasible)}
+        for state in set(protocol.states) - entered:
+            if item := items.get(("state", protocol, state)):
+                item.status, item.reason = "infeasible", "no feasible transition leads there"
 
 
 def _verdict(findings: list[Finding], doubts: list[Doubt], items: list[Item]) -> Verdict:
@@ -119,7 +130,7 @@ def _why_missed(stage: Stage, item: Item) -> str:
     if last and last.answer and last.answer.outcome is Outcome.BARRIER:
         return f"{item.operation} was turned away with {outcome_of(last).rstrip('.')}"
     if not item.required and item.kind == "boundary":
-        return "the budget or the answers did not allow it"
+        return "the budget left it out, or the answers never led there"
     return "the service's answers never led there"
 
 

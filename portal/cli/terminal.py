@@ -39,9 +39,7 @@ def tell(specification: Specification, report: Report, options: Options) -> None
     _section("Not verified", [story(each.message, each.steps) for each in report.doubts])
     notes = [printable(note) for note in report.notes]
     if not options.side_effects:
-        notes.append(
-            "If this endpoint is safe to test with side effects, add --allow-side-effects."
-        )
+        notes.append("If side effects are safe at this endpoint, add --allow-side-effects.")
     _section("Notes", notes)
     print(f"Covered {coverage_line(report.coverage)}.")
     musts = sum(each.level == "must" for each in findings)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from certification.engine.results import Covered, Finding, Step
 from registry.descriptions.wording import printable
 
-WIDEST_COLUMN = 56
+WIDEST_COLUMN = 72
 
 
 def headline(finding: Finding) -> str:

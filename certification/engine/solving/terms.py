@@ -57,7 +57,7 @@ def named_term(name: str) -> Term:
 
 
 class Terms:
-    """Translates the expressions of one call. `limits` gathers what the schemas say of its fields."""
+    """Translates one call's expressions. `limits` gathers what the schemas say of its fields."""
 
     def __init__(
         self,
@@ -92,7 +92,9 @@ class Terms:
                 return z3.Or(False, *(self._equal(parts[0], item) for item in parts[1].operands))
             case "in":
                 return z3.And(self.term(parts[1]).size > 0, self._unknown(z3.FreshBool()))
-            case name if name in ORDERINGS and (pair := self._alike(*parts, Number, Temporal)):
+            case name if name in ORDERINGS and (
+                pair := self._alike(parts[0], parts[1], Number, Temporal)
+            ):
                 known = z3.Not(z3.Or(pair[0].null, pair[1].null))
                 return z3.And(known, ORDERINGS[name](pair[0].number, pair[1].number))
         return self._unknown(z3.FreshBool())
@@ -143,7 +145,7 @@ class Terms:
 
     def _alike(self, left: Node, right: Node, *kinds: type[Shape]) -> tuple[Term, Term] | None:
         """Both sides as terms, if they are of one kind, so that their numbers compare."""
-        sides = []
+        sides: list[tuple[Shape, Term]] = []
         for one, other in ((left, right), (right, left)):
             if isinstance(one, Constant) and isinstance(model := self.shape(other), Temporal):
                 sides.append((model, self.constant(typed(model, one.value))))

@@ -152,7 +152,7 @@ class Unrolling:
 
     def _wish(self, model: Any, step: int, rule: Rule) -> Node:
         """The solution's inputs as a condition, which the repair of a real message can aim at."""
-        wishes = []
+        wishes: list[Node] = []
         for (root, path), term in rule.terms.fields.items():
             if root == "input":
                 null, number, size = (model.eval(self._at(step, rule, p), True) for p in term)

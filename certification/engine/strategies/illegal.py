@@ -8,11 +8,13 @@ from certification.engine.conversation import Over
 from certification.engine.coverage import Item
 from certification.engine.errand import Errand, Task
 from certification.engine.solving.composer import Manner
-from certification.engine.solving.goals import Goal
 from certification.engine.solving.planner import Planner, Route
 from certification.engine.stage import Stage
 from certification.engine.strategies import probes
-from certification.engine.strategies.routes import required_manner, route_for
+from certification.engine.strategies.routes import REPLANS, required_manner, route_for
+
+# Routes to one illegal call, the better first. The answers may not bring that one about.
+Way = list[Route]
 
 
 def expect(stage: Stage) -> None:
@@ -38,15 +40,9 @@ def required(stage: Stage, attempt: int) -> Iterator[Task]:
                 by_state.setdefault((planner, state), []).append((name, item))
     for (planner, state), pairs in by_state.items():
         manner = required_manner(stage, attempt, "illegal", planner.protocol.name, state)
-        routes = [
-            route
-            for name, item in pairs
-            for route in _routes(
-                stage, planner, probes.illegal_goals(planner.protocol, state, name), manner, item
-            )
-        ]
-        if routes:
-            yield Task("Making illegal calls", partial(_sweep, planner, routes), manner)
+        ways = [w for name, item in pairs for w in _ways(stage, planner, state, name, manner, item)]
+        if ways:
+            yield Task("Making illegal calls", partial(_sweep, planner, ways), manner)
 
 
 def _pairs(planner: Planner) -> Iterator[tuple[str, str]]:
@@ -57,29 +53,25 @@ def _pairs(planner: Planner) -> Iterator[tuple[str, str]]:
                 yield state, name
 
 
-def _routes(
-    stage: Stage, planner: Planner, goals: list[Goal], manner: Manner, item: Item
-) -> list[Route]:
+def _ways(
+    stage: Stage, planner: Planner, state: str, name: str, manner: Manner, item: Item
+) -> list[Way]:
     """A call that meets a guard is wrong by its state alone, and so tests that best."""
-    *strict, loose = goals
-    if loose.operation in stage.usable:
-        if routes := [route for goal in strict if (route := planner.opening(goal, manner))]:
-            return routes
-    route = route_for(stage, planner, loose, manner, item)
-    return [route] if route else []
+    *strict, loose = probes.illegal_goals(planner.protocol, state, name)
+    if (route := route_for(stage, planner, loose, manner, item)) is None:
+        return []
+    better = [each for goal in strict if (each := planner.opening(goal, manner))]
+    return [[each, route] for each in better] or [[route]]
 
 
-async def _sweep(planner: Planner, routes: list[Route], errand: Errand) -> None:
-    for route in routes:
-        with suppress(Over):
-            try:
-                driver, goal = await errand.reach(planner, route, replans=3)
-            except Over:
-                # The answers did not bring the guard within reach, so any illegal call will do.
-                name = route.goal.operation or ""
-                loose = probes.illegal_goals(planner.protocol, route.goal.state, name)[-1]
-                if loose.condition is route.goal.condition:
-                    continue
-                driver, goal = await errand.reach(planner, Route(route.moves, loose), replans=30)
-            if await driver.make(planner, goal):
-                await probes.check_unchanged(driver, planner, goal.operation or "")
+async def _sweep(planner: Planner, ways: list[Way], errand: Errand) -> None:
+    for way in ways:
+        for route in way:
+            with suppress(Over):
+                driver, goal = await errand.reach(
+                    planner, route, REPLANS if route is way[-1] else 2
+                )
+                if await driver.make(planner, goal):
+                    with suppress(Over):
+                        await probes.check_unchanged(driver, planner, goal.operation or "")
+                    break

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from certification.engine.driver import Driver
 from certification.engine.solving.goals import Goal, goal_of
 from certification.engine.solving.planner import Planner
+from certification.engine.tracker import has_effect
 from registry.descriptions.expressions.nodes import TRUE, Reference, all_of, apply, none_of
 from registry.descriptions.protocol import Edge, Protocol, Transition
 
@@ -12,8 +13,7 @@ MOST_OBSERVERS = 2
 
 
 def is_observer(transition: Transition) -> bool:
-    changes = transition.to or transition.set or transition.reset
-    return bool(transition.post.variables) and not (changes or transition.fault)
+    return bool(transition.post.variables) and not (has_effect(transition) or transition.fault)
 
 
 def assigned(transitions: Iterable[Transition]) -> set[str]:
@@ -106,13 +106,10 @@ async def _consult(driver: Driver, planner: Planner, variables: Collection[str],
     readers.sort(key=lambda edge: (edge.source != state, edge.target != state))
     seen: set[Transition] = set()
     for edge in readers:
-        if (
-            len(seen) < most
-            and edge.transition not in seen
-            and (not seen or edge.source == driver.state(planner))
-        ):
-            if await driver.proceed(planner, goal_of(protocol, edge), most_moves=1):
-                seen.add(edge.transition)
+        is_at_hand = not seen or edge.source == driver.state(planner)
+        is_wanted = is_at_hand and len(seen) < most and edge.transition not in seen
+        if is_wanted and await driver.proceed(planner, goal_of(protocol, edge), most_moves=1):
+            seen.add(edge.transition)
 
 
 async def tell_apart(driver: Driver, planner: Planner, suspect: str) -> bool:
@@ -130,14 +127,14 @@ async def tell_apart(driver: Driver, planner: Planner, suspect: str) -> bool:
     ]
     driver.random.shuffle(differing)
     for name in differing:
-        if None in faults(suspect, name) and not faults(state, name):
-            if await call_illegally(driver, planner, name):
-                return True
+        works_only_there = None in faults(suspect, name) and not faults(state, name)
+        if works_only_there and await call_illegally(driver, planner, name):
+            return True
     edges = [edge for name in differing for edge in protocol.edges_for(state, name)]
     for edge in sorted(edges, key=lambda each: each.target != state):
-        if edge.transition.fault not in faults(suspect, edge.transition.call or ""):
-            if await driver.make(planner, goal_of(protocol, edge)):
-                return True
+        differs = edge.transition.fault not in faults(suspect, edge.transition.call or "")
+        if differs and await driver.make(planner, goal_of(protocol, edge)):
+            return True
     return False
 
 

@@ -5,9 +5,11 @@ from certification.engine.solving.composer import Manner
 from certification.engine.solving.goals import Goal
 from certification.engine.solving.planner import Planner, Route
 from certification.engine.stage import Stage
-from registry.descriptions.protocol import Edge
+from registry.descriptions.protocol import Edge, Transition
 from registry.descriptions.wording import series
 
+INFEASIBLE = "no conversation can bring it about"
+REPLANS = 30  # where answers decide the variables, a goal may take many small steps
 SPARE_PATIENCE = 5.0  # the longest wait for the sake of a test that is not required
 
 
@@ -28,7 +30,7 @@ def route_for(
     obstacle = stage.obstacle(operation) if operation else ""
     route = None if obstacle else planner.opening(goal, manner)
     if route is None and planner.is_infeasible(goal):
-        item.status, item.reason = "infeasible", "no conversation can bring it about"
+        item.status, item.reason = "infeasible", INFEASIBLE
     elif obstacle:
         item.give_up(obstacle)
     elif route is None and (route := planner.distant_opening(goal, manner)) is None:
@@ -42,8 +44,18 @@ def proven_edges(stage: Stage, planner: Planner) -> list[Edge]:
     return [edge for edge in planner.protocol.edges if items[edge].status == "covered"]
 
 
+def proven_transitions(stage: Stage, planner: Planner) -> list[Edge]:
+    """One such edge for each transition that has a call."""
+    first: dict[Transition, Edge] = {}
+    for edge in proven_edges(stage, planner):
+        first.setdefault(edge.transition, edge)
+    return [edge for edge in first.values() if edge.transition.call]
+
+
 def _why_not(stage: Stage, planner: Planner) -> str:
     reason = "no chain of calls that leads to it was found"
+    if getattr(planner.protocol, "gaps", ()):
+        return f"{reason}, and the protocol has parts that cannot be read"
     if barred := [name for name in planner.protocol.operations if name not in stage.usable]:
         return f"{reason} without {series(barred, 'or')}, which cannot be called"
     if any((each.after or 0) > stage.patience for each in planner.protocol.transitions):

@@ -12,7 +12,7 @@ from certification.engine.solving.goals import goal_of
 from certification.engine.solving.planner import DETOURS, Planner, Route
 from certification.engine.stage import Stage
 from certification.engine.strategies import probes
-from certification.engine.strategies.routes import proven_edges, spare_manner
+from certification.engine.strategies.routes import proven_edges, proven_transitions, spare_manner
 from certification.engine.strategies.transitions import take
 from certification.engine.values.valid import simplest
 from registry.descriptions.protocol import Edge
@@ -36,8 +36,7 @@ def entries(stage: Stage) -> Iterator[Task]:
 def loops(stage: Stage) -> Iterator[Task]:
     """Takes each transition that can recur several times over."""
     for planner in stage.planners:
-        edges = [each for each in reversed(proven_edges(stage, planner)) if each.transition.call]
-        for edge in reversed({each.transition: each for each in edges}.values()):
+        for edge in proven_transitions(stage, planner):
             if _is_in_cycle(planner, edge):
                 yield from _task(stage, planner, edge, _repeat, "loop")
 
@@ -120,8 +119,8 @@ async def _follow(
     for follower in followers:
         with suppress(Over):
             driver, goal = await errand.reach(planner, route)
-            if await take(driver, planner, edge, goal):
-                if await driver.make(planner, probes.stirring(planner.protocol, follower)):
-                    changed = probes.assigned([edge.transition, follower.transition])
-                    await probes.read_back(driver, planner, changed)
+            second = probes.stirring(planner.protocol, follower)
+            if await take(driver, planner, edge, goal) and await driver.make(planner, second):
+                changed = probes.assigned([edge.transition, follower.transition])
+                await probes.read_back(driver, planner, changed)
         route = errand.varied(planner, route)

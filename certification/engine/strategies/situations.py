@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from certification.engine.solving.goals import Goal
 from certification.engine.solving.planner import Planner
 from registry.descriptions.expressions.inference import common_step, step_of
 from registry.descriptions.expressions.nodes import (
@@ -19,8 +20,9 @@ from registry.descriptions.expressions.nodes import (
     replaced,
 )
 from registry.descriptions.interface import Operation
+from registry.descriptions.paths import value_at
 from registry.descriptions.protocol import Transition
-from registry.descriptions.shapes import Flag, Number, Shape, Temporal, Value
+from registry.descriptions.shapes import Flag, Many, Number, Shape, Temporal, Value
 
 MOST_LISTED = 8
 CLOCK_WINDOW = Decimal("0.5")  # wide enough for a call, and for the margin on both of its sides
@@ -39,10 +41,10 @@ def boundaries(planner: Planner, transition: Transition) -> Iterator[Situation]:
                     yield name, all_of(context, decides, side)
 
 
-def pairs(planner: Planner, transition: Transition) -> Iterator[Situation]:
+def pairs(planner: Planner, transition: Transition) -> Iterator[Node]:
     """Each listed value that an earlier call left in a variable, with each one of this call."""
     fields = planner.operations[transition.call or ""].request.fields
-    own = [
+    own: list[Node] = [
         apply("=", Reference("input", (name,)), Constant(value))
         for name, field in fields.items()
         for value in _listed(field.shape)
@@ -51,7 +53,23 @@ def pairs(planner: Planner, transition: Transition) -> Iterator[Situation]:
         for value in _listed(shape) if name not in transition.set else ():
             held = apply("=", Reference("variables", (name,)), Constant(value))
             for each in own or [TRUE]:
-                yield str(all_of(held, each)), all_of(transition.pre, held, each)
+                yield all_of(transition.pre, held, each)
+
+
+def richness(planner: Planner, goal: Goal) -> list[Node]:
+    """That the lists in the goal's condition hold several items, and its variables have changed.
+
+    Zeros and single items hide faults, such as a refused batch of which a part is carried out.
+    """
+    operation, first = planner.operations.get(goal.operation or ""), planner.protocol.variables
+    wishes: dict[str, Node] = {}
+    for name in goal.condition.references if "input" in goal.condition.roots else ():
+        shape = planner.inference.shape(name, operation)
+        if isinstance(shape, Many) and name.root in ("input", "variables"):
+            wishes[str(name)] = apply(">=", apply("size", name), Constant(2))
+        elif name.root == "variables" and value_at(first, name.path) == 0:
+            wishes[str(name)] = apply("<>", name, Constant(0))
+    return list(wishes.values())
 
 
 def _guards(transition: Transition) -> Iterator[tuple[Node, Node]]:

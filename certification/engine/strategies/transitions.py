@@ -12,20 +12,24 @@ from certification.engine.solving.goals import Goal, Move, goal_of
 from certification.engine.solving.planner import Planner, Route
 from certification.engine.stage import Stage
 from certification.engine.strategies import probes
-from certification.engine.strategies.routes import required_manner, route_for
+from certification.engine.strategies.routes import REPLANS, required_manner, route_for
 from certification.engine.strategies.walks import wander
 from registry.descriptions.protocol import Edge
 
-REPLANS = 30  # where answers decide the variables, a goal may take many small steps
-
 
 def expect(stage: Stage) -> None:
-    for planner in stage.planners:
-        prefix = f"{planner.protocol.name}: " if len(stage.planners) > 1 else ""
-        for edge in planner.protocol.edges:
+    for number, planner in enumerate(stage.planners):
+        protocol = planner.protocol
+        prefix = f"{protocol.name}: " if len(stage.planners) > 1 else ""
+        for gap in getattr(protocol, "gaps", ()):
+            stage.findings.doubt(str(gap))
+        for state in protocol.states:
+            item = Item("state", f"{prefix}{state}", required=False, mark=f"{number}/state/{state}")
+            stage.coverage.expect(("state", protocol, state), item)
+        for index, edge in enumerate(protocol.edges):
             each = edge.transition
             item = Item("transition", f"{prefix}{edge}", each.call or "", each.requirement)
-            item.required = each.level == "must"
+            item.required, item.mark = each.level == "must", f"{number}/edge/{index}"
             stage.coverage.expect(edge, item)
             if (each.after or 0) > stage.patience:
                 item.give_up(f"a run waits at most {stage.patience:g} s")
@@ -59,7 +63,7 @@ async def _cover(planner: Planner, edge: Edge, route: Route, attempt: int, erran
             if attempt and len(errand.stage.planners) > 1:
                 # The way may lead through another protocol's states.
                 driver = await errand.begin()
-                await wander(driver, errand.random.randint(1, 6), illegal_share=0)
+                await wander(driver, errand.random.randint(1, 6), illegal_share=0, uses={})
                 goal = await driver.arrive(planner, driver.guess(planner, route.goal))
             else:
                 driver, goal = await errand.reach(planner, route, REPLANS)

@@ -1,9 +1,11 @@
 """Seeded walks, made as they run, that spend what is left of the budget."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import count
+from math import sqrt
 
 from certification.engine.driver import Driver
 from certification.engine.errand import Errand, Task
@@ -21,23 +23,31 @@ BOUNDARY_SHARE = 0.3
 # Each walk leans on a few transitions, which finds more than choosing evenly does.
 LEANINGS = (0.2, 1, 1, 5)
 RELUCTANCE = 0.12  # to take a transition that leaves little to walk on, or that must be waited for
-FAVOUR_FOR_MISSED = 10
 PATIENCE = 2.5
 
 
 def walks(stage: Stage) -> Iterator[Task]:
-    for number in count():
-        yield Task("Walking", _walk, spare_manner(stage, "walk", number, patience=PATIENCE))
+    """They favour the edges that were taken least by the time that this is called."""
+    items = stage.coverage.items
+    uses = {edge: items[edge].uses for each in stage.planners for edge in each.protocol.edges}
+    return (
+        Task(
+            "Walking", partial(_walk, uses), spare_manner(stage, "walk", number, patience=PATIENCE)
+        )
+        for number in count()
+    )
 
 
-async def _walk(errand: Errand) -> None:
+async def _walk(uses: Mapping[Edge, int], errand: Errand) -> None:
     driver = await errand.begin()
-    await wander(driver, errand.random.choice(LENGTHS), ILLEGAL_SHARE)
+    await wander(driver, errand.random.choice(LENGTHS), ILLEGAL_SHARE, uses)
     for planner in errand.stage.planners:
         await probes.observe(driver, planner)
 
 
-async def wander(driver: Driver, length: int, illegal_share: float) -> None:
+async def wander(
+    driver: Driver, length: int, illegal_share: float, uses: Mapping[Edge, int]
+) -> None:
     stage, random = driver.stage, driver.random
     free = operations.free(stage)
     leanings = {t: random.choice(LEANINGS) for p in stage.planners for t in p.protocol.transitions}
@@ -60,7 +70,12 @@ async def wander(driver: Driver, length: int, illegal_share: float) -> None:
             if not edges and len(stage.planners) == 1:
                 return
         elif edges:
-            weights = [_weight(driver, planner, e, leanings) / (1 + taken[last, e]) for e in edges]
+            weights = [
+                _weight(driver, planner, e, leanings)
+                / (1 + taken[last, e])
+                / sqrt(1 + uses.get(e, 0))
+                for e in edges
+            ]
             edge = random.choices(edges, weights)[0]
             taken[last, edge] += 1
             if await _step(driver, planner, edge):
@@ -78,7 +93,7 @@ def _weight(
         )
     if edge.transition.after:
         weight *= RELUCTANCE / (1 + 9 * sum(turn.waited for turn in driver.dialogue.turns))
-    return weight * (FAVOUR_FOR_MISSED if driver.stage.coverage.items[edge].hopeless else 1)
+    return weight
 
 
 async def _step(driver: Driver, planner: Planner, edge: Edge) -> bool:

@@ -1,0 +1,43 @@
+"""Tells an answer that is wrong from one that only came at the wrong time."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from certification.engine.bindings.base import Answer
+from certification.engine.findings import Charge, Needs
+from certification.engine.tracker import Call, Position, Ruling, Tracker
+from registry.descriptions.expressions.operators import Undefined
+
+LEEWAY = 30.0  # how much earlier or later the call is imagined
+
+
+def timing_charge(
+    tracker: Tracker, since: Position, call: Call, answer: Answer, charge: Charge
+) -> Charge | None:
+    """The charge as a matter of timing, if the answer would have been right at another moment.
+
+    `since` is where the last call with any effect left the service.
+    """
+    fits: list[Ruling] = []
+    with suppress(Undefined):
+        others = tracker.rulings(since, call, answer, LEEWAY) if tracker.is_timed else []
+        fits = [each for each in others if each.after]
+    if not fits:
+        return None
+    ours = tracker.possible(since, call.when)[0].lapsed
+    theirs = min((each.before.lapsed for each in fits), key=lambda each: abs(len(each) - len(ours)))
+    if len(theirs) == len(ours):  # a clock, not a deadline
+        return replace(charge, needs=Needs.RECURRENCE)
+    is_late = len(theirs) < len(ours)
+    edge = ours[len(theirs)] if is_late else theirs[len(ours)]
+    rule = f"'{edge.source}' lasts {edge.transition.after:g} s and then leads to '{edge.target}'"
+    fact = "as if that time had not passed" if is_late else "as if that time had passed already"
+    return replace(
+        charge,
+        check="deadline",
+        message=f"{charge.message} The state {rule}; the service answers {fact}.",
+        detail=f"{tracker.protocol.name}: {edge}, {'late' if is_late else 'early'}",
+        requirement=edge.transition.requirement or charge.requirement,
+        level="should" if edge.transition.level == "should" else charge.level,
+        needs=Needs.RECURRENCE,
+    )

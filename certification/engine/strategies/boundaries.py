@@ -1,0 +1,83 @@
+"""Tries each clause of each condition on both of its sides, and as near to the line as can be."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from certification.engine.bindings.base import Outcome
+from certification.engine.coverage import Item
+from certification.engine.errand import Errand, Task
+from certification.engine.solving.goals import Goal
+from certification.engine.solving.planner import DETOURS, Planner, Route
+from certification.engine.stage import Stage
+from certification.engine.strategies import probes, situations
+from certification.engine.strategies.routes import INFEASIBLE, spare_manner
+from registry.descriptions.expressions.nodes import Apply, all_of
+from registry.descriptions.protocol import Edge
+
+CLOCK_PATIENCE = 60.0
+
+
+@dataclass(frozen=True)
+class Boundary:
+    planner: Planner
+    edge: Edge
+    goal: Goal
+    key: Hashable
+    item: Item
+
+
+def expect(stage: Stage) -> list[Boundary]:
+    found: dict[Hashable, Boundary] = {}
+    for planner in stage.planners:
+        for edge in (each for each in planner.protocol.edges if each.transition.call):
+            for boundary in _of_edge(stage, planner, edge):
+                if found.setdefault(boundary.key, boundary) is boundary:
+                    stage.coverage.expect(boundary.key, boundary.item)
+    return list(found.values())
+
+
+def tasks(stage: Stage, boundaries: list[Boundary], rich: bool) -> Iterator[Task]:
+    """With `rich`, among data that has moved on from its first values where that can be had."""
+    for boundary in boundaries:
+        planner, goal, item = boundary.planner, boundary.goal, boundary.item
+        if item.status == "infeasible" or item.hopeless:
+            continue
+        waits = {"patience": CLOCK_PATIENCE} if rich and "clocks" in goal.condition.roots else {}
+        manner = spare_manner(stage, "boundary", item.name, rich, **waits)
+        route = None
+        if stage.coverage.items[boundary.edge].status == "covered":
+            route = planner.opening(goal, manner, DETOURS)
+        if route and rich and (richness := situations.richness(planner, goal)):
+            richer = replace(goal, condition=all_of(goal.condition, *richness))
+            route = planner.opening(richer, manner, DETOURS) or route
+        if route:
+            yield Task("Trying boundaries", partial(_try, planner, route, boundary.key), manner)
+        elif planner.is_infeasible(goal):
+            item.status, item.reason = "infeasible", INFEASIBLE
+        else:
+            item.give_up("no short chain of calls that leads to it was found")
+
+
+def _of_edge(stage: Stage, planner: Planner, edge: Edge) -> Iterator[Boundary]:
+    protocol, transition = planner.protocol, edge.transition
+    call = transition.call or ""
+    guards = tuple(each.transition.pre for each in protocol.edges_for(edge.source, call))
+    legal = [] if stage.malicious else [Apply("or", guards)]
+    for name, condition in situations.boundaries(planner, transition):
+        title = f"{call} in {edge.source}: {name}"
+        item = Item("boundary", title, call, transition.requirement, required=False)
+        goal = Goal(edge.source, call, all_of(condition, *legal), transition)
+        key = "boundary", protocol, edge.source, call, str(condition)
+        yield Boundary(planner, edge, goal, key, item)
+
+
+async def _try(planner: Planner, route: Route, key: Hashable, errand: Errand) -> None:
+    driver, goal = await errand.reach(planner, route)
+    if answer := await driver.make(planner, goal):
+        errand.stage.coverage.cover(key, driver.dialogue.turns[-1])
+        name = goal.operation or ""
+        if answer.outcome is Outcome.SUCCESS:
+            await probes.reveal(driver, planner, probes.assigned(planner.protocol.operations[name]))
+        else:
+            await probes.check_unchanged(driver, planner, name)
