@@ -17,7 +17,15 @@ from registry.descriptions.validity import written
 Schema: TypeAlias = dict[str, Any]
 
 SCRIPT_LITERAL = re.compile(r"/(\^.*|.*\$)/([gimu]*)")
-TYPES = ("object", "array", "string", "integer", "number", "boolean", "null")
+TYPES: dict[str, tuple[type, ...]] = {
+    "object": (dict,),
+    "array": (list,),
+    "string": (str,),
+    "integer": (int, Decimal),
+    "number": (int, Decimal),
+    "boolean": (bool,),
+    "null": (type(None),),
+}
 # The pattern as it was typed, which may still guide values where the validator cannot apply it.
 TYPED_PATTERN = "x-pattern"
 # A format beside a pattern or a list of values, which say more exactly what is wanted.
@@ -71,6 +79,7 @@ def plain_keywords(contract: Contract, node: Node) -> Schema:
     if "required" in schema:
         schema["required"] = list(dict.fromkeys(map(written, schema["required"])))
     _add_type(contract, node, schema)
+    _check_enum(contract, node, schema)
     _check_pattern(contract, node, schema)
     if "format" in schema and not schema.keys().isdisjoint((TYPED_PATTERN, "enum", "const")):
         schema[HINTED_FORMAT] = schema.pop("format")
@@ -98,20 +107,32 @@ def _add_type(contract: Contract, node: Node, schema: Schema) -> None:
     elif declared is not None:
         names = declared if isinstance(declared, list) else [declared]
         names = ["null" if name is None else name for name in names]
-        if not names or not all(name in TYPES for name in names):
+        if not names or not all(str(name) in TYPES for name in names):
             message = f"the type '{declared}' is ignored. Use one of {', '.join(TYPES)}."
             contract.warn(node.get("type"), message)
             return
         schema["type"] = list(dict.fromkeys(names))
-    if schema.get("type") == ["array"] and not any(
-        isinstance(each, list) for each in schema.get("enum", [[]])
-    ):
-        contract.warn(node.get("enum"), "this 'enum' is ignored: it lists items, not arrays.")
+
+
+def _check_enum(contract: Contract, node: Node, schema: Schema) -> None:
+    if "enum" not in schema or len(schema.get("type", ())) != 1:
+        return
+    kind = TYPES[schema["type"][0]]
+    listed = [each if type(each) in kind else _respelled(each, kind) for each in schema["enum"]]
+    if any(type(each) in kind or each is None for each in listed):
+        schema["enum"] = listed
+    else:
+        message = f"this 'enum' is ignored: none of its values is of type {schema['type'][0]}."
+        contract.warn(node.get("enum"), message)
         del schema["enum"]
-    if schema.get("type") == ["string"] and "enum" in schema:
-        # YAML reads an unquoted 1 or true as what it looks like, and the author meant text.
-        unquoted = [each for each in schema["enum"] if isinstance(each, int | Decimal)]
-        schema["enum"] = [*schema["enum"], *map(written, unquoted)]
+
+
+def _respelled(value: Any, kind: tuple[type, ...]) -> Any:
+    """A quote too few or too many turns "1" into 1, or true into "true"."""
+    if isinstance(value, int | Decimal) and str in kind:
+        return written(value)
+    unquoted = plain_value(value) if isinstance(value, str) else value
+    return unquoted if type(unquoted) in kind else value
 
 
 def _check_pattern(contract: Contract, node: Node, schema: Schema) -> None:

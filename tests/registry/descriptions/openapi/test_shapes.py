@@ -94,13 +94,21 @@ def test_an_exclusive_bound_may_be_a_flag():
         ({"type": "str"}, "a", "the type 'str' is ignored"),
         (TEXT | {"pattern": "(a"}, "b", "is not checked"),
         (TEXT | {"pattern": "/^a$/"}, "a", "without its slashes"),
-        ({"type": "array", "enum": ["a"]}, ["a"], "it lists items"),
+        ({"type": "array", "enum": ["a"]}, ["a"], "none of its values is of type array"),
     ],
 )
 def test_a_miswritten_keyword_warns_and_accuses_nobody(schema, value, warning):
     call = Call.giving(schema)
     assert call.answer(value).breach == ""
     assert [warning in each.message for each in call.interface.lint()] == [True]
+
+
+@pytest.mark.parametrize(
+    ("kind", "listed", "meant"), [("string", 1, "1"), ("boolean", "true", True)]
+)
+def test_a_listed_value_is_read_as_the_declared_type(kind, listed, meant):
+    call = Call.taking(thing("x", x={"type": kind, "enum": [listed]}))
+    assert (simplest(call.operation.request), call.breach(x=meant)) == ({"x": meant}, "")
 
 
 def test_clashing_names_are_told_apart_by_their_location():
