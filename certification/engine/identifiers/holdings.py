@@ -1,99 +1,155 @@
 """The identifiers that one conversation has come by, and where they go in its calls."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
+from urllib.parse import unquote
 
-from certification.engine.bindings.base import Answer
-from certification.engine.identifiers.catalogue import Catalogue, Feed, Need
-from certification.engine.identifiers.names import verb
+from certification.engine.identifiers.catalogue import Catalogue, Need, Role
+from certification.engine.identifiers.names import route
+from certification.engine.identifiers.offers import Feed
 from certification.engine.solving.composer import Pins
-from certification.engine.solving.placing import placed
 from certification.engine.solving.strangers import has_strangers, stranger
+from certification.engine.turns import Turn
 from registry.descriptions.interface import Operation
-from registry.descriptions.paths import Path, field_at, overlap, path_text, value_at
+from registry.descriptions.paths import Path, field_at, path_text, value_at
 from registry.descriptions.shapes import Fields, Value
-from registry.descriptions.validity import typed, violation
+from registry.descriptions.validity import typed, violation, written
+
+SHORTEST_STRANGER = 6  # characters; a shorter value may well be somebody's
 
 
 class Lacking(Exception):
-    """The operation has side effects, and no identifier is at hand that is safe to give it."""
-
-    def __init__(self, path: Path) -> None:
-        super().__init__(path_text(path))
+    """The call might change somebody's data. The text says what would make it safe."""
 
 
 @dataclass(eq=False)
 class Holding:
-    """A successful call, whose request or answer may hold identifiers."""
+    """A successful call. `parents` created the things that its path goes through."""
 
     operation: Operation
     input: Fields
     result: Value
+    location: str | None
     created: bool
+    parents: list["Holding"]
+    removed: bool = False
+
+    @property
+    def is_gone(self) -> bool:
+        return self.removed or any(each.is_gone for each in self.parents)
 
     def value(self, feed: Feed) -> Value:
-        return value_at(getattr(self, feed.side), feed.path)
+        value = value_at(getattr(self, feed.side), feed.path)
+        return None if isinstance(value, dict | list | bool) or value == "" else value
 
 
 class Holdings:
-    def __init__(self, catalogue: Catalogue) -> None:
-        self.catalogue = catalogue
+    def __init__(self, catalogue: Catalogue, random: Random) -> None:
+        self.catalogue, self._random = catalogue, random
         self.held: list[Holding] = []
+        self._strangers: set[Value] = set()
 
     def open_needs(self, operation: Operation, inputs: Fields, pins: Pins) -> list[Need]:
         """The identifiers in this message that the provider did not supply."""
-        return [
-            need
-            for need in self.catalogue.needs(operation)
-            if value_at(inputs, need.leaf.path) is not None
-            and not any(overlap(need.leaf.path, path) for path in pins)
-        ]
+        needs = self.catalogue.needs(operation, inputs)
+        return [each for each in needs if not _is_pinned(each.leaf.path, inputs, pins)]
 
-    def find(self, operation: Operation, need: Need) -> tuple[Holding, Value] | None:
+    def choices(self, operation: Operation, need: Need) -> Iterator[tuple[Holding, Value]]:
+        """The best first: by the order of the feeds, then the newest."""
         for feed in need.feeds:
             for holding in reversed(self.held):
-                if holding.operation is feed.producer and (holding.created or operation.safe):
+                is_trusted = holding.created or operation.safe
+                if holding.operation is feed.producer and is_trusted and not holding.is_gone:
                     value = typed(need.leaf.shape, holding.value(feed))
                     if value is not None and not violation(need.leaf.shape, value):
-                        return holding, value
-        return None
+                        yield holding, value
 
-    def filled(self, operation: Operation, inputs: Fields, pins: Pins, random: Random) -> Fields:
-        """Raises `Lacking` rather than let a call with side effects reach somebody's data."""
-        request = operation.request
+    def filled(
+        self, operation: Operation, inputs: Fields, pins: Pins, favoured: Sequence[Holding] = ()
+    ) -> Fields:
+        """Raises `Lacking` rather than let a call with side effects reach somebody's data.
+
+        Filling a message again changes nothing.
+        """
+        kin = list(favoured)
         for need in self.open_needs(operation, inputs, pins):
-            path, shape = need.leaf.path, need.leaf.shape
-            if found := self.find(operation, need):
-                value = found[1]
-            elif operation.safe:
+            path = need.leaf.path
+            given = value_at(inputs, path)
+            if choices := list(self.choices(operation, need)):
+                holding, value = min(choices, key=lambda c: (c[0] not in kin, c[1] != given))
+                kin += holding.parents
+            elif operation.safe or (given in self._strangers and need.role is not Role.PICKS):
                 continue
-            elif (field := field_at(request, path)) and not field.required:
-                value = None
-            elif not need.picks and (has_strangers(shape) or not need.feeds):
-                value = stranger(shape, random)
             else:
-                raise Lacking(path)
-            if 0 in path:  # later items would keep their generated identifiers
-                listed = path[: path.index(0)]
-                inputs = placed(request, inputs, listed, value_at(inputs, listed)[:1])
-            inputs = placed(request, inputs, path, value)
+                value = self._made_up(operation, need)
+            inputs = _put(inputs, path, value)
         return inputs
 
-    def learn(self, operation: Operation, inputs: Fields, answer: Answer) -> None:
+    def learn(self, turn: Turn, pins: Pins) -> None:
         """Takes note of a successful call."""
-        for holding in [each for each in self.held if each.created]:
-            if self.catalogue.remover(holding.operation) is operation and self._is_aimed_at(
-                holding, operation, inputs
-            ):
-                self.held.remove(holding)
-        created = self.catalogue.creates(operation, answer.status)
-        created |= verb(operation) == "PUT" and self.catalogue.creates(operation)
-        self.held.append(Holding(operation, inputs, answer.result, created))
+        operation, inputs, catalogue = turn.intent.operation, turn.intent.inputs, self.catalogue
+        needs = catalogue.needs(operation, inputs)
+        picked = [
+            holding
+            for need in needs
+            if need.role is Role.PICKS
+            for holding, value in self.choices(operation, need)
+            if value == value_at(inputs, need.leaf.path)
+        ]
+        for holding in picked:
+            holding.removed |= catalogue.remover(holding.operation) is operation
+        created = operation in catalogue.creators
+        if created and turn.response.status != 201:
+            # It may have found or replaced a thing that was there.
+            names = [each.leaf.path for each in needs if each.role is Role.NAMES]
+            is_fresh = any(value_at(inputs, path) in self._strangers for path in names)
+            created = is_fresh or "201" not in getattr(operation, "replies", ())
+            created &= not any(_is_pinned(path, inputs, pins) for path in names)
+        result = turn.answer.result if turn.answer else None
+        self.held.append(Holding(operation, inputs, result, _located(turn), created, picked))
 
-    def _is_aimed_at(self, holding: Holding, operation: Operation, inputs: Fields) -> bool:
-        return any(
-            typed(need.leaf.shape, holding.value(feed)) == value_at(inputs, need.leaf.path)
-            for need in self.catalogue.needs(operation)
-            for feed in need.feeds
-            if feed.producer is holding.operation
+    def _made_up(self, operation: Operation, need: Need) -> Value:
+        """An identifier that is nobody's, or null to leave the field out."""
+        path, shape = need.leaf.path, need.leaf.shape
+        field = field_at(operation.request, path)
+        is_optional = not (field and field.required) and isinstance(path[-1], str)
+        if need.role is Role.REFERS and is_optional:
+            return None
+        if need.role is not Role.PICKS and has_strangers(shape):
+            value = stranger(shape, self._random)
+            if len(written(value)) >= SHORTEST_STRANGER:
+                self._strangers.add(value)
+                return value
+        if need.role is Role.NAMES and is_optional:
+            return None
+        raise Lacking(
+            f"it has side effects, and this run created nothing to give it as '{path_text(path)}'. "
+            "Supply a value that is safe to use under 'inputs'"
         )
+
+
+def _is_pinned(path: Path, inputs: Fields, pins: Pins) -> bool:
+    return any(
+        path[: len(start)] == start
+        and value_at(value, path[len(start) :]) == value_at(inputs, path)
+        for start, value in pins.items()
+    )
+
+
+def _located(turn: Turn) -> str | None:
+    """The `7` of `Location: /pets/7` after `POST /pets`. The address itself is never called."""
+    address = (turn.response.header("Location") or "").partition("?")[0].rstrip("/")
+    *_, collection, last = "", *address.split("/")
+    return unquote(last) if (collection,) == route(turn.intent.operation)[-1:] else None
+
+
+def _put(whole: Value, path: Path, value: Value) -> Value:
+    """Unlike `placed`, this leaves the rest of a broken message broken."""
+    if not path:
+        return value
+    changed = whole.copy()
+    changed[path[0]] = _put(whole[path[0]], path[1:], value)
+    if changed[path[0]] is None:
+        del changed[path[0]]
+    return changed

@@ -1,104 +1,85 @@
-"""Reads from names which fields are identifiers, and of what."""
+"""Reads from names what an operation does, which fields are identifiers, and of what."""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import lru_cache
+from itertools import takewhile
 
 from registry.descriptions.interface import Operation
-from registry.descriptions.paths import Path, fields_of
-from registry.descriptions.shapes import Many, Number, Shape, Text
 
 WORD = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+|[^\W\d_a-zA-Z]+")
-ID_WORDS = frozenset({"id", "uuid", "guid", "sid", "key", "token", "handle"})
-WRAPPERS = frozenset({"data", "item", "result", "return", "response", "request", "content", "body"})
-CREATING = frozenset(
-    {
-        "create",
-        "add",
-        "new",
-        "open",
-        "register",
-        "insert",
-        "place",
-        "submit",
-        "start",
-        "make",
-        "upload",
-    }
+ID_WORDS = ("id", "uuid", "guid", "sid", "identifier", "key", "token", "handle")
+# These name a thing only after its noun: `accountNumber`, but not `phoneNumber`.
+LABEL_WORDS = ("number", "no", "code", "ref", "reference", "name", "slug")
+WRAPPERS = frozenset(
+    {"data", "item", "result", "return", "response", "request", "content", "body", "payload"}
+    | {"arg", "param", "parameter", "input", "output", "resource"}
 )
-REMOVING = frozenset({"delete", "remove", "destroy", "cancel", "close"})
-CHANGING = REMOVING | {"update", "modify", "edit", "set", "change", "rename", "purge", "reset"}
-SEARCHING = frozenset({"search", "query", "find", "lookup", "list", "filter", "login"})
-DEPTH = 3
+PREPOSITIONS = frozenset({"by", "to", "for", "from", "in", "of", "with"})
+# In both, the surest come first.
+CREATING = ("create", "insert", "new", "register", "add", "open", "place", "make", "upload")
+CREATING += ("submit", "start")
+REMOVING = ("DELETE", "delete", "remove", "destroy", "drop", "unregister", "cancel", "close")
+WIPING = frozenset({*REMOVING, "purge", "clear", "reset", "wipe", "erase", "truncate", "flush"})
+CHANGING = WIPING | {"PUT", "PATCH", "update", "modify", "edit", "set", "change", "rename"}
+SEARCHING = frozenset({"search", "query", "find", "lookup", "filter", "login"})
 
 
-class Leaf(NamedTuple):
-    """A field that could hold an identifier, and the kind of thing that holds the field."""
-
-    path: Path
-    shape: Shape
-    holder: str
-
-    @property
-    def words(self) -> list[str]:
-        return words(next((each for each in reversed(self.path) if isinstance(each, str)), ""))
-
-    @property
-    def is_id(self) -> bool:
-        return bool(self.words) and self.words[-1] in ID_WORDS
-
-    @property
-    def key(self) -> str:
-        """The same for `petId` anywhere and for `id` in a pet."""
-        name = "".join(self.words)
-        return self.holder + name if name in ID_WORDS else name
+@lru_cache(maxsize=8192)
+def words(name: str) -> tuple[str, ...]:
+    return tuple(_singular(word.lower()) for word in WORD.findall(name))
 
 
-def words(name: str) -> list[str]:
-    return [_singular(word.lower()) for word in WORD.findall(name)]
-
-
-def segments(operation: Operation) -> list[str]:
+def segments(operation: Operation) -> tuple[str, ...]:
     """The parts of a REST operation's path; none for SOAP."""
-    return [each for each in getattr(operation, "path", "").split("/") if each]
+    return tuple(each for each in getattr(operation, "path", "").split("/") if each)
+
+
+def route(operation: Operation) -> tuple[str, ...]:
+    """The same for `/pets/{id}` and `/pets/{name}`."""
+    return tuple("{}" if "{" in each else each for each in segments(operation))
 
 
 def in_path(operation: Operation) -> tuple[str, ...]:
     return getattr(operation, "path_parameters", ())
 
 
-def verb(operation: Operation) -> str:
-    return getattr(operation, "method", "") or next(iter(words(operation.declared_name)), "")
-
-
-def noun(operation: Operation, before: str | None = None) -> str:
-    """What the operation is about; for REST, the last plain segment `before` a parameter."""
+def position(operation: Operation, parameter: str) -> int:
+    """The index of the segment that holds a path parameter."""
     parts = segments(operation)
-    if not parts:
-        named = words(operation.declared_name)[1:]
-        return "".join(named[: named.index("by")] if "by" in named else named)
-    if before:
-        parts = parts[: next((i for i, each in enumerate(parts) if f"{{{before}}}" in each), None)]
-    return "".join(words(next((each for each in reversed(parts) if "{" not in each), "")))
+    return next((i for i, each in enumerate(parts) if f"{{{parameter}}}" in each), len(parts) - 1)
 
 
-def leaves(shape: Shape | None, holder: str, path: Path = (), depth: int = DEPTH) -> Iterator[Leaf]:
-    if isinstance(shape, Text | Number):
-        if shape.enumeration is None:
-            yield Leaf(path, shape, holder)
-    elif isinstance(shape, Many):
-        yield from leaves(shape.item, holder, (*path, 0), depth) if len(path) < 2 * DEPTH else ()
-    elif depth:
-        for name, field in fields_of(shape).items():
-            item = field.shape.item if isinstance(field.shape, Many) else field.shape
-            inner = holder if isinstance(item, Text | Number) else held_in(name, holder)
-            yield from leaves(field.shape, inner, (*path, name), depth - 1)
+def verb(operation: Operation) -> str:
+    """An HTTP method in capitals, or a word of the name. `POST /pets/purge` purges."""
+    if method := getattr(operation, "method", ""):
+        last = words("".join(route(operation)[-1:]))[:1]
+        return last[0] if method == "POST" and last and last[0] in CHANGING else method
+    return next(_verbs(words(operation.declared_name)), "")
+
+
+def noun(operation: Operation, parameter: str | None = None) -> str:
+    """What the operation is about; for REST, the last plain segment before the `parameter`."""
+    if parts := segments(operation):
+        parts = parts[: position(operation, parameter)] if parameter else parts
+        return "".join(words(next((each for each in reversed(parts) if "{" not in each), "")))
+    named = takewhile(lambda word: word not in PREPOSITIONS, words(operation.declared_name))
+    doing = verb(operation)
+    return "".join(word for word in named if word not in (doing, "new"))
 
 
 def held_in(name: str, holder: str) -> str:
-    """A wrapper such as `data` or `addPetResult` holds the same thing as what is around it."""
+    """`data`, `addPetResult` and `newPet` hold the same thing as what is around them."""
     named = words(name)
-    return holder if not named or named[-1] in WRAPPERS else "".join(named)
+    is_wrapper = not named or named[-1] in WRAPPERS or named == ("new", holder)
+    return holder if is_wrapper else "".join(named)
+
+
+def _verbs(named: tuple[str, ...]) -> Iterator[str]:
+    """`deletePet`, `petDelete` and `bulkDeletePets` all delete; `getOpenOrders` only gets."""
+    if named and named[0] not in SEARCHING | {"get", "list", "is", "count"}:
+        yield from (word for word in named if word in CHANGING or word in CREATING)
+    yield from named[:1]
 
 
 def _singular(word: str) -> str:

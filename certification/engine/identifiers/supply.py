@@ -1,25 +1,32 @@
 """Calls the operations that no protocol names, creating first what they need."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 from certification.engine.bindings.base import Answer, Outcome
 from certification.engine.conversation import Over, Spent
 from certification.engine.dialogue import Dialogue
-from certification.engine.identifiers.catalogue import Need
+from certification.engine.identifiers.catalogue import Need, Role
 from certification.engine.identifiers.holdings import Holding, Holdings, Lacking
-from certification.engine.solving.composer import Manner, first_values, pinned
+from certification.engine.identifiers.names import in_path
+from certification.engine.solving.composer import Manner, Pins, first_values, pinned
+from certification.engine.solving.placing import placed
 from certification.engine.turns import Intent
+from certification.engine.values.partitions import partitions
 from certification.engine.values.valid import NoValue, draw, simplest
 from portal.network.messages import Request
 from registry.descriptions.interface import Operation
-from registry.descriptions.paths import Path
-from registry.descriptions.shapes import Fields
+from registry.descriptions.paths import overlap, value_at
+from registry.descriptions.shapes import Fields, Number, Value
 from registry.descriptions.validity import written
 
-LONGEST_CHAIN = 4
-FEEDS_TRIED = 3
+LONGEST_CHAIN = 6
+PRODUCERS_TRIED = 3
+PLAIN_TRIES = 2
+DRAWS = 2
 
 
 class Supply:
@@ -30,72 +37,134 @@ class Supply:
     @cached_property
     def holdings(self) -> Holdings:
         self._used = True
-        return Holdings(self.stage.catalogue)
+        return Holdings(self.stage.catalogue, self.manner.random)
 
     async def prepare(
         self, operation: Operation, base: Fields | None = None, chain: tuple[Operation, ...] = ()
     ) -> Intent:
         """Raises `Lacking` or `NoValue` where no fit message can be made."""
-        inputs = first_values(operation, base, self.manner)
-        for need in self.holdings.open_needs(operation, inputs, self.dialogue.lent_pins(operation)):
+        pins = self.dialogue.lent_pins(operation)
+        inputs = self._aimed(operation, first_values(operation, base, self.manner))
+        inputs = pinned(operation.request, inputs, pins)
+        for need in self.holdings.open_needs(operation, inputs, pins):
             await self._obtain(operation, need, (*chain, operation))
         return self.filled(Intent(operation, inputs))
 
     def filled(self, intent: Intent) -> Intent:
-        """The call with this conversation's own identifiers in it."""
+        """The call with the provider's values and this conversation's own identifiers in it."""
         operation, random = intent.operation, self.manner.random
         pins = self.dialogue.lent_pins(operation)
-        inputs = self.holdings.filled(operation, intent.inputs, pins, random)
+        inputs = self._aimed(operation, intent.inputs)
         for planner in self.stage.planners:
             inputs = planner.composer.with_strange_tokens(operation, inputs, pins, random)
-        return replace(intent, inputs=pinned(operation.request, inputs, pins))
+        return self.secured(replace(intent, inputs=pinned(operation.request, inputs, pins)))
 
-    def guarded_paths(self, operation: Operation) -> list[Path]:
-        """The fields where any other value might pick somebody's data to change."""
-        needs = () if operation.safe else self.stage.catalogue.needs(operation)
-        return [need.leaf.path for need in needs if need.picks]
+    def secured(self, intent: Intent) -> Intent:
+        """Changes only identifiers, and not one that is broken on purpose."""
+        kept = [path for each in self.stage.planners for path in each.protocol.tokens]
+        kept += [intent.flaw.path] if intent.flaw and intent.flaw.path else []
+        pins: Pins = self.dialogue.lent_pins(intent.operation)
+        for path in kept:
+            if not isinstance(value := value_at(intent.inputs, path), dict | list):
+                pins[path] = value
+        return replace(intent, inputs=self.holdings.filled(intent.operation, intent.inputs, pins))
+
+    def is_risky(self, valid: Intent, flawed: Intent) -> bool:
+        """A lenient service may read a broken identifier as somebody's, or a missing one as all."""
+        operation = valid.operation
+        if operation.safe or flawed.flaw is None:
+            return False
+        rule, path = flawed.flaw.rule, flawed.flaw.path
+        needs = self.stage.catalogue.needs
+        before = needs(operation, valid.inputs)
+        picking = [each.leaf.path for each in before if each.role is Role.PICKS]
+        if not path:  # garbling spares only the URL
+            return any(each[0] not in in_path(operation) for each in picking)
+        if any(overlap(path, each) for each in picking):
+            return True
+        return rule != "required" and any(
+            each.leaf.path == path and not _is_nonsense(each, value_at(flawed.inputs, path))
+            for each in (*before, *needs(operation, flawed.inputs))
+        )
 
     async def say(self, intent: Intent, request: Request | None = None) -> Answer:
         """Notes what a call created even where its answer then proves wrong."""
         dialogue, before = self.dialogue, len(self.dialogue.turns)
+        if intent.flaw and intent.flaw.path and not intent.operation.safe:
+            try:  # in a replay, the broken part comes with another conversation's identifiers
+                intent = self.secured(intent)
+            except Lacking:
+                raise Over from None
         try:
             return await dialogue.say(intent, request)
         finally:
-            answer = dialogue.turns[-1].answer if len(dialogue.turns) > before else None
-            if answer and answer.outcome is Outcome.SUCCESS:
-                self.holdings.learn(intent.operation, intent.inputs, answer)
+            for turn in dialogue.turns[before:]:
+                if turn.answer and turn.answer.outcome is Outcome.SUCCESS:
+                    self.holdings.learn(turn, dialogue.lent_pins(intent.operation))
 
     async def tidy(self) -> None:
         """Removes what the conversation created, the newest first, and notes what stays."""
-        held = self.holdings.held if self._used else []
-        while created := [each for each in held if each.created]:
-            holding = created[-1]
-            del held[held.index(holding) + 1 :]
-            if remover := self.stage.catalogue.remover(holding.operation):
-                with suppress(Over, Spent, Lacking, NoValue):
-                    await self.say(self.filled(Intent(remover, simplest(remover.request))))
-            if holding in held:
-                held.remove(holding)
+        created = [each for each in self.holdings.held if each.created] if self._used else []
+        for holding in reversed(created):
+            with suppress(Over, Spent, Lacking, NoValue):
+                await self._remove(holding)
+        for holding in created:
+            if not holding.is_gone:
                 self._note_left(holding)
 
+    def _aimed(self, operation: Operation, inputs: Fields) -> Fields:
+        """With the field that says what to change, since without it a call may change all."""
+        stage = self.stage
+        if target := stage.catalogue.target(operation):
+            if value_at(inputs, target.path) is None:
+                return placed(operation.request, inputs, target.path, simplest(target.shape))
+        elif stage.catalogue.changes(operation) and not (
+            stage.planners or operation.name in stage.specification.inputs
+        ):
+            raise Lacking(
+                "it changes or removes data, and takes no id that would limit it to this run's "
+                "own. To allow that, name the operation under 'inputs', with {} for its values"
+            )
+        return inputs
+
+    async def _remove(self, holding: Holding) -> None:
+        remover = self.stage.catalogue.remover(holding.operation)
+        target = remover and self.stage.catalogue.target(remover)
+        if holding.is_gone or not (remover and target):
+            return
+        # An identifier that the provider gave for testing the remover is not what is meant here.
+        pins = {p: v for p, v in self.dialogue.lent_pins(remover).items() if p != target.path}
+        inputs = pinned(remover.request, self._aimed(remover, simplest(remover.request)), pins)
+        await self.say(Intent(remover, self.holdings.filled(remover, inputs, pins, [holding])))
+
     def _note_left(self, holding: Holding) -> None:
-        if (feed := self.stage.catalogue.own_id(holding.operation)) is not None:
-            self.stage.left_behind[holding.operation.name].append(written(holding.value(feed)))
+        values = map(holding.value, self.stage.catalogue.own_ids(holding.operation))
+        left, name = self.stage.left_behind, holding.operation.name
+        if (value := next((each for each in values if each is not None), None)) is not None:
+            left[name].append(written(value))
+        elif "201" in getattr(holding.operation, "replies", ()):
+            left[name].append("one without an id")
 
     async def _obtain(self, operation: Operation, need: Need, chain: tuple[Operation, ...]) -> None:
         producers = dict.fromkeys(feed.producer for feed in need.feeds)
-        free = [
-            each for each in producers if each not in chain and each.name not in self.stage.named
-        ]
-        for producer in free[:FEEDS_TRIED] if len(chain) <= LONGEST_CHAIN else ():
-            if self.holdings.find(operation, need):
+        free = [e for e in producers if e not in chain and e.name not in self.stage.named]
+        for producer in free[:PRODUCERS_TRIED] if len(chain) <= LONGEST_CHAIN else ():
+            if any(self.holdings.choices(operation, need)):
                 return
             with suppress(Lacking, NoValue):
-                # The plainest values may be taken already, as a user name would be.
-                for base in (
-                    simplest(producer.request),
-                    draw(producer.request, self.manner.random),
-                ):
-                    answer = await self.say(await self.prepare(producer, base, chain))
-                    if answer.outcome is Outcome.SUCCESS:
+                for base in self._attempts(producer):
+                    intent = await self.prepare(producer, base, chain)
+                    is_valid = not self.stage.binding.breach(producer, intent.inputs)
+                    if is_valid and (await self.say(intent)).outcome is Outcome.SUCCESS:
                         break
+
+    def _attempts(self, producer: Operation) -> Iterator[Fields]:
+        """The plainest values may be too few, or taken already, as an e-mail address would be."""
+        yield from islice(partitions(producer.request, self.manner.random), PLAIN_TRIES)
+        for _ in range(DRAWS):
+            yield draw(producer.request, self.manner.random)
+
+
+def _is_nonsense(need: Need, value: Value) -> bool:
+    """A word where a number belongs, which is no number however it is read."""
+    return isinstance(need.leaf.shape, Number) and isinstance(value, str) and value.isalpha()

@@ -83,24 +83,32 @@ async def _send_batch(
             driver, valid = await _valid_call(errand, operation, way)
         except (Lacking, NoValue):
             return
-        guarded = [] if way else driver.supply.guarded_paths(operation)
-        guarded += [
-            p for each in stage.planners for p in each.protocol.tokens if not operation.safe
-        ]
+        guarded = [p for e in stage.planners for p in e.protocol.tokens if not operation.safe]
         batch = list(islice(_variations(stage, valid, guarded), index, end))
         with suppress(Over):
             for intent in batch:
                 index += 1
-                if intent and (
-                    intent.flaw.path is None or stage.binding.breach(operation, intent.inputs)
-                ):
-                    await send(driver, intent)
+                if intent and (fit := _fit_to_send(driver, valid, intent)):
+                    await send(driver, fit)
                 if way and (index % CHECK_EVERY == 0 or intent is batch[-1]):
                     await probes.check_unchanged(driver, way[0], operation.name)
                     if driver.state(way[0]) != way[1].goal.state:
                         break
             else:
                 return
+
+
+def _fit_to_send(driver: Driver, valid: Intent, flawed: Intent) -> Intent | None:
+    """Nothing where the message might reach somebody's data, or is valid after all."""
+    operation, is_garbled = flawed.operation, not (flawed.flaw and flawed.flaw.path)
+    if not (operation.safe or operation.name in driver.stage.named):
+        if driver.supply.is_risky(valid, flawed):
+            return None
+        try:  # to break an optional part, it was added, with whatever identifiers it holds
+            flawed = driver.supply.secured(flawed)
+        except Lacking:
+            return None
+    return flawed if is_garbled or driver.stage.binding.breach(operation, flawed.inputs) else None
 
 
 async def _valid_call(
@@ -139,5 +147,5 @@ def _variations(stage: Stage, valid: Intent, guarded: list[Path]) -> Iterator[In
 
 
 def _is_risky(rule: str, path: Path, guarded: list[Path]) -> bool:
-    """A lenient service may read a broken identifier as somebody's, or a missing one as all."""
+    """A lenient service may read a broken token as somebody's, or a missing one as all."""
     return rule != "type" and any(overlap(path, each) for each in guarded)

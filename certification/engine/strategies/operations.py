@@ -17,6 +17,7 @@ from certification.engine.solving.planner import Planner, Route
 from certification.engine.stage import Stage
 from certification.engine.strategies import probes
 from certification.engine.strategies.routes import required_manner, spare_manner
+from certification.engine.turns import Intent
 from certification.engine.values.partitions import partitions
 from certification.engine.values.valid import NoValue
 from registry.descriptions.interface import Operation
@@ -66,12 +67,15 @@ def partitioned(stage: Stage) -> Iterator[Task]:
             if messages := list(islice(stream, BATCH)):
                 ways = _ways(stage, manner)[:1]
                 yield Task("Trying values", partial(_each, operation, messages, ways), manner)
+                if operation.safe and not stage.planners:
+                    yield Task("Trying values", partial(_as_made, operation, messages), manner)
             else:
                 del streams[operation]
 
 
 def free(stage: Stage) -> list[Operation]:
-    return [o for name, o in stage.operations.items() if name in stage.usable - stage.named]
+    names = stage.usable - stage.named
+    return [each for name, each in stage.operations.items() if name in names]
 
 
 async def call(driver: Driver, operation: Operation, base: Fields | None = None) -> bool:
@@ -80,10 +84,7 @@ async def call(driver: Driver, operation: Operation, base: Fields | None = None)
     try:
         intent = await driver.supply.prepare(operation, base)
     except Lacking as lack:
-        item.reason = (
-            f"it has side effects, and this run created nothing to give it as '{lack}'. "
-            "Supply a value that is safe to use under 'inputs'"
-        )
+        item.reason = str(lack)
         return False
     except NoValue as error:
         item.reason = f"{error}. Supply one under 'inputs'"
@@ -135,6 +136,17 @@ async def _each(
     for message in messages:
         with suppress(Over):
             await call(await _driver_at(errand, next(iter(ways), None)), operation, message)
+
+
+async def _as_made(operation: Operation, messages: list[Fields], errand: Errand) -> None:
+    """Reading is harmless, so the bounds of an identifier are tried too, not only real ones."""
+    for message in messages:
+        if any(need.feeds for need in errand.stage.catalogue.needs(operation, message)):
+            with suppress(Over):
+                supply = (await errand.current()).supply
+                intent = supply.filled(Intent(operation, message))
+                if not errand.stage.binding.breach(operation, intent.inputs):
+                    await supply.say(intent)
 
 
 async def _in_state(operations: list[Operation], way: Way, errand: Errand) -> None:
