@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from registry.descriptions.problems import Problem
+from registry.descriptions.usability import uselessness
 from registry.descriptions.wsdl.definitions import Definitions
 from registry.descriptions.wsdl.model import Signature, WsdlInterface, WsdlOperation
 from registry.descriptions.wsdl.profile import breaches
@@ -23,6 +24,7 @@ def lint(definitions: Definitions, interface: WsdlInterface) -> list[Problem]:
     ]
     costs = _costs(operations, signatures)
     return [
+        *filter(None, [uselessness(interface)]),
         *(replace(problem, message=f"{problem.message} {cost}") for problem, cost in costs.items()),
         *(problem for problem in interface.validator.problems() if problem not in costs),
         *_abridged(breaches(definitions, signatures)),

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from registry.descriptions.bundle import Bundle
 from registry.descriptions.interface import Interface, Operation
-from registry.descriptions.problems import Problem, SpecificationError
+from registry.descriptions.problems import Problem
 from registry.descriptions.wsdl.definitions import Definitions
 from registry.descriptions.wsdl.lint import lint
 from registry.descriptions.wsdl.model import Signature, WsdlBinding, WsdlInterface, WsdlOperation
@@ -19,24 +19,13 @@ from registry.descriptions.xsd.nodes import ANY_TYPE, Node
 from registry.descriptions.xsd.types import Types
 from registry.descriptions.xsd.validator import Validator
 
-MOST_PROBLEMS_TOLD = 10
-
 
 def read_wsdl(bundle: Bundle, names: list[str]) -> Interface:
-    """`names` are the given WSDL files. Raises `SpecificationError` if no operation is usable."""
+    """`names` are the given WSDL files. A defect in them costs only the operations that it hits."""
     definitions = Definitions(bundle, names)
     reader = _Reader(definitions)
     operations = reader.operations()
     root = definitions.roots[0]
-    if all(each.defect for each in operations.values()):
-        causes = [each.defect for each in operations.values() if each.defect]
-        refusal = root.problem(
-            "no operation of this WSDL can be called."
-            if operations
-            else "this WSDL has no operation that SOAP can call."
-        )
-        problems = list(dict.fromkeys([*causes, *definitions.warnings]))
-        raise SpecificationError(refusal, *problems[:MOST_PROBLEMS_TOLD])
     services = list(definitions.named["service"].values())
     return WsdlInterface(
         kind="wsdl",

@@ -1,6 +1,7 @@
 import pytest
 
 from registry.descriptions.problems import SpecificationError
+from registry.descriptions.usability import require_usable
 from tests.registry.descriptions.wsdl.samples import (
     ELEMENT_PART,
     LITERAL,
@@ -89,8 +90,8 @@ def test_a_missing_import_is_named_with_how_to_supply_it():
     types = '<xs:import namespace="urn:o" schemaLocation="http://example.invalid/o.xsd"/>'
     types += '<xs:element xmlns:o="urn:o" name="echo" type="o:Thing"/>'
     with pytest.raises(SpecificationError) as caught:
-        read(wsdl(types))
-    assert "no operation of this WSDL can be called" in str(caught.value)
+        require_usable(read(wsdl(types)))
+    assert "echo.wsdl: no operation here can be called" in str(caught.value)
     assert (
         "echo.wsdl:2: the import 'http://example.invalid/o.xsd' is missing. "
         "Save that file beside this one, or add it to the upload."
@@ -100,12 +101,14 @@ def test_a_missing_import_is_named_with_how_to_supply_it():
 def test_an_import_does_not_reach_the_disk(tmp_path):
     (path := tmp_path / "code.xsd").write_text(schema(CODE))
     with pytest.raises(SpecificationError, match="is missing"):
-        read(wsdl(f'<xs:include schemaLocation="{path.as_uri()}"/>{CODED}'))
+        require_usable(read(wsdl(f'<xs:include schemaLocation="{path.as_uri()}"/>{CODED}')))
 
 
-def test_a_wsdl_without_operations_is_refused():
-    with pytest.raises(SpecificationError, match=r"echo\.wsdl:1: this WSDL has no operation"):
-        read(definitions(""))
+def test_a_wsdl_without_operations_can_be_inspected_but_not_used():
+    interface = read(definitions(""))
+    assert warnings(interface) == ["echo.wsdl: this has no operation to call."]
+    with pytest.raises(SpecificationError, match="no operation to call"):
+        require_usable(interface)
 
 
 def test_chameleon_and_circular_includes_are_followed_through_backslashes():
