@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from registry.descriptions.expressions.nodes import TRUE, Node
-from registry.descriptions.problems import Place
+from registry.descriptions.problems import Place, Problem
 from registry.descriptions.shapes import Fields
 from registry.descriptions.suite import Inputs, Level, Step
 
@@ -29,8 +29,12 @@ class Transition:
     level: Level = "must"
 
     @property
+    def expressions(self) -> tuple[Node, ...]:
+        return (self.pre, self.post, *self.set.values(), *self.inputs.values())
+
+    @property
     def label(self) -> str:
-        guard = "" if self.pre is TRUE else f" [{self.pre}]"
+        guard = "" if self.pre is TRUE else f" [{'?' if self.pre.is_unreadable else self.pre}]"
         fault = f" / fault {self.fault}" if self.fault else ""
         return f"{self.call or f'after {self.after:g} s'}{guard}{fault}"
 
@@ -61,6 +65,8 @@ class Protocol:
     clocks: tuple[str, ...] = ()
     inputs: Inputs = field(default_factory=dict)
     setup: tuple[Step, ...] = ()
+    # What keeps the protocol from being fully judged. A run with any cannot pass.
+    gaps: list[Problem] = field(default_factory=list)
 
     @cached_property
     def edges(self) -> tuple[Edge, ...]:

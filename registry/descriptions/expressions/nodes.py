@@ -9,7 +9,7 @@ from typing import Literal
 
 from registry.descriptions.expressions import operators
 from registry.descriptions.expressions.operators import ARITHMETIC, ORDERINGS, Undefined, truth
-from registry.descriptions.paths import Path, path_text, value_at
+from registry.descriptions.paths import Path, value_at
 from registry.descriptions.shapes import Fields, Value
 
 Root = Literal["input", "result", "params", "status", "variables", "clocks"]
@@ -59,6 +59,10 @@ class Node(ABC):
         return frozenset(reference.root for reference in self.references)
 
     @cached_property
+    def is_unreadable(self) -> bool:
+        return any(isinstance(node, Apply) and node.name == "unreadable" for node in self.walk())
+
+    @cached_property
     def variables(self) -> frozenset[str]:
         return frozenset(str(r.path[0]) for r in self.references if r.root == "variables")
 
@@ -86,7 +90,19 @@ class Reference(Node):
 
     def __str__(self) -> str:
         bare = self.root in ("variables", "clocks")
-        return path_text(self.path if bare else (self.root, *self.path))
+        head, *rest = self.path if bare else (self.root, *self.path)
+        return str(head) + "".join(map(_selector, rest))
+
+
+class Earlier(Reference):
+    """A variable written with `@pre`. Only a drawing tells it from the bare name."""
+
+    def __str__(self) -> str:
+        return f"{self.path[0]}@pre" + "".join(map(_selector, self.path[1:]))
+
+
+def _selector(key: str | int) -> str:
+    return f".{key}" if str(key).isidentifier() else f"[{key!r}]"
 
 
 @dataclass(eq=False)
@@ -191,6 +207,11 @@ def apply(name: str, *operands: Node) -> Apply:
     return Apply(name, operands)
 
 
+def unreadable(reason: object) -> Apply:
+    """Stands for what could not be read. It is never true or false: evaluating it is undefined."""
+    return apply("unreadable", Constant(str(reason)))
+
+
 def all_of(*conditions: Node) -> Node:
     kept = [part for each in conditions for part in conjuncts(each)]
     return Apply("and", tuple(kept)) if len(kept) > 1 else kept[0] if kept else TRUE
@@ -212,6 +233,13 @@ def replaced(node: Node, old: Node, new: Node) -> Node:
     if isinstance(node, Apply):
         return Apply(node.name, tuple(replaced(each, old, new) for each in node.operands))
     return node
+
+
+def rewritten(node: Node, change: Callable[[Reference], Node]) -> Node:
+    """The same expression with each name changed."""
+    if isinstance(node, Apply):
+        return Apply(node.name, tuple(rewritten(each, change) for each in node.operands))
+    return change(node) if isinstance(node, Reference) else node
 
 
 def clauses(condition: Node) -> Iterator[Node]:

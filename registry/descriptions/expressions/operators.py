@@ -170,6 +170,10 @@ def _matches(text: Value, pattern: Value) -> bool:
         raise Undefined(f"{show(pattern)} is not a pattern: {error}") from error
 
 
+def _unreadable(reason: Value) -> Value:
+    raise Undefined(str(reason).removesuffix("."))
+
+
 ORDERINGS = {
     "<": _ordering(operator.lt),
     "<=": _ordering(operator.le),
@@ -191,4 +195,5 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "max": _extreme(ORDERINGS[">"]),
     "abs": _absolute,
     "matches": _matches,
+    "unreadable": _unreadable,
 }

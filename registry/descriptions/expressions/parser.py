@@ -1,7 +1,7 @@
 """Reads the text of an expression."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
@@ -9,7 +9,15 @@ from typing import cast
 
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 
-from registry.descriptions.expressions.nodes import Apply, Constant, Node, Reference, Root, apply
+from registry.descriptions.expressions.nodes import (
+    Constant,
+    Earlier,
+    Node,
+    Reference,
+    Root,
+    apply,
+    rewritten,
+)
 from registry.descriptions.expressions.operators import FUNCTIONS, is_number
 from registry.descriptions.problems import did_you_mean
 
@@ -18,36 +26,63 @@ MAX_DEPTH = 60
 
 GRAMMAR = r"""
 ?start: implies
-?implies: either | either "implies" implies -> implies
-?either: both (("or" | "||") both)*
-?both: negation (("and" | "&&") negation)*
-?negation: comparison | ("not" | "!") negation -> negation
-!?comparison: sum (("=" | "==" | "<>" | "!=" | "<" | "<=" | ">" | ">=" | "in") sum)?
+?implies: either | either "implies" implies -> implies | either "xor" either -> differ
+?either: both (("or" | "OR" | "||") both)*
+?both: negation (("and" | "AND" | "&&") negation)*
+?negation: comparison | ("not" | "NOT" | "!") negation -> negation
+!?comparison: sum (("="|"=="|"==="|"<>"|"!="|"!=="|"<"|"<="|">"|">="|"in") sum)?
 !?sum: product | sum ("+" | "-") product
 !?product: signed | product ("*" | "/" | "div" | "mod") signed
 ?signed: postfix | "-" signed -> negative
 ?postfix: atom
     | postfix "." NAME -> member
     | postfix "[" implies "]" -> index
-    | postfix "@pre"
+    | postfix "@pre" -> earlier
     | postfix ("->" | ".") NAME "(" _items? ")" -> method
 ?atom: NUMBER -> number
     | TEXT -> text
     | NAME -> name
+    | LITERAL -> literal
+    | _COLLECTION _items? "}" -> items
     | NAME "(" _items? ")" -> function
     | "[" _items? "]" -> items
     | "if" implies "then" implies "else" implies "endif" -> choice
     | "(" implies ")"
 _items: implies ("," implies)*
 NAME: /[^\W\d]\w*/
+LITERAL.2: /(\w{1,200}::){1,9}\w+|#\w+/
+_COLLECTION.2: /(Set|OrderedSet|Bag|Sequence) ?\{/
 NUMBER: /[0-9]{1,60}(\.[0-9]{1,60})?/
 TEXT: /'(\\.|''|[^'\\])*'/s | /"(\\.|[^"\\])*"/s
 %ignore /\s+/
 """
-SPELLINGS = {"==": "=", "!=": "<>"}
-RULES = {"either": "or", "both": "and", "negation": "not", "choice": "if", "items": "list"}
+SPELLINGS = {"==": "=", "===": "=", "!=": "<>", "!==": "<>"}
+RULES = {
+    "either": "or",
+    "both": "and",
+    "negation": "not",
+    "differ": "<>",
+    "choice": "if",
+    "items": "list",
+}
 WORDS = {"true": True, "false": False, "null": None}
-ARITIES = {"size": 1, "sum": 1, "abs": 1, "matches": 2}
+ARITIES = {"size": 1, "sum": 1, "abs": 1, "matches": 2, "unreadable": 1}
+# OCL's operations that other operators can say, by name and number of operands.
+SHORTHANDS: dict[tuple[str, int], Callable[..., Node]] = {
+    ("isEmpty", 1): lambda items: apply("=", apply("size", items), Constant(0)),
+    ("notEmpty", 1): lambda items: apply(">", apply("size", items), Constant(0)),
+    ("length", 1): lambda text: apply("size", text),
+    ("first", 1): lambda items: selected(items, Constant(0)),
+    ("oclIsUndefined", 1): lambda value: apply("=", value, Constant(None)),
+    ("includes", 2): lambda items, item: apply("in", item, items),
+    ("excludes", 2): lambda items, item: apply("not", apply("in", item, items)),
+    ("append", 2): lambda items, item: apply("+", items, apply("list", item)),
+    ("concat", 2): lambda text, more: apply("+", text, more),
+    ("equals", 2): lambda one, other: apply("=", one, other),
+    ("div", 2): lambda one, other: apply("div", one, other),
+    ("mod", 2): lambda one, other: apply("mod", one, other),
+}
+ESCAPE = r"\\(x[0-9a-f]{2}|u(?!d[89a-f])[0-9a-f]{4}|.)"
 ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", "'": "'", '"': '"'}
 
 
@@ -61,6 +96,7 @@ class Names:
 
     variables: Collection[str] = ()
     clocks: Collection[str] = ()
+    keeps_pre: bool = False  # whether `x@pre` stays apart from `x`
 
 
 def parse(text: str, names: Names) -> Node:
@@ -84,6 +120,8 @@ def _build(tree: Tree[Token], names: Names, depth: int) -> Node:
     if depth > MAX_DEPTH:
         raise ExpressionError(f"an expression may be nested at most {MAX_DEPTH} deep.")
     word = next((str(each) for each in tree.children if isinstance(each, Token)), "")
+    if tree.data == "member" and _is_self(tree.children[0], names):
+        return _attribute(word, names)
     parts = [_build(each, names, depth + 1) for each in tree.children if isinstance(each, Tree)]
     match str(tree.data):
         case "number":
@@ -92,10 +130,12 @@ def _build(tree: Tree[Token], names: Names, depth: int) -> Node:
             return Constant(_unquoted(word))
         case "name":
             return _named(word, names)
+        case "literal":
+            return Constant(word.rpartition(":")[2].removeprefix("#"))
         case "member":
-            return _selected(parts[0], Constant(word))
+            return selected(parts[0], Constant(word))
         case "index":
-            return _selected(*parts)
+            return selected(*parts)
         case "function" | "method":
             return _function(word, parts)
         case "negative":
@@ -104,16 +144,41 @@ def _build(tree: Tree[Token], names: Names, depth: int) -> Node:
             return apply("-", Constant(0), parts[0])
         case "comparison" | "sum" | "product":
             return apply(SPELLINGS.get(word, word), *parts)
-        case "postfix":
-            return parts[0]
+        case "earlier":
+            return rewritten(parts[0], as_earlier) if names.keeps_pre else parts[0]
         case rule:
             return apply(RULES.get(rule, rule), *parts)
 
 
 def _unquoted(word: str) -> str:
     """An unknown escape keeps its backslash, so that patterns read as they are written."""
-    pattern = r"\\(.)|''" if word[0] == "'" else r"\\(.)"
-    return re.sub(pattern, lambda m: ESCAPES.get(m[1], m[0]) if m[1] else "'", word[1:-1])
+    pattern = ESCAPE + ("|''" if word[0] == "'" else "")
+    return re.sub(pattern, lambda m: _unescaped(m[1]) if m[1] else "'", word[1:-1])
+
+
+def _unescaped(code: str) -> str:
+    if len(code) > 1 and not (character := chr(int(code[1:], 16))).isprintable():
+        return character
+    return ESCAPES.get(code, f"\\{code}")
+
+
+def _is_self(tree: Tree[Token] | Token, names: Names) -> bool:
+    is_name = isinstance(tree, Tree) and tree.data == "name"
+    return (
+        is_name and cast(Tree[Token], tree).children == ["self"] and "self" not in names.variables
+    )
+
+
+def _attribute(word: str, names: Names) -> Node:
+    if word not in names.variables and word not in names.clocks:
+        raise ExpressionError(
+            f"there is no variable '{word}'.{did_you_mean(word, names.variables)}"
+        )
+    return _named(word, names)
+
+
+def as_earlier(name: Reference) -> Reference:
+    return Earlier(name.root, name.path) if name.root == "variables" else name
 
 
 def _named(word: str, names: Names) -> Node:
@@ -128,13 +193,15 @@ def _named(word: str, names: Names) -> Node:
     return Reference("input", (word,))
 
 
-def _selected(base: Node, key: Node) -> Node:
+def selected(base: Node, key: Node) -> Node:
     if isinstance(base, Reference) and isinstance(key, Constant) and type(key.value) in (str, int):
-        return Reference(base.root, (*base.path, key.value))
+        return type(base)(base.root, (*base.path, key.value))
     return apply("index", base, key)
 
 
-def _function(name: str, arguments: list[Node]) -> Apply:
+def _function(name: str, arguments: list[Node]) -> Node:
+    if shorthand := SHORTHANDS.get((name, len(arguments))):
+        return shorthand(*arguments)
     if name not in FUNCTIONS:
         raise ExpressionError(f"there is no function '{name}'.{did_you_mean(name, FUNCTIONS)}")
     if not arguments or len(arguments) != ARITIES.get(name, len(arguments)):
@@ -142,6 +209,6 @@ def _function(name: str, arguments: list[Node]) -> Apply:
     if name == "matches" and isinstance(arguments[1], Constant):
         try:
             re.compile(arguments[1].value)
-        except (re.error, TypeError, OverflowError) as error:
+        except (re.error, TypeError, OverflowError, RecursionError) as error:
             raise ExpressionError(f"{arguments[1]} is not a pattern: {error}.") from error
     return apply(name, *arguments)

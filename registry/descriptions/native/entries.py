@@ -55,6 +55,12 @@ class Entry:
             self.refuse(key, f"'{key}' is a number of seconds above 0, such as 1.5, not '{value}'.")
         return float(value)
 
+    def flag(self, key: str) -> bool:
+        word = self.text(key).lower()
+        if word not in ("", "true", "false", "yes", "no"):
+            self.refuse(key, f"'{key}' is true or false, not '{word}'.")
+        return word in ("true", "yes")
+
     def level(self) -> Level:
         match (self.text("level") or "must").lower():
             case "must":
@@ -64,9 +70,9 @@ class Entry:
             case other:
                 self.refuse("level", f"'level' is must or should, not '{other}'.")
 
-    def entry(self, key: str) -> "Entry":
+    def entry(self, key: str, keys: Collection[str] = ()) -> "Entry":
         value = self.values[key] if key in self else Mapping(0)
-        return Entry(value, self.place_of(key), f"'{key}'")
+        return Entry(value, self.place_of(key), f"'{key}'", keys)
 
     def entries(self, key: str, what: str, keys: Collection[str]) -> list["Entry"]:
         items = self.values[key] if key in self else Sequence(0)

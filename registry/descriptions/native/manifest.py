@@ -8,7 +8,15 @@ from registry.descriptions.native.entries import Entry
 from registry.descriptions.problems import Place
 from registry.descriptions.suite import Inputs
 
-MANIFEST_KEYS = ("name", "version", "description", "parameters", "safe", "inputs")
+MANIFEST_KEYS = ("name", "version", "description", "parameters", "safe", "inputs", "drawings")
+DRAWING_KEYS = (
+    *("labels", "phrases", "initial", "variables", "clocks"),
+    *("inputs", "setup", "gaps", "ignore"),
+)
+LABEL_KEYS = (
+    *("call", "after", "automatic", "ignore", "inputs", "pre", "post", "set"),
+    *("fault", "within", "reset", "requirement", "level"),
+)
 
 
 @dataclass(frozen=True)
@@ -19,11 +27,13 @@ class Manifest:
     parameters: dict[str, str] = field(default_factory=dict)
     safe: dict[str, Place] = field(default_factory=dict)
     inputs: dict[str, tuple[Place, Inputs]] = field(default_factory=dict)
+    # Read only once the drawing is known, since its variables give the names their meaning.
+    drawings: dict[str, Entry] = field(default_factory=dict)
 
 
 def read_manifest(file: str, document: Mapping) -> Manifest:
     entry = Entry(document, Place(file, document.line), "audition.yaml", MANIFEST_KEYS)
-    inputs = entry.entry("inputs")
+    inputs, drawings = entry.entry("inputs"), entry.entry("drawings")
     return Manifest(
         name=entry.text("name"),
         version=entry.text("version"),
@@ -33,6 +43,7 @@ def read_manifest(file: str, document: Mapping) -> Manifest:
         inputs={
             name: (inputs.place_of(name), inputs.inputs(name, Names())) for name in inputs.values
         },
+        drawings={name: drawings.entry(name, DRAWING_KEYS) for name in drawings.values},
     )
 
 

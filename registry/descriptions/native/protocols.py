@@ -4,12 +4,12 @@ from registry.descriptions.documents import Mapping
 from registry.descriptions.expressions.parser import Names
 from registry.descriptions.native.entries import Entry, plain
 from registry.descriptions.native.suites import read_steps
-from registry.descriptions.problems import Place, did_you_mean
+from registry.descriptions.problems import Place, Problem, did_you_mean
 from registry.descriptions.protocol import Protocol, Transition
 
 PROTOCOL_KEYS = (
     *("protocol", "initial", "final", "variables", "clocks"),
-    *("inputs", "setup", "transitions", "description"),
+    *("inputs", "setup", "transitions", "gaps", "description"),
 )
 TRANSITION_KEYS = (
     *("from", "to", "call", "after", "inputs", "pre", "post", "set", "fault"),
@@ -20,7 +20,7 @@ ONLY_WITH_A_CALL = ("call", "inputs", "post", "fault", "within")
 
 def read_protocol(file: str, document: Mapping) -> Protocol:
     entry = Entry(document, Place(file, document.line), "a protocol", PROTOCOL_KEYS)
-    entry.require("protocol", "initial", "transitions")
+    entry.require("protocol", "initial", *(() if "gaps" in entry else ("transitions",)))
     variables = plain(entry.entry("variables").values)
     names = Names(variables, entry.texts("clocks"))
     transitions = entry.entries("transitions", "a transition", TRANSITION_KEYS)
@@ -34,11 +34,17 @@ def read_protocol(file: str, document: Mapping) -> Protocol:
         inputs=entry.inputs("inputs", names),
         setup=read_steps(entry, "setup", tuple(variables)),
         transitions=tuple(_transition(each, names) for each in transitions),
+        gaps=read_gaps(entry),
     )
-    if not protocol.edges_from(protocol.initial):
+    if not (protocol.edges_from(protocol.initial) or protocol.gaps):
         hint = did_you_mean(protocol.initial, (edge.source for edge in protocol.edges))
         entry.refuse("initial", f"no transition leaves the state '{protocol.initial}'.{hint}")
     return protocol
+
+
+def read_gaps(entry: Entry) -> list[Problem]:
+    """An exported protocol keeps what its drawing left open."""
+    return [Problem(None, text) for text in entry.texts("gaps")]
 
 
 def _transition(entry: Entry, names: Names) -> Transition:
@@ -48,6 +54,11 @@ def _transition(entry: Entry, names: Names) -> Transition:
     for key in ONLY_WITH_A_CALL if "after" in entry else ():
         if key in entry:
             entry.refuse(key, f"a transition with 'after' has no call, so it takes no '{key}'.")
+    return read_transition(entry, names)
+
+
+def read_transition(entry: Entry, names: Names) -> Transition:
+    """Whichever keys the entry has."""
     transition = Transition(
         place=entry.place,
         sources=entry.texts("from"),
