@@ -3,6 +3,7 @@
 A `Template` is text with `${...}` placeholders, as `literal.templates` reads it.
 """
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, TypeAlias
@@ -68,6 +69,12 @@ class Step:
     checks: tuple[Check, ...] = ()
     may_fault: bool = False
 
+    @cached_property
+    def statuses(self) -> frozenset[str]:
+        """Those that a check accepts by name."""
+        named = (each.value for each in self.checks if each.test == "status" and not each.negated)
+        return frozenset(re.findall(r"\d{3}", " ".join(named)))
+
 
 @dataclass(kw_only=True)
 class Wait:
@@ -125,6 +132,13 @@ class Case:
         """The calls that a run may make."""
         script = () if self.disabled or self.unrunnable else self.script
         return tuple(each for each in script if isinstance(each, Step))
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether it is nothing but calls with `inputs` and `expect`."""
+        extras = any(each.name or each.send or each.checks or each.may_fault for each in self.steps)
+        carries = self.variables or self.takes or self.gives
+        return len(self.steps) == len(self.script) and self.cookies and not (extras or carries)
 
 
 @dataclass(eq=False, kw_only=True)

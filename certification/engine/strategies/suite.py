@@ -4,30 +4,54 @@ from collections.abc import Iterator
 from functools import partial
 
 from certification.engine.coverage import Item
+from certification.engine.cue import Cue
 from certification.engine.errand import Errand, Task
-from certification.engine.player import Cue
 from certification.engine.stage import Stage
 from certification.engine.strategies.routes import required_manner
 from certification.engine.values.valid import NoValue
+from registry.descriptions.literal.templates import params_in
 from registry.descriptions.suite import Case
+from registry.descriptions.wording import series
 
 
 def expect(stage: Stage) -> None:
-    operations = stage.specification.interface.operations
+    disabled = []
     for suite in stage.specification.suites:
         for case in suite.cases:
             name = f"{suite.name}: {case.name}"
-            item = Item("case", name, case.steps[-1].call, case.requirement, case.level == "must")
+            if case.disabled:
+                disabled.append(name)
+                continue
+            for secret in case.secrets.values():
+                stage.signer._mask.add(secret)
+            last = case.steps[-1].call if case.steps else ""
+            item = Item("case", name, last, case.requirement, case.level == "must")
             stage.coverage.expect(case, item)
-            for step in case.steps:
-                if obstacle := stage.obstacle(operations[step.call]):
-                    item.give_up(f"it calls {step.call}, and {obstacle}")
+            if obstacle := case.unrunnable or next(_obstacles(stage, case), ""):
+                item.give_up(obstacle)
+    if disabled:
+        stage.findings.note(f"Disabled, and so not run: {series(disabled)}.")
+
+
+def _obstacles(stage: Stage, case: Case) -> Iterator[str]:
+    for step in case.steps:
+        if obstacle := stage.obstacle(stage.specification.interface.operations[step.call]):
+            yield f"it calls {step.call}, and {obstacle}"
+        elif step.send:
+            # It brings both bindings, which plain suites should not wait for.
+            from certification.engine.literal import messages
+
+            if obstacle := messages.obstacle(stage.operations[step.call], step.send):
+                yield obstacle
+    for name in (name for action in case.script for name in params_in(action)):
+        if name not in stage.options.params and name not in case.secrets:
+            yield f"it needs a value for the parameter {name}"
 
 
 def required(stage: Stage, attempt: int) -> Iterator[Task]:
     manner, tasks = required_manner(stage, attempt), []
     for case in (case for suite in stage.specification.suites for case in suite.cases):
-        if (item := stage.coverage.items[case]).is_open:
+        if not case.disabled and (item := stage.coverage.items[case]).is_open:
             try:
                 cues = cues_of(stage, case)
             except NoValue as error:

@@ -72,3 +72,8 @@ def bounded() -> Iterator[None]:
         raise Undefined(f"a path took more than {MAX_SECONDS} s to work out") from None
     finally:
         sys.settrace(before)
+
+
+def as_json_path(path: str) -> str:
+    """SoapUI lets a JSONPath start without its `$`."""
+    return path if is_json_path(path) else f"${path}" if path.startswith("[") else f"$.{path}"

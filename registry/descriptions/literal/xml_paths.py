@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 from elementpath import ElementPathError, XPath2Parser, XPathContext, XPathNode, XPathToken
 from lxml import etree
@@ -24,7 +24,7 @@ Namespaces = tuple[tuple[str, str], ...]
 
 
 class Parser(XPath2Parser):
-    symbol_table = {k: v for k, v in XPath2Parser.symbol_table.items() if k not in WITHHELD}  # noqa: RUF012
+    symbol_table = {k: v for k, v in XPath2Parser.symbol_table.items() if k not in WITHHELD}
 
 
 def root_of(text: str) -> Element | None:
@@ -52,7 +52,7 @@ def select_xml(text: str, path: str) -> list[Any]:
 def select_in(root: Element, path: str) -> list[Any]:
     token = _compiled(path, _prefixes(root))
     try:
-        found = token.select(XPathContext(root.getroottree()))
+        found = token.select(XPathContext(cast(Any, root.getroottree())))
         return [_plain(token, each) for each in found]
     except FAILURES as error:
         raise Undefined(f"the XPath '{shown(path)}' cannot be worked out: {error}") from error

@@ -4,9 +4,12 @@ from lxml import etree
 
 from registry.descriptions.xml import Element, parser
 
+HEADERS_SETTING = "com.eviware.soapui.impl.wsdl.WsdlRequest@request-headers"
+REQUEST_STEPS = ("request", "restrequest", "httprequest")
+
 
 class Unrunnable(Exception):
-    """Its text completes "Not tested: ..."."""
+    """Its text goes on from the name of a step: "... is a script"."""
 
 
 def children(parent: Element | None, name: str) -> list[Element]:
@@ -32,6 +35,33 @@ def is_on(element: Element, attribute: str, default: bool = False) -> bool:
 
 def enabled(elements: list[Element]) -> list[Element]:
     return [each for each in elements if not is_on(each, "disabled")]
+
+
+def config_of(step: Element) -> Element:
+    if (config := child(step, "config")) is None:
+        raise Unrunnable("has no settings")
+    return config
+
+
+def request_of(step: Element) -> Element:
+    """The element that holds a request step's body, endpoint and assertions."""
+    config = config_of(step)
+    if step.get("type") == "httprequest":
+        return config
+    request = child(config, "request" if step.get("type") == "request" else "restRequest")
+    if request is None:
+        raise Unrunnable("has no request")
+    return request
+
+
+def properties_of(owner: Element | None) -> dict[str, str]:
+    found = children(child(owner, "properties"), "property")
+    return {text(each, "name"): text(each, "value") for each in found}
+
+
+def headers_of(request: Element) -> dict[str, str]:
+    settings = children(child(request, "settings"), "setting")
+    return entries(next((each for each in settings if each.get("id") == HEADERS_SETTING), None))
 
 
 def entries(holder: Element | None) -> dict[str, str]:

@@ -15,37 +15,22 @@ the calls that will run), with `case_extras`, `step_extras` and `interlude_keys`
 those in `Case.secrets` have a value already.
 """
 
-from functools import cached_property
+from typing import TYPE_CHECKING
 
-from registry.descriptions.interface import Interface
-from registry.descriptions.problems import Place, Problem
-from registry.descriptions.suite import Suite
 from registry.descriptions.xml import Element
 
+if TYPE_CHECKING:
+    from registry.descriptions.soapui.project import Project
+
 PROJECT_ROOT = "{http://eviware.com/soapui/config}soapui-project"
-
-
-class Project:
-    def __init__(self, file: str, root: Element) -> None:
-        self.file, self.root = file, root
-        self.name = root.get("name") or file
-        self.warnings: list[Problem] = []
-        self.interface_files: dict[str, bytes] = {}
-
-    def interface(self) -> Interface | None:
-        return None
-
-    @cached_property
-    def suites(self) -> list[Suite]:
-        return self.suites_for(self.interface())
-
-    def suites_for(self, interface: Interface | None) -> list[Suite]:
-        return [Suite(place=Place(self.file), name=self.name, cases=())]
 
 
 def is_project(root: Element) -> bool:
     return root.tag == PROJECT_ROOT
 
 
-def read_project(name: str, root: Element) -> Project:
+def read_project(name: str, root: Element) -> "Project":
+    # Both interface readers and both path languages come with it, which is slow.
+    from registry.descriptions.soapui.project import Project
+
     return Project(name, root)

@@ -1,0 +1,156 @@
+"""Plays a case that is more than plain calls: written-out requests, checks, waits and jumps."""
+
+import json
+import re
+from time import monotonic
+from typing import NoReturn
+from weakref import WeakKeyDictionary
+
+from certification.engine.bindings.base import Answer, Outcome
+from certification.engine.bindings.soap.mime import content_type_of, unpacked
+from certification.engine.conversation import Conversation
+from certification.engine.cue import Cue
+from certification.engine.dialogue import Dialogue
+from certification.engine.findings import Charge
+from certification.engine.literal.checks import failure
+from certification.engine.literal.filling import Filler
+from certification.engine.literal.messages import write
+from certification.engine.stage import Stage
+from certification.engine.tracker import fault_fits
+from certification.engine.turns import Intent
+from portal.network.messages import Response
+from registry.descriptions.expressions.nodes import Scope
+from registry.descriptions.expressions.operators import Undefined
+from registry.descriptions.shapes import Fields
+from registry.descriptions.suite import Case, Jump, Label, Let, Step, Wait
+
+MOST_LOOPS = 100
+XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""")
+# What the cases of each run have given for later ones to take.
+GIVEN: WeakKeyDictionary[Stage, Fields] = WeakKeyDictionary()
+
+
+class Performance:
+    def __init__(
+        self, conversation: Conversation, case: Case, cues: list[Cue], follower: Dialogue | None
+    ) -> None:
+        self.conversation, self.case, self.follower = conversation, case, follower
+        self.stage = stage = conversation.stage
+        self.cues = {cue.step: cue for cue in cues}
+        self.scope = Scope(dict(case.variables), {**case.secrets, **stage.options.params})
+        self.filler = Filler(self.scope)
+        self._waited = 0.0
+
+    async def play(self) -> None:
+        variables = self.scope.variables
+        given = GIVEN.setdefault(self.stage, {})
+        for name in self.case.takes:
+            if name not in given:  # a later attempt may find it there
+                reason = f"it takes '{name}', which no case before it gave"
+                self.stage.coverage.items[self.case].reason = reason
+                self.conversation.end()
+            variables[name] = given[name]
+        await self._follow_script()
+        if not self.conversation.turns:
+            self._give_up("it jumps past all of its calls")
+        given.update({name: variables[name] for name in self.case.gives if name in variables})
+
+    async def _follow_script(self) -> None:
+        script, position, loops = self.case.script, 0, 0
+        labels = {each.name: at for at, each in enumerate(script) if isinstance(each, Label)}
+        while position < len(script):
+            action, position = script[position], position + 1
+            try:
+                match action:
+                    case Step():
+                        await self._call(self.cues[action])
+                    case Wait():
+                        await self._wait(action.seconds)
+                    case Let():
+                        self._let(action)
+                    case Jump() if self.filler.fill(action.when).strip() == "true":
+                        loops += labels[action.label] < position
+                        position = labels[action.label]
+            except Undefined as error:
+                self._give_up(f"{action.place}: {error}")
+            if loops > MOST_LOOPS:
+                self._give_up(f"{action.place}: it went back {MOST_LOOPS} times, and did not end")
+
+    async def _wait(self, seconds: float) -> None:
+        self._waited += seconds
+        if self._waited > self.stage.patience:
+            raise Undefined(f"a case may wait for {self.stage.patience:g} s in all")
+        await self.conversation.wait_until(monotonic() + seconds)
+
+    def _let(self, let: Let) -> None:
+        for name, template in let.values.items():
+            if (value := self.filler.fill(template)) or let.if_empty == "set":
+                self.scope.variables[name] = value
+            elif let.if_empty == "stop":
+                raise Undefined(f"nothing was found for '{name}'")
+
+    async def _call(self, cue: Cue) -> None:
+        conversation, step, scope, breach = self.conversation, cue.step, self.scope, ""
+        if not self.case.cookies:
+            conversation.line.forget_cookies()
+        if step.send:
+            written = write(self.stage, cue.operation, step.send, self.filler)
+            intent, request = Intent(cue.operation, written.inputs), written.request
+            breach = written.breach
+        else:
+            intent, request = cue.call(scope)
+        answer = await cue.speak(conversation, intent, request, scope, self.follower)
+        body = _text_of(conversation.turns[-1].response)
+        if step.name:
+            sent = (request.body or b"").decode(errors="replace")
+            scope.variables |= {f"{step.name}.Request": sent, f"{step.name}.Response": body}
+        if answer.outcome is Outcome.REFUSAL:
+            conversation.note_setback()
+        if not (step.may_fault or fault_fits(step.fault, answer)):
+            self._excuse(step, answer, breach)
+            cue.accuse_of_outcome(conversation, scope, answer)
+        self._check(cue, answer, body, breach)
+        cue.judge(conversation, scope)
+
+    def _check(self, cue: Cue, answer: Answer, body: str, breach: str) -> None:
+        step = cue.step
+        for number, check in enumerate(step.checks, 1):
+            if facts := failure(check, self.filler, answer.status, body):
+                self._excuse(step, answer, breach)
+                where = cue.where(self.conversation)
+                where += f", check '{check.name}'" if check.name else ""
+                message = f"{step.call} gave a wrong answer {where}: {facts}."
+                detail = f"{step.place} {self.case.name} {step.name} {number}"
+                self.conversation.accuse(Charge("expectation", message, detail, f"but {facts}"))
+
+    def _excuse(self, step: Step, answer: Answer, breach: str) -> None:
+        """A failure that the request itself may have caused is no charge against the service."""
+        meant = step.fault or any(status >= "400" for status in step.statuses)
+        if breach and answer.outcome is Outcome.REFUSAL and not meant:
+            self.conversation.doubt(
+                f"{step.place}: this step's request breaks the schema: {breach}."
+            )
+        if name := self.filler.escaped_markup:
+            self.conversation.doubt(
+                f"{step.place}: this step failed, but '{name}' looks like XML and was sent as text."
+                " Write that XML into the request itself."
+            )
+
+    def _give_up(self, reason: str) -> NoReturn:
+        self.stage.coverage.items[self.case].give_up(reason)
+        self.conversation.end()
+
+
+def _text_of(response: Response) -> str:
+    """Of a SOAP message with attachments, the envelope."""
+    kind, content = content_type_of(response.content_type), response.body
+    if kind.media_type == "multipart/related" and (
+        parts := unpacked(response.content_type, content)
+    ):
+        kind, content = content_type_of(parts[0].content_type), parts[0].content
+    declared = XML_ENCODING.match(content)
+    charset = kind.charset or (declared[1].decode() if declared else json.detect_encoding(content))
+    try:
+        return content.decode(charset, "replace").removeprefix("\ufeff")
+    except (LookupError, ValueError):
+        return content.decode(errors="replace")
