@@ -2,18 +2,21 @@
 
 import argparse
 import json
+import sys
 from dataclasses import asdict
 from pathlib import Path
 
+from certification.engine.credentials.model import CredentialError, Credentials
 from certification.engine.options import STRATEGIES, OptionError, Options
 from certification.engine.reports.junit import junit
 from certification.engine.run import audition
 from portal.cli.arguments import assignment, positive
+from portal.cli.sources import bundle_of
 from portal.cli.status import Status, UsageError
 from portal.cli.terminal import follow, tell
 from portal.network.policy import ANYWHERE, LOOPBACK, check_url, is_loopback
-from registry.descriptions.bundle import Bundle
 from registry.descriptions.specification import read_specification
+from registry.descriptions.wording import printable
 
 STATUSES = {
     "passed": Status.PASSED,
@@ -28,9 +31,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add(
         "paths",
         nargs="+",
-        type=Path,
         metavar="PATH",
-        help="the specification's files, folder or zip",
+        help="the specification's files, folder, zip or URL",
     )
     add("--endpoint", required=True, metavar="URL", help="where the service listens")
     add("--strategy", action="append", choices=STRATEGIES, help="repeatable; default: all")
@@ -59,6 +61,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
         metavar="K=V",
         help="a value for params.K",
     )
+    add("--credentials", type=Path, metavar="FILE", help="a YAML file of credentials")
     add("--binding", metavar="NAME", help="the WSDL binding to test")
     add(
         "--allow-side-effects",
@@ -71,7 +74,11 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> Status:
     options = _options(arguments)
-    specification = read_specification(Bundle.from_paths(arguments.paths))
+    try:
+        specification = read_specification(bundle_of(arguments.paths, options))
+    except CredentialError as error:
+        print(printable(str(error)), file=sys.stderr)
+        return Status.INCONCLUSIVE
     for path in filter(None, (arguments.json, arguments.junit)):
         # Found out now rather than after the run; and no earlier report is left to be misread.
         _write(path, b"")
@@ -107,7 +114,15 @@ def _options(arguments: argparse.Namespace) -> Options:
         timeout=arguments.timeout,
         params=dict(arguments.param),
         binding=arguments.binding,
+        credentials=_credentials(arguments.credentials) if arguments.credentials else None,
     )
+
+
+def _credentials(path: Path) -> Credentials:
+    from certification.engine.credentials.reading import load_credentials
+
+    # The user wrote the token URL, as they did the endpoint.
+    return load_credentials(path, token_policy=ANYWHERE)
 
 
 def _write(path: Path, content: bytes) -> None:

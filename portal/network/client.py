@@ -1,5 +1,6 @@
 """The one outbound HTTP client: many calls at once on libcurl, under an address policy."""
 
+import re
 import socket
 from time import monotonic, sleep
 from typing import Any, Generic, TypeVar
@@ -16,6 +17,12 @@ USER_AGENT = "Audition"
 MAX_IDLE_SECONDS = 1
 # Without this libcurl holds a large body back until the server invites it.
 NO_EXPECT = "Expect:"
+TLS_ALERT = re.compile(r"alert (\w+ )?(certificate|unknown ca|access denied|handshake|decrypt).*")
+# nginx completes the handshake, and then refuses with a page of its own.
+TLS_PAGE = re.compile(
+    rb"<title>400 (No required SSL certificate was sent|The SSL certificate error"
+    rb"|The plain HTTP request was sent to HTTPS port)"
+)
 
 Tag = TypeVar("Tag")
 
@@ -33,6 +40,7 @@ class Client(Generic[Tag]):
         self.policy, self.timeout, self.max_bytes = policy, timeout, max_bytes
         self._tls_options = _tls_options(tls) if tls else {}
         self.reuse_connections = True
+        self._was_answered = False
         self._multi = _new_multi()
         self._busy: dict[pycurl.Curl, tuple[Line, Tag]] = {}
 
@@ -77,7 +85,16 @@ class Client(Generic[Tag]):
     def _end(self, curl: pycurl.Curl, code: int, message: str) -> tuple[Tag, Response]:
         line, tag = self._busy.pop(curl)
         self._multi.remove_handle(curl)
-        return tag, line.response(code, message)
+        response = line.response(code, message)
+        if response.status:
+            self._was_answered = True
+        elif response.failure is Failure.DROPPED and line.is_secure and not self._was_answered:
+            # In TLS 1.3 a certificate is refused after the request has left, often by a bare reset.
+            response.failure = Failure.UNREACHABLE
+            response.cause = (
+                "it closed the TLS connection, as if it wanted another client certificate"
+            )
+        return tag, response
 
 
 class Line:
@@ -112,6 +129,10 @@ class Line:
         self._connected = False
         self._forbidden = ""
 
+    @property
+    def is_secure(self) -> bool:
+        return self._loaded is not None and self._loaded.url.lower().startswith("https:")
+
     def has_cookies(self) -> bool:
         return bool(self.curl.getinfo(pycurl.INFO_COOKIELIST))
 
@@ -132,7 +153,7 @@ class Line:
         if last is None or last.url != request.url:
             setopt(pycurl.URL, request.url.encode())
         if last is None or last.headers != request.headers:
-            setopt(pycurl.HTTPHEADER, _header_lines(request.headers))
+            self._load_headers(_header_lines(request.headers))
         if last is None or last.method != request.method:
             setopt(pycurl.CUSTOMREQUEST, request.method)
             setopt(pycurl.NOBODY, request.method == "HEAD")
@@ -141,6 +162,12 @@ class Line:
         elif request.method != "HEAD":
             setopt(pycurl.HTTPGET, True)
         self._loaded = request
+
+    def _load_headers(self, lines: list[bytes]) -> None:
+        # As a plain header it would go beside the line's own cookies, and servers read only one.
+        cookies = [each for each in lines if each.startswith(b"Cookie: ")]
+        self.curl.setopt(pycurl.COOKIE, b"; ".join(each[8:] for each in cookies) or None)
+        self.curl.setopt(pycurl.HTTPHEADER, [each for each in lines if each not in cookies])
 
     def response(self, code: int, message: str) -> Response:
         info, now = self.curl.getinfo, monotonic()
@@ -156,6 +183,9 @@ class Line:
         )
         if code:
             response.failure, response.cause = self._explain(code, message)
+        elif response.status == 400 and (page := TLS_PAGE.search(response.body, 0, 200)):
+            response.failure = Failure.UNREACHABLE
+            response.cause = f"its gateway refused the connection: {page[1].decode()}"
         return response
 
     def _explain(self, code: int, message: str) -> tuple[Failure, str]:
@@ -163,6 +193,9 @@ class Line:
             if self._forbidden and not self._connected:
                 return Failure.FORBIDDEN, f"the address {self._forbidden} is not admitted"
             return Failure.UNREACHABLE, message
+        if alert := TLS_ALERT.search(message):
+            reason = alert[0].partition(",")[0]
+            return Failure.UNREACHABLE, f"it wants another client certificate (TLS {reason})"
         if self._size > self._max_bytes:
             return Failure.TOO_LARGE, f"the answer went on past {self._max_bytes:,} bytes"
         if code == pycurl.E_OPERATION_TIMEDOUT:

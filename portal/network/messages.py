@@ -16,7 +16,7 @@ class Failure(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Tls:
-    """All PEM: a client certificate with its key, and authorities to trust beside the public ones."""
+    """All PEM: a client certificate with its key, and the only authorities to trust."""
 
     certificate: bytes = field(default=b"", repr=False)
     key: bytes = field(default=b"", repr=False)

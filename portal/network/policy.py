@@ -51,12 +51,20 @@ def check_url(url: str) -> None:
         raise ValueError(f"{url!r} holds a space, a backslash or a control character.")
 
 
+def origin_of(url: str) -> tuple[str, str, int]:
+    parts = urlsplit(url)
+    return (
+        parts.scheme,
+        parts.hostname or "",
+        parts.port or (443 if parts.scheme == "https" else 80),
+    )
+
+
 def resolve(url: str) -> list[tuple[str, int]]:
     """The addresses of a URL's host as of now, or none. Calls check again as they connect."""
-    parts = urlsplit(url)
-    port = parts.port or (443 if parts.scheme == "https" else 80)
+    _, host, port = origin_of(url)
     try:
-        found = socket.getaddrinfo(parts.hostname, port, type=socket.SOCK_STREAM)
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
         return []
     return [(str(each[4][0]), port) for each in found]

@@ -8,7 +8,7 @@ from portal.network.policy import AddressPolicy
 
 @dataclass(frozen=True, kw_only=True)
 class Basic:
-    username: str
+    username: str = field(repr=False)  # some services take a key here, with no password
     password: str = field(repr=False)
 
 
@@ -44,6 +44,7 @@ class UsernameToken:
     username: str
     password: str = field(repr=False)
     digest: bool = False
+    timestamp: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,3 +65,7 @@ class Credentials:
     ca: bytes = field(default=b"", repr=False)
     username_token: UsernameToken | None = None
     signature: Signature | None = None
+
+
+class CredentialError(Exception):
+    """A request cannot be given its credentials. The message says why."""

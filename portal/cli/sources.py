@@ -1,0 +1,43 @@
+"""A specification as the command line names it: paths, and at most one URL."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from portal.cli.status import UsageError
+from portal.network.policy import ANYWHERE, LOOPBACK, check_url, is_loopback, origin_of
+from registry.descriptions.bundle import Bundle, is_url
+from registry.descriptions.wording import printable
+
+if TYPE_CHECKING:
+    from certification.engine.options import Options
+
+
+def bundle_of(words: Sequence[str], options: "Options | None" = None) -> Bundle:
+    """The credentials in `options` also open a URL at the origin of their endpoint."""
+    urls = list(filter(is_url, words))
+    if len(urls) > 1:
+        raise UsageError(f"Give one URL only. Save {urls[1]} as a file, and give its path.")
+    fetched = _fetched(urls[0], options).files if urls else {}
+    bundle = Bundle.from_paths([Path(word) for word in words if not is_url(word)], fetched.items())
+    for gap in bundle.gaps:
+        print(printable(str(gap)), file=sys.stderr)
+    return bundle
+
+
+def _fetched(url: str, options: "Options | None") -> Bundle:
+    from certification.engine.credentials.signer import Signer
+    from registry.descriptions.fetching import bundle_from_url
+
+    try:
+        check_url(url)
+    except ValueError as error:
+        raise UsageError(str(error)) from error
+    policy = LOOPBACK if is_loopback(url) else ANYWHERE
+    if not options or origin_of(url) != origin_of(options.endpoint):
+        return bundle_from_url(url, policy, same_origin=True)
+    signer = Signer(options)
+    return bundle_from_url(
+        url, policy, same_origin=True, authorise=signer.authorise, tls=signer.tls
+    )
