@@ -14,6 +14,7 @@ COMMANDS = {
     "inspect": "Say what a specification holds, and what is wrong with it.",
     "sample": "Write valid requests for each operation.",
     "run": "Audition a service against a specification.",
+    "mock": "Serve a stand-in that obeys a specification.",
 }
 
 

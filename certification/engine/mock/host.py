@@ -1,0 +1,74 @@
+"""Serves a mock on loopback."""
+
+import socket
+import threading
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, Self
+
+import uvicorn
+
+from certification.engine.bindings.serving import Reply
+from certification.engine.mock.stand_in import MOST_BYTES
+
+Respond = Callable[[str, str, Mapping[str, str], bytes], Reply]
+Message = dict[str, Any]
+BACKLOG = 1_024
+
+
+class Host:
+    """Listens from the start, and raises `OSError` if it cannot. Serves within a `with` block."""
+
+    def __init__(self, respond: Respond, port: int = 0) -> None:
+        self._respond = respond
+        self._socket = socket.create_server(("127.0.0.1", port), backlog=BACKLOG)
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.address = f"http://127.0.0.1:{self._socket.getsockname()[1]}"
+        config = uvicorn.Config(
+            self._serve,
+            interface="asgi3",
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            timeout_keep_alive=300,
+            timeout_graceful_shutdown=1,
+        )
+        self._server = uvicorn.Server(config)
+        self._thread = threading.Thread(
+            target=self._server.run, args=([self._socket],), daemon=True
+        )
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._server.should_exit = True
+        self._thread.join()
+        self._socket.close()
+
+    def wait(self) -> None:
+        self._thread.join()
+
+    async def _serve(
+        self,
+        scope: Message,
+        receive: Callable[[], Awaitable[Message]],
+        send: Callable[[Message], Awaitable[None]],
+    ) -> None:
+        body, more = bytearray(), True
+        while more and len(body) <= MOST_BYTES:
+            message = await receive()
+            if message["type"] == "http.disconnect":
+                return
+            body += message["body"]
+            more = message["more_body"]
+        target = b"?".join(filter(None, (scope["raw_path"], scope["query_string"])))
+        headers = {k.decode(): v.decode(errors="replace") for k, v in scope["headers"]}
+        reply = self._respond(scope["method"], target.decode("latin-1"), headers, bytes(body))
+        lines = [(name.encode(), value.encode()) for name, value in reply.headers]
+        lines += [(b"Content-Length", b"%d" % len(reply.body))] * (reply.status != 204)
+        await send({"type": "http.response.start", "status": reply.status, "headers": lines})
+        await send({"type": "http.response.body", "body": reply.body})

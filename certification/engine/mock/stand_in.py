@@ -1,0 +1,120 @@
+"""A stand-in for a specification's service. It opens no socket, so anything can host it."""
+
+import re
+import threading
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from certification.engine.bindings.serving import (
+    Heard,
+    Incoming,
+    Reply,
+    Serving,
+    in_plain_text,
+    tidy,
+)
+from certification.engine.mock.conduct import Behaviour, CannotAnswer, Conduct, Reaction
+from certification.engine.mock.results import plainest
+from certification.engine.options import OptionError
+from certification.engine.values.valid import NoValue
+from registry.descriptions.bundle import Bundle
+from registry.descriptions.interface import Interface
+from registry.descriptions.specification import Specification
+from registry.descriptions.wording import series
+
+if TYPE_CHECKING:
+    from certification.engine.bindings.soap.serving_documents import Documents
+
+MOST_BYTES = 4 << 20
+# Neither a success nor a refusal, so no client and no audition takes it for the service's word.
+CANNOT_ANSWER = 502
+WSDL_QUERY = re.compile(r"wsdl(?:=(\d*))?", re.IGNORECASE)
+IN_HEADER = "".join(map(chr, range(32, 127)))
+
+
+class Mock:
+    """Safe to share between threads.
+
+    With the `bundle` that the specification was read from, a WSDL is served at `?wsdl`. It names
+    `address` as the service's, or else the host that was asked.
+    """
+
+    def __init__(
+        self,
+        specification: Specification,
+        params: Mapping[str, str],
+        *,
+        bundle: Bundle | None = None,
+        address: str = "",
+        behaviour: Behaviour | None = None,
+        serving: Serving | None = None,
+    ) -> None:
+        if missing := [name for name in specification.params if name not in params]:
+            raise OptionError(f"The mock needs a value for the parameter {series(missing)}.")
+        self._interface, self._bundle, self._address = specification.interface, bundle, address
+        self._serving = serving or serving_of(specification.interface)
+        self._behaviour = behaviour or Conduct(specification, params)
+        self._lock = threading.Lock()
+
+    def respond(self, method: str, target: str, headers: Mapping[str, str], body: bytes) -> Reply:
+        """`target` is the path and query below the mock's address, still percent-encoded."""
+        if len(body) > MOST_BYTES:
+            return in_plain_text(413, f"A request may hold at most {MOST_BYTES >> 20} MiB.")
+        request = Incoming(method, target, {k.lower(): v for k, v in headers.items()}, body)
+        with self._lock:
+            try:
+                reply, delay = self._reply(request)
+            except CannotAnswer as error:
+                return in_plain_text(CANNOT_ANSWER, f"The mock cannot answer: {error}.")
+            except RecursionError:
+                return in_plain_text(413, "The request is nested too deeply.")
+        if delay:
+            time.sleep(delay)
+        return reply
+
+    def _reply(self, request: Incoming) -> tuple[Reply, float]:
+        path, _, query = request.target.partition("?")
+        if request.method == "GET" and (asked := WSDL_QUERY.fullmatch(query)) and self._documents:
+            host = quote(request.headers.get("host", "localhost") + path, safe="/:[]%")
+            return self._documents.reply(asked[1], self._address or f"http://{host}"), 0
+        heard = self._serving.read(request)
+        if isinstance(heard, Reply):
+            return heard, 0
+        reaction = _refusal(heard) if heard.breach else self._behaviour(heard, time.monotonic())
+        reply = heard.responder.write(reaction.form, reaction.result, reaction.reason)
+        if reaction.reason:  # a declared body may have no room for it
+            reply.headers.append(
+                ("Audition-Reason", quote(tidy(reaction.reason), IN_HEADER).strip())
+            )
+        return reply, reaction.delay
+
+    @cached_property
+    def _documents(self) -> "Documents | None":
+        if self._bundle is None or self._interface.kind != "wsdl":
+            return None
+        from certification.engine.bindings.soap.serving_documents import Documents
+
+        return Documents(self._bundle, self._interface.file)
+
+
+def serving_of(interface: Interface) -> Serving:
+    # Each binding brings libraries that the other's users should not wait for.
+    if interface.kind == "wsdl":
+        from certification.engine.bindings.soap.serving import SoapServing
+
+        return SoapServing(interface)
+    from certification.engine.bindings.rest.serving import RestServing
+
+    return RestServing(interface)
+
+
+def _refusal(heard: Heard) -> Reaction:
+    form = heard.responder.form_for_invalid
+    reason = f"The request is not valid: {heard.breach.rstrip('.')}."
+    with suppress(NoValue):
+        return Reaction(form, plainest(form.shape, reason), reason)
+    return Reaction(form._replace(shape=None), None, reason)
