@@ -15,6 +15,7 @@ COMMANDS = {
     "sample": "Write valid requests for each operation.",
     "run": "Audition a service against a specification.",
     "mock": "Serve a stand-in that obeys a specification.",
+    "strength": "Say which faults a specification would catch, and which not.",
 }
 
 

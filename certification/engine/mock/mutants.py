@@ -1,0 +1,45 @@
+"""A mock with one fault put into it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from certification.engine.mock.conduct import Behaviour, Conduct
+from registry.descriptions.problems import Place
+from registry.descriptions.protocol import Protocol
+from registry.descriptions.specification import Specification
+
+Kind = Literal[
+    "input",
+    "result",
+    "boundary",
+    "clause",
+    "target",
+    "illegal call",
+    "refusal",
+    "set",
+    "fault",
+    "deadline",
+]
+
+
+@dataclass(eq=False, frozen=True)
+class Mutant:
+    """It follows a `changed` protocol, or is the right mock seen through a `distortion`."""
+
+    kind: Kind
+    description: str
+    place: Place
+    changed: tuple[Protocol, Protocol] | None = None
+    distortion: Callable[[Behaviour], Behaviour] | None = None
+
+
+def behaviour_of(
+    mutant: Mutant | None, specification: Specification, params: Mapping[str, str], seed: int
+) -> Behaviour:
+    if mutant and mutant.changed:
+        old, new = mutant.changed
+        protocols = [new if each is old else each for each in specification.protocols]
+        specification = replace(specification, protocols=protocols)
+    conduct = Conduct(specification, params, seed)
+    return mutant.distortion(conduct) if mutant and mutant.distortion else conduct
