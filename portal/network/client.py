@@ -189,13 +189,13 @@ class Line:
         return response
 
     def _explain(self, code: int, message: str) -> tuple[Failure, str]:
+        if alert := TLS_ALERT.search(message):
+            reason = alert[0].partition(",")[0]
+            return Failure.UNREACHABLE, f"TLS {reason}; it may want another client certificate"
         if not self._sent:
             if self._forbidden and not self._connected:
                 return Failure.FORBIDDEN, f"the address {self._forbidden} is not admitted"
             return Failure.UNREACHABLE, message
-        if alert := TLS_ALERT.search(message):
-            reason = alert[0].partition(",")[0]
-            return Failure.UNREACHABLE, f"it wants another client certificate (TLS {reason})"
         if self._size > self._max_bytes:
             return Failure.TOO_LARGE, f"the answer went on past {self._max_bytes:,} bytes"
         if code == pycurl.E_OPERATION_TIMEDOUT:

@@ -4,9 +4,10 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from math import ceil
 from time import monotonic
 from typing import Any
-from urllib.parse import quote, urldefrag, urlsplit
+from urllib.parse import parse_qs, quote, urldefrag, urlsplit
 
 from portal.network.client import fetch
 from portal.network.messages import Failure, Request, Response, Tls
@@ -105,12 +106,23 @@ class Fetcher:
                 self._files[url] = _document(response)
                 return url
             try:
-                url = joined(url, target)
+                url = self._without_keys(joined(url, target))
                 self._admit(url)
             except (ValueError, Unavailable) as error:
                 where = target.partition("?")[0]  # the query may echo a key
                 raise Unavailable(f"it redirects to {where}, but {error}") from error
         raise Unavailable(f"it redirects more than {MAX_REDIRECTS} times")
+
+    def _without_keys(self, url: str) -> str:
+        """A redirect may repeat an API key in its query, and must not make it part of a name."""
+        base, _, query = url.partition("?")
+        if not (self._authorise and query):
+            return url
+        keys = parse_qs(
+            urlsplit(self._authorise(Request("GET", self._url.split("?")[0])).url).query
+        )
+        kept = [pair for pair in query.split("&") if keys.keys().isdisjoint(parse_qs(pair))]
+        return f"{base}?{'&'.join(kept)}" if kept else base
 
     def _admit(self, url: str) -> None:
         try:
@@ -129,7 +141,7 @@ class Fetcher:
         request, tls = Request("GET", quote(url, URL_MARKS), (ACCEPT,)), None
         if origin_of(url) == origin_of(self._url):
             request, tls = self._authorise(request) if self._authorise else request, self._tls
-        seconds = min(SECONDS_EACH, self._deadline - monotonic())
+        seconds = min(SECONDS_EACH, ceil(self._deadline - monotonic()))
         response = fetch(request, self._policy, seconds, self._room, tls)
         self._room -= MAX_BYTES + 1 if response.failure is Failure.TOO_LARGE else len(response.body)
         self._check_limits()

@@ -51,9 +51,11 @@ class Mask:
         pieces = DIGEST.sub(rf"\1{MASK}", text).split(CUT)
         # Long texts are shortened, which may leave a secret's beginning or end.
         for index in range(1, len(pieces)):
-            for form in self._cuttable:
-                pieces[index - 1] = _without_beginning(pieces[index - 1], form)
-                pieces[index] = _without_beginning(pieces[index][::-1], form[::-1])[::-1]
+            before, after = pieces[index - 1 : index + 1]
+            if size := max((_overlap(before, form) for form in self._cuttable), default=0):
+                pieces[index - 1] = before[:-size] + MASK
+            if size := max((_overlap(form, after) for form in self._cuttable), default=0):
+                pieces[index] = MASK + after[size:]
         return CUT.join(pieces)
 
     def report(self, told: Told) -> Told:
@@ -90,13 +92,14 @@ class Mask:
         return value if (hidden := self.text(str(value))) == str(value) else hidden
 
 
-def _without_beginning(text: str, secret: str) -> str:
-    start = max(len(text) - len(secret), 0)
-    while len(secret) > SHORT and (start := text.find(secret[:SHORT], start)) >= 0:
-        if secret.startswith(text[start:]):
-            return text[:start] + MASK
+def _overlap(first: str, second: str) -> int:
+    """The length of the longest end of `first` with which `second` begins, unless it is short."""
+    start = max(len(first) - len(second), 0)
+    while len(second) >= SHORT and (start := first.find(second[:SHORT], start)) >= 0:
+        if second.startswith(first[start:]):
+            return len(first) - start
         start += 1
-    return text
+    return 0
 
 
 def _in_base64(secret: str) -> Iterator[str]:

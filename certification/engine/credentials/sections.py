@@ -75,7 +75,7 @@ class Section:
     def pem(self, key: str) -> bytes:
         text = self._string(key, required=True)
         if PEM_MARK not in text and self._folder and text.isprintable() and len(text) < 256:
-            text = self._file(key, self._folder / Path(text).expanduser())
+            text = self._file(key, self._folder / text)
         if PEM_MARK not in text:
             self.refuse(key, f"'{key}' must be PEM text, which starts with {PEM_MARK.strip()}.")
         if len(text) > MAX_PEM_BYTES:
