@@ -46,7 +46,9 @@ def failure(check: Check, filler: Filler, status: int, body: str) -> str:
         fits = (actual == wanted.strip()) != check.negated
         measure = f"the count of {subject}" if check.test == "count" else f"that {subject} exists"
         return "" if fits else f"{measure} is {actual}, expected {no}{wanted.strip()}"
-    if any(_fits(check, each, wanted) for each in found) != check.negated:
+    is_blank = check.test == "equals" and is_json_path(path) and found in ([], [None], [[]])
+    fits = (is_blank and not wanted) or any(_fits(check, each, wanted) for each in found)
+    if fits != check.negated:
         return ""
     if not path and check.test != "equals":
         verb = check.test if check.negated else f"does not {'match' if is_pattern else 'contain'}"

@@ -23,7 +23,7 @@ from registry.descriptions.openapi.parameters import TEMPLATE
 from registry.descriptions.shapes import Fields
 from registry.descriptions.suite import Message
 from registry.descriptions.validity import typed
-from registry.descriptions.wsdl.model import WsdlInterface, WsdlOperation
+from registry.descriptions.wsdl.model import Signature, WsdlInterface, WsdlOperation
 
 HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 # The connection decides these.
@@ -35,11 +35,16 @@ DECLARED_ENCODING = re.compile(r"""\A(<\?xml[^>]*?)\s+encoding\s*=\s*["'][^"']*[
 
 @dataclass(slots=True)
 class Written:
-    """`breach` says how the request breaks the schema, if it does."""
+    """`breach` says how the request breaks the schema, if it does.
+
+    `respelt` holds the namespace of the SOAP version that was sent and of the one that was written,
+    where they differ.
+    """
 
     request: Request
     inputs: Fields
     breach: str
+    respelt: tuple[str, str] | None = None
 
 
 def obstacle(operation: Operation, message: Message) -> str:
@@ -49,11 +54,6 @@ def obstacle(operation: Operation, message: Message) -> str:
     if isinstance(operation, RestOperation):
         missing = [each for each in TEMPLATE.findall(operation.path) if each not in message.path]
         return f"it has no value for '{missing[0]}' in {operation.path}" if missing else ""
-    assert isinstance(operation, WsdlOperation)
-    own = operation.signatures[0].binding.version
-    used = [number for number, each in BY_NUMBER.items() if each.namespace in message.body]
-    if used and own not in used:
-        return f"it is written in SOAP {used[0]}, so the run needs a binding of that version"
     return ""
 
 
@@ -73,21 +73,17 @@ def write(stage: Stage, operation: Operation, message: Message, filler: Filler) 
 def _soap(
     stage: Stage, operation: WsdlOperation, message: Message, filler: Filler, given: dict[str, str]
 ) -> Written:
-    interface = stage.specification.interface
-    assert isinstance(interface, WsdlInterface)
     escape = escape_for(message.body) if message.body.lstrip().startswith("$") else in_xml
-    body = _encoded(filler.fill(message.body, escape).lstrip())
-    readings = []
-    for signature in operation.signatures:
-        reader = MessageReader(
-            signature.input, Reader(signature.input.encoded), interface.validator
-        )
-        try:
-            readings.append((*reader.read(open_envelope("text/xml", body)), signature))
-        except (NoEnvelope, RecursionError) as instead:
-            readings.append((None, f"it is {instead}", signature))
+    text = filler.fill(message.body, escape).lstrip()
+    version, respelt = BY_NUMBER[operation.signatures[0].binding.version], None
+    for other in BY_NUMBER.values():
+        if other.namespace in text and version.namespace not in text:
+            respelt = version.namespace, other.namespace
+            text = text.replace(other.namespace, version.namespace)
+    body = _encoded(text)
+    readings = ((*_read(stage, each, body), each) for each in operation.signatures)
     inputs, breach, signature = min(readings, key=lambda each: bool(each[1]))
-    version, action = BY_NUMBER[signature.binding.version], quote(signature.soap_action, PRINTABLE)
+    action = quote(signature.soap_action, PRINTABLE)
     usual = {"Content-Type": f"{version.media_type}; charset=utf-8"}
     if version is SOAP11:
         usual["Soapaction"] = f'"{action}"'
@@ -95,7 +91,17 @@ def _soap(
         usual["Content-Type"] += f'; action="{action}"'
     _stay_safe(stage, breach, given, usual)
     request = Request("POST", stage.options.endpoint, _lines(usual | given), body)
-    return Written(request, inputs or {}, breach)
+    return Written(request, inputs or {}, breach, respelt)
+
+
+def _read(stage: Stage, signature: Signature, body: bytes) -> tuple[Fields | None, str]:
+    interface, message = stage.specification.interface, signature.input
+    assert isinstance(interface, WsdlInterface)
+    reader = MessageReader(message, Reader(message.encoded), interface.validator)
+    try:
+        return reader.read(open_envelope("text/xml", body))
+    except (NoEnvelope, RecursionError) as instead:
+        return None, f"it is {instead}"
 
 
 def _rest(

@@ -14,7 +14,7 @@ from certification.engine.dialogue import Dialogue
 from certification.engine.findings import Charge
 from certification.engine.literal.checks import failure
 from certification.engine.literal.filling import Filler
-from certification.engine.literal.messages import write
+from certification.engine.literal.messages import Written, write
 from certification.engine.stage import Stage
 from certification.engine.tracker import fault_fits
 from certification.engine.turns import Intent
@@ -25,6 +25,10 @@ from registry.descriptions.shapes import Fields
 from registry.descriptions.suite import Case, Jump, Label, Let, Step, Wait
 
 MOST_LOOPS = 100
+OTHER_VERSION = (
+    "this step was written for the other version of SOAP, whose faults differ."
+    " Choose a binding of that version."
+)
 XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""")
 # What the cases of each run have given for later ones to take.
 GIVEN: WeakKeyDictionary[Stage, Fields] = WeakKeyDictionary()
@@ -90,46 +94,49 @@ class Performance:
                 raise Undefined(f"nothing was found for '{name}'")
 
     async def _call(self, cue: Cue) -> None:
-        conversation, step, scope, breach = self.conversation, cue.step, self.scope, ""
+        conversation, step, scope = self.conversation, cue.step, self.scope
         if not self.case.cookies:
             conversation.line.forget_cookies()
         if step.send:
             written = write(self.stage, cue.operation, step.send, self.filler)
-            intent, request = Intent(cue.operation, written.inputs), written.request
-            breach = written.breach
+            intent = Intent(cue.operation, written.inputs)
         else:
             intent, request = cue.call(scope)
-        answer = await cue.speak(conversation, intent, request, scope, self.follower)
-        body = _text_of(conversation.turns[-1].response)
+            written = Written(request, intent.inputs, "")
+        answer = await cue.speak(conversation, intent, written.request, scope, self.follower)
+        texts = (
+            (written.request.body or b"").decode(errors="replace"),
+            _text_of(conversation.turns[-1].response),
+        )
+        sent, body = (each.replace(*written.respelt) if written.respelt else each for each in texts)
         if step.name:
-            sent = (request.body or b"").decode(errors="replace")
             scope.variables |= {f"{step.name}.Request": sent, f"{step.name}.Response": body}
+        self._judge(cue, written, answer, body)
+
+    def _judge(self, cue: Cue, written: Written, answer: Answer, body: str) -> None:
+        conversation, step = self.conversation, cue.step
         if answer.outcome is Outcome.REFUSAL:
             conversation.note_setback()
         if not (step.may_fault or fault_fits(step.fault, answer)):
-            self._excuse(step, answer, breach)
-            cue.accuse_of_outcome(conversation, scope, answer)
-        self._check(cue, answer, body, breach)
-        cue.judge(conversation, scope)
-
-    def _check(self, cue: Cue, answer: Answer, body: str, breach: str) -> None:
-        step = cue.step
+            self._excuse(step, answer, written.breach)
+            cue.accuse_of_outcome(conversation, self.scope, answer)
         for number, check in enumerate(step.checks, 1):
             if facts := failure(check, self.filler, answer.status, body):
-                self._excuse(step, answer, breach)
-                where = cue.where(self.conversation)
-                where += f", check '{check.name}'" if check.name else ""
+                self._excuse(step, answer, written.breach)
+                if written.respelt and answer.outcome is Outcome.REFUSAL:
+                    conversation.doubt(f"{step.place}: {OTHER_VERSION}")
+                where = cue.where(conversation) + (f", check '{check.name}'" if check.name else "")
                 message = f"{step.call} gave a wrong answer {where}: {facts}."
                 detail = f"{step.place} {self.case.name} {step.name} {number}"
-                self.conversation.accuse(Charge("expectation", message, detail, f"but {facts}"))
+                conversation.accuse(Charge("expectation", message, detail, f"but {facts}"))
+        cue.judge(conversation, self.scope)
 
     def _excuse(self, step: Step, answer: Answer, breach: str) -> None:
         """A failure that the request itself may have caused is no charge against the service."""
         meant = step.fault or any(status >= "400" for status in step.statuses)
         if breach and answer.outcome is Outcome.REFUSAL and not meant:
-            self.conversation.doubt(
-                f"{step.place}: this step's request breaks the schema: {breach}."
-            )
+            message = f"{step.place}: this step's request breaks the schema: {breach}."
+            self.conversation.doubt(message)
         if name := self.filler.escaped_markup:
             self.conversation.doubt(
                 f"{step.place}: this step failed, but '{name}' looks like XML and was sent as text."

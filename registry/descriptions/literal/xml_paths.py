@@ -1,5 +1,6 @@
 """XPath 2.0 after `declare namespace` lines, with nothing that reaches outside the message."""
 
+import json
 import re
 from functools import lru_cache
 from typing import Any, cast
@@ -8,6 +9,8 @@ from elementpath import ElementPathError, XPath2Parser, XPathContext, XPathNode,
 from lxml import etree
 
 from registry.descriptions.expressions.operators import Undefined
+from registry.descriptions.literal.json_paths import Number
+from registry.descriptions.literal.json_view import NAMESPACE, View
 from registry.descriptions.wording import clipped
 from registry.descriptions.xml import Element, parser
 
@@ -37,20 +40,40 @@ def root_of(text: str) -> Element | None:
 
 def verify(path: str) -> None:
     """An undeclared prefix passes, since the message may declare it."""
-    unknown = (each for each in PREFIX.findall(path) if each not in Parser.DEFAULT_NAMESPACES)
-    _compiled(path, tuple((each, "urn:unknown") for each in unknown))
+    _compiled(path, _all_bound(path, "urn:unknown"))
+
+
+def _all_bound(path: str, namespace: str) -> Namespaces:
+    prefixes = PREFIX.findall(path)
+    return tuple((each, namespace) for each in prefixes if each not in Parser.DEFAULT_NAMESPACES)
 
 
 def select_xml(text: str, path: str) -> list[Any]:
     if not text.strip():
         return []
-    if (root := root_of(text)) is None:
-        raise Undefined(f"the XPath '{shown(path)}' is put to a message that is not XML")
-    return select_in(root, path)
+    root = root_of(text)
+    return _select_in_json(text, path) if root is None else select_in(root, path)
 
 
-def select_in(root: Element, path: str) -> list[Any]:
-    token = _compiled(path, _prefixes(root))
+def _select_in_json(text: str, path: str) -> list[Any]:
+    """SoapUI takes the namespace from the endpoint, so here every prefix fits."""
+    bare = DECLARATION.sub("", path).strip().removesuffix("/text()")
+    try:
+        view = View(
+            json.loads(text, parse_float=Number), "Fault" if "Fault" in bare else "Response"
+        )
+    except (ValueError, RecursionError):
+        raise Undefined(f"the XPath '{shown(path)}' is put to a text that is not XML") from None
+    found = select_in(view.root, bare, (*_all_bound(bare, NAMESPACE), ("", NAMESPACE)))
+    values = [view.values[each] if isinstance(each, etree._Element) else each for each in found]
+    is_unsure = not view.is_whole and values in ([], ["0"], ["false"])
+    if is_unsure or any(isinstance(each, dict | list) for each in values):
+        raise Undefined(f"the XPath '{shown(path)}' cannot be put to this JSON. Use a JSONPath")
+    return ["" if each is None else each for each in values]
+
+
+def select_in(root: Element, path: str, namespaces: Namespaces = ()) -> list[Any]:
+    token = _compiled(path, namespaces or _prefixes(root))
     try:
         found = token.select(XPathContext(cast(Any, root.getroottree())))
         return [_plain(token, each) for each in found]

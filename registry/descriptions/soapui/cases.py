@@ -133,7 +133,12 @@ class CaseReader:
         for name in properties_of(config):
             if name not in returned:
                 value = outer.read(name_of(step), name)
-                self.script.append(Let(place=place, values={inner.assign(case, name): value}))
+                if keeps := is_on(config, "ignoreEmptyProperties"):
+                    inner.declare(inner.variable(case, name), properties_of(case).get(name, ""))
+                values = {inner.assign(case, name): value}
+                self.script.append(
+                    Let(place=place, values=values, if_empty="keep" if keeps else "set")
+                )
         if suite is not outer.owners["#TestSuite#"]:
             self._note_scripts(suite, f"the suite '{name_of(suite)}'")
         self._add_case(inner)

@@ -11,6 +11,7 @@ from registry.descriptions.suite import Template
 
 WORDS = r"passw(?:or)?d|passphrase|pwd|secret|api[-_]?key|(?:access|auth)[-_]?token|authorization"
 SECRET_NAME = re.compile(WORDS, re.IGNORECASE)
+NO_SECRETS = ("", "?", "true", "false")
 NAME = rf"(?P<name>[\w.-]{{0,40}}(?:{WORDS}))"
 IN_XML = re.compile(
     rf"<(?:[\w.-]{{1,40}}:)?{NAME}(?:\s[^<>]{{0,400}})?(?<!/)>"
@@ -28,7 +29,7 @@ class Passwords:
 
     def hidden(self, name: str, value: Template) -> Template:
         """The value of a property or a field; a placeholder in its stead if it is a password."""
-        if not SECRET_NAME.search(name) or value.strip() in ("", "?") or "${" in value:
+        if not SECRET_NAME.search(name) or value.strip() in NO_SECRETS or "${" in value:
             return value
         if value not in self._names:
             name = re.sub(r"\W", "_", name)
