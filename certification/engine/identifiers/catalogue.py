@@ -34,7 +34,12 @@ class Catalogue:
     def __init__(self, operations: list[Operation]) -> None:
         self._operations, self._offers = operations, Offers(operations)
         self.creators = self._offers.creators
-        self._targets = {each: self._target(each) for each in operations if self.changes(each)}
+        self._targets: dict[Operation, Leaf | None] = {}
+        self._keys: set[str] = set()
+        # Removers come first, since they show which field is a thing's key.
+        for each in sorted(filter(self.changes, operations), key=lambda e: not _wipes(e)):
+            self._targets[each] = target = self._target(each)
+            self._keys.update([target.key] if target else [])
 
     def needs(self, operation: Operation, inputs: Fields) -> list[Need]:
         """One for each identifier in this message. In a path the innermost comes first."""
@@ -140,14 +145,19 @@ class Catalogue:
             return max(placed, key=lambda each: parameters.index(str(each.path[0])))
         fed = [each for each in leaves if self._feeds(operation, each)]
         ids = [each for each in leaves if self._offers.is_id(each)]
+        plain = [each for each in fed if each not in ids]
         candidates = [
             *(each for each in ids if each.identifies(thing)),
             *(each for each in fed if each.key.startswith(thing) and each in ids),
-            *(each for each in fed if each not in ids),  # a natural key, such as an ISBN
+            *(each for each in plain if _wipes(operation) or each.key in self._keys),  # an ISBN
             # `setLimit(token, limit)` stays within the token; `removePet(token, name)` may not.
-            *(ids if ids == leaves or verb(operation) not in names.WIPING else ()),
+            *(ids if ids == leaves or not (_wipes(operation) or plain) else ()),
         ]
         return next(iter(candidates), None)
+
+
+def _wipes(operation: Operation) -> bool:
+    return verb(operation) in names.WIPING
 
 
 def _outline(leaf: Leaf) -> list[str]:

@@ -6,7 +6,7 @@ from random import Random
 from urllib.parse import unquote
 
 from certification.engine.identifiers.catalogue import Catalogue, Need, Role
-from certification.engine.identifiers.names import route
+from certification.engine.identifiers.names import route, successes
 from certification.engine.identifiers.offers import Feed
 from certification.engine.solving.composer import Pins
 from certification.engine.solving.strangers import has_strangers, stranger
@@ -104,7 +104,7 @@ class Holdings:
             # It may have found or replaced a thing that was there.
             names = [each.leaf.path for each in needs if each.role is Role.NAMES]
             is_fresh = any(value_at(inputs, path) in self._strangers for path in names)
-            created = is_fresh or "201" not in getattr(operation, "replies", ())
+            created = is_fresh or successes(operation) != {"200", "201"}
             created &= not any(_is_pinned(path, inputs, pins) for path in names)
         result = turn.answer.result if turn.answer else None
         self.held.append(Holding(operation, inputs, result, _located(turn), created, picked))

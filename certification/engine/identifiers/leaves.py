@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from certification.engine.identifiers.names import ID_WORDS, held_in, words
+from certification.engine.identifiers.names import ID_WORDS, held_in, is_reference, words
 from registry.descriptions.paths import Path, fields_of
 from registry.descriptions.shapes import Anything, Many, Number, OneOf, Shape, Text, Value
 
@@ -26,7 +26,8 @@ class Leaf(NamedTuple):
 
     @property
     def is_id(self) -> bool:
-        return bool(self.words) and self.words[-1] in ID_WORDS
+        around = [each for each in self.path if isinstance(each, str)][-2:-1]
+        return bool(self.words) and (self.words[-1] in ID_WORDS or any(map(is_reference, around)))
 
     @property
     def key(self) -> str:

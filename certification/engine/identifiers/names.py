@@ -13,12 +13,22 @@ ID_WORDS = ("id", "uuid", "guid", "sid", "identifier", "key", "token", "handle")
 LABEL_WORDS = ("number", "no", "code", "ref", "reference", "name", "slug")
 WRAPPERS = frozenset(
     {"data", "item", "result", "return", "response", "request", "content", "body", "payload"}
-    | {"arg", "param", "parameter", "input", "output", "resource"}
+    | {"arg", "param", "parameter", "input", "output", "resource", "array"}
 )
 PREPOSITIONS = frozenset({"by", "to", "for", "from", "in", "of", "with"})
 # In both, the surest come first.
-CREATING = ("create", "insert", "new", "register", "add", "open", "place", "make", "upload")
-CREATING += ("submit", "start")
+CREATING = (
+    "create",
+    "insert",
+    "new",
+    "register",
+    "add",
+    "open",
+    "place",
+    "upload",
+    "submit",
+    "start",
+)
 REMOVING = ("DELETE", "delete", "remove", "destroy", "drop", "unregister", "cancel", "close")
 WIPING = frozenset({*REMOVING, "purge", "clear", "reset", "wipe", "erase", "truncate", "flush"})
 CHANGING = WIPING | {"PUT", "PATCH", "update", "modify", "edit", "set", "change", "rename"}
@@ -42,6 +52,15 @@ def route(operation: Operation) -> tuple[str, ...]:
 
 def in_path(operation: Operation) -> tuple[str, ...]:
     return getattr(operation, "path_parameters", ())
+
+
+def successes(operation: Operation) -> set[str]:
+    """The statuses declared. Some generators add an empty 201 to every 200, which says nothing."""
+    replies = getattr(operation, "replies", {})
+    is_filler = {"200", "201"} <= replies.keys() and (
+        replies["200"].content and not replies["201"].content
+    )
+    return {"200"} if is_filler else {"200", "201"}.intersection(replies)
 
 
 def position(operation: Operation, parameter: str) -> int:
@@ -72,7 +91,14 @@ def held_in(name: str, holder: str) -> str:
     """`data`, `addPetResult` and `newPet` hold the same thing as what is around them."""
     named = words(name)
     is_wrapper = not named or named[-1] in WRAPPERS or named == ("new", holder)
-    return holder if is_wrapper else "".join(named)
+    if is_wrapper:
+        return holder
+    return ("".join(named[:-1]) or holder) if is_reference(name) else "".join(named)
+
+
+def is_reference(name: str) -> bool:
+    """Whether a record of this name, such as `customerHandle`, only points at a thing."""
+    return not {"ref", "reference", *ID_WORDS}.isdisjoint(words(name)[-1:])
 
 
 def _verbs(named: tuple[str, ...]) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """Which operations create things, and which identifiers each hands out."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -27,7 +27,7 @@ class Offers:
     """Indexed once, so that each question costs the same however many operations there are."""
 
     def __init__(self, operations: list[Operation]) -> None:
-        self.nouns = {noun(each) for each in operations} - {""}
+        self._nouns = Counter(filter(None, map(noun, operations)))
         self._at: defaultdict[tuple[str, ...], list[Operation]] = defaultdict(list)
         for operation in operations:
             self._at[route(operation)].append(operation)
@@ -69,12 +69,11 @@ class Offers:
                 self._makers[thing] is operation
                 or not any(each.identifies(thing) for each in declared(operation.request, thing))
             )
-        says_so = "201" in getattr(operation, "replies", ())
+        says_so = "201" in names.successes(operation)
         if address[-1] == "{}":
             is_posted = any(verb(each) == "POST" for each in self._at.get(address[:-1], ()))
-            return verb(operation) in ("PUT", "POST") and (
-                says_so or (verb(operation) == "PUT" and not is_posted)
-            )
+            is_put = verb(operation) == "PUT" or (verb(operation) == "POST" and says_so)
+            return is_put and not is_posted
         named = names.words(operation.declared_name)
         is_likely = (*address, "{}") in self._at or not set(named[:1]).isdisjoint(names.CREATING)
         is_likely &= names.SEARCHING.isdisjoint((*named, *names.words(address[-1])))
@@ -98,7 +97,10 @@ class Offers:
     def is_id(self, leaf: Leaf) -> bool:
         name = "".join(leaf.words)
         labels = (word for word in names.LABEL_WORDS if name.endswith(word))
-        return leaf.is_id or any(name.removesuffix(word) in self.nouns for word in labels)
+        # The `number` of `blockCard` is an identifier where other operations are about cards too.
+        is_numbered = name in ("number", "no") and self._nouns[leaf.holder] > 1
+        is_labelled = any(name.removesuffix(word) in self._nouns for word in labels)
+        return leaf.is_id or is_numbered or is_labelled
 
     def _is_own(self, leaf: Leaf, thing: str) -> bool:
         is_label = any(leaf.key == thing + word for word in names.LABEL_WORDS)

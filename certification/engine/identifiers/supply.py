@@ -11,7 +11,7 @@ from certification.engine.conversation import Over, Spent
 from certification.engine.dialogue import Dialogue
 from certification.engine.identifiers.catalogue import Need, Role
 from certification.engine.identifiers.holdings import Holding, Holdings, Lacking
-from certification.engine.identifiers.names import in_path
+from certification.engine.identifiers.names import in_path, successes
 from certification.engine.solving.composer import Manner, Pins, first_values, pinned
 from certification.engine.solving.placing import placed
 from certification.engine.turns import Intent
@@ -117,7 +117,7 @@ class Supply:
         stage = self.stage
         if target := stage.catalogue.target(operation):
             if value_at(inputs, target.path) is None:
-                return placed(operation.request, inputs, target.path, simplest(target.shape))
+                inputs = placed(operation.request, inputs, target.path, simplest(target.shape))
         elif stage.catalogue.changes(operation) and not (
             stage.planners or operation.name in stage.specification.inputs
         ):
@@ -142,7 +142,7 @@ class Supply:
         left, name = self.stage.left_behind, holding.operation.name
         if (value := next((each for each in values if each is not None), None)) is not None:
             left[name].append(written(value))
-        elif "201" in getattr(holding.operation, "replies", ()):
+        elif "201" in successes(holding.operation):
             left[name].append("one without an id")
 
     async def _obtain(self, operation: Operation, need: Need, chain: tuple[Operation, ...]) -> None:

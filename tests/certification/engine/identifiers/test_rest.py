@@ -7,6 +7,7 @@ from tests.certification.engine.identifiers.kennel import (
     CRUD,
     ID,
     NAMED,
+    OWNER,
     THEIRS,
     VETS,
     Kennel,
@@ -96,6 +97,36 @@ def test_a_link_feeds_a_field_whose_name_says_nothing():
 
     paths = {"/owners": {"post": add}, "/people/{whoid}": {"delete": operation("deleteOwner")}}
     report = run(kennel := Elsewhere(), paths, max_calls=100)
+    assert report.verdict == "passed", report.summary
+    assert kennel.things == THEIRS
+
+
+def declaring(created, found):
+    add = operation("addOwner", NAMED, 201, created)
+    add["responses"] |= operation("", answer=found)["responses"]
+    return {"/owners": {"post": add}, **only("/owners/{id}")}
+
+
+def test_a_thing_that_a_call_only_found_is_not_taken_for_the_runs_own():
+    class FindsOrCreates(Kennel):
+        def answer(self, method, path, body):
+            if method == "POST" and body == {"name": "rex"}:
+                return 200, {"data": self.things["/owners/1"]}
+            return super().answer(method, path, body)
+
+    owner = record("data", data=OWNER)
+    report = run(kennel := FindsOrCreates(), declaring(owner, owner))
+    assert report.verdict == "passed", report.summary
+    assert (kennel.trespasses, kennel.things) == ([], THEIRS)
+
+
+def test_a_201_that_a_generator_added_does_not_hide_what_a_200_created():
+    class Always200(Kennel):
+        def answer(self, method, path, body):
+            status, thing = super().answer(method, path, body)
+            return 200 if status == 201 else status, thing
+
+    report = run(kennel := Always200(), declaring(None, record("data", data=OWNER)))
     assert report.verdict == "passed", report.summary
     assert kennel.things == THEIRS
 

@@ -44,6 +44,10 @@ def wsdl(operations):
     )
 
 
+def answer_to(name, content):
+    return envelope(f'<{name}Response xmlns="urn:t">{content}</{name}Response>')
+
+
 class Bank:
     """Takes a missing id for all of them. `touched` are the things that calls named."""
 
@@ -60,11 +64,7 @@ class Bank:
         if content is None:
             reason = f"<faultcode>s:Client</faultcode><faultstring>{escape(name)}?</faultstring>"
             return 500, "text/xml", envelope(f"<s:Fault>{reason}</s:Fault>")
-        return (
-            200,
-            "text/xml",
-            envelope(f'<{name}Response xmlns="urn:t">{content}</{name}Response>'),
-        )
+        return 200, "text/xml", answer_to(name, content)
 
     def _answer(self, name, fields):
         if name == "listAccounts":
@@ -97,6 +97,35 @@ def test_a_correct_service_passes_and_is_left_as_it_was_found():
     assert not bank.touched & THEIRS
     assert bank.things == THEIRS
     assert report.notes == []
+
+
+def test_a_record_that_points_at_a_thing_holds_its_id():
+    def nested(name):
+        content = f"<xs:complexType>{sequence(element('Number', INT))}</xs:complexType>"
+        return f'<xs:element name="{name}">{content}</xs:element>'
+
+    operations = {
+        "Unit_Create": ([element("name")], [nested("Unit_CreateResult")]),
+        "Unit_Book": ([nested("unitHandle")], []),
+        "Unit_Delete": ([nested("unitHandle")], []),
+    }
+    numbers, units, named = count(5), set(), set()
+
+    def service(call):
+        request = etree.fromstring(call.body)[-1][0]
+        name, content = etree.QName(request).localname, ""
+        if name == "Unit_Create":
+            units.add(number := str(next(numbers)))
+            content = f"<Unit_CreateResult><Number>{number}</Number></Unit_CreateResult>"
+        else:
+            named.add(number := request.findtext(".//{urn:t}Number"))
+            units.difference_update([number] if name == "Unit_Delete" else [])
+        return 200, "text/xml", answer_to(name, content)
+
+    report = run(service, operations, strategies=("disciplined",))
+    assert report.verdict == "passed", report.summary
+    assert min(map(int, named)) == 5
+    assert units == set()
 
 
 @pytest.mark.parametrize("name", ["closeAccount", "userDelete", "updateUser"])
