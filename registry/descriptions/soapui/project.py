@@ -26,7 +26,7 @@ from registry.descriptions.soapui.properties import Draft, Ledger, Properties
 from registry.descriptions.soapui.routes import Route, route_of
 from registry.descriptions.suite import Suite
 from registry.descriptions.wsdl.reader import read_wsdl
-from registry.descriptions.xml import Element
+from registry.descriptions.xml import Element, local, parse, tag_of
 
 OUTLINE_SUFFIX = ".openapi.json"
 
@@ -90,7 +90,7 @@ class Project:
                 document = read_documents(first, bundle.files[first])[0]
                 assert isinstance(document, Mapping)
                 return read_openapi(bundle, first, document)
-            if first:
+            if first and local(tag_of(parse(first, bundle.files[first]))) == "definitions":
                 return read_wsdl(bundle, [first])
         except SpecificationError as error:
             self.warnings += error.problems

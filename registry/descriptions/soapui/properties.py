@@ -113,6 +113,8 @@ class Properties:
         if path and (flaw := path_flaw(path := self.expand(path, inline=True))):
             raise Unrunnable(f"has a fault: {flaw}")
         tail = f"#{path}}}" if path else "}"
+        if [inside for _, inside in split(f"${{{tail}")] != [tail[:-1], None]:
+            raise Unrunnable("has a path with a stray brace")
         if holder in OUTSIDE:
             return f"${{{PARAMS}{identifier(name)}{tail}"
         owner = self.owner(holder)

@@ -47,6 +47,8 @@ def assignments(step: Element, place: Place, properties: Properties) -> Iterator
 
 
 def body_with_transfers(body: str, step: Element, properties: Properties) -> Template:
+    if MARK[0] in body:
+        raise Unrunnable("holds the private character U+E000, which is not supported")
     variables: list[str] = []
     for transfer in (t for each in enabled(properties.steps) for t in _transfers(each)):
         if text(transfer, "targetStep") == name_of(step) and _is_into_request(transfer):
