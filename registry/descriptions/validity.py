@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache, lru_cache
-from typing import Any
+from functools import cache
+from typing import Any, TypeVar
 
 from registry.descriptions.moments import Moment
 from registry.descriptions.shapes import (
@@ -48,8 +48,21 @@ FORMATS = {
 }
 
 
-# What is worked out about a shape is kept for the shapes used most lately.
-per_shape = lru_cache(maxsize=8_192)
+Key = TypeVar("Key", bound=Shape | Group)
+Found = TypeVar("Found")
+
+
+def per_shape(work_out: Callable[[Key], Found]) -> Callable[[Key], Found]:
+    """Keeps the result on the shape itself, so that it lives no longer than its specification."""
+    name = f"{work_out.__module__}.{work_out.__name__}"
+
+    def kept(shape: Key) -> Found:
+        known: dict[str, Found] = vars(shape)
+        if name not in known:
+            known[name] = work_out(shape)
+        return known[name]
+
+    return kept
 
 
 @dataclass(eq=False, kw_only=True)

@@ -1,9 +1,11 @@
+import gc
+import weakref
 from decimal import Decimal
 
 import pytest
 
 from registry.descriptions.shapes import Anything, Flag, Group, Many, Temporal, Text, record_of
-from registry.descriptions.validity import typed, violation, written
+from registry.descriptions.validity import per_shape, typed, violation, written
 from tests.certification.engine.values.shapes import PAYMENT, choice, day, field, number
 
 VALID = {"amount": 1, "currency": "EUR", "cash": True}
@@ -59,3 +61,13 @@ def test_a_literal_takes_its_shapes_type_where_it_can(shape, literal, value):
 def test_scalars_are_written_as_schemas_spell_them():
     values = (True, Decimal("1E+3"), Decimal("1E-7"), Decimal("-Infinity"))
     assert list(map(written, values)) == ["true", "1000", "0.0000001", "-INF"]
+
+
+def test_what_is_kept_for_a_shape_does_not_keep_the_shape_alive():
+    wrapped = per_shape(lambda shape: [shape])
+    shape = Text()
+    assert wrapped(shape) is wrapped(shape)
+    watched = weakref.ref(shape)
+    del shape
+    gc.collect()
+    assert watched() is None
