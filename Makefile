@@ -3,8 +3,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 LOCK := requirements.lock
 INSTALL := $(BIN)/python -m pip install --quiet --constraint $(LOCK)
+NODE_STACK := tests/interop/stacks/node
 
-.PHONY: demo test check drills bench lock
+.PHONY: demo test check interop drills bench lock
 
 demo: .venv/installed
 	$(BIN)/audition serve --demo $(ARGS)
@@ -19,6 +20,9 @@ check: .venv/installed-dev
 	AUDITION_SECRET_KEY=unused $(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
+interop: .venv/installed-dev $(NODE_STACK)/node_modules
+	$(BIN)/pytest tests/interop --numprocesses auto --maxprocesses 4 $(ARGS)
+
 drills: .venv/installed-dev
 	$(BIN)/pytest tests/drills $(ARGS)
 
@@ -29,6 +33,9 @@ bench: .venv/installed-dev
 lock: | $(BIN)/uv
 	$(BIN)/uv pip compile pyproject.toml --group dev --universal --python-version 3.11 \
 		--custom-compile-command "make lock" --no-annotate --quiet --output-file $(LOCK) $(ARGS)
+
+$(NODE_STACK)/node_modules: $(NODE_STACK)/package-lock.json
+	npm ci --prefix $(NODE_STACK) --ignore-scripts --no-audit --no-fund
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
