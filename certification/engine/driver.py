@@ -8,13 +8,15 @@ from certification.engine.bindings.base import Answer
 from certification.engine.dialogue import Dialogue
 from certification.engine.identifiers.supply import Supply
 from certification.engine.solving.composer import PAST, Manner
-from certification.engine.solving.goals import Goal, Move
+from certification.engine.solving.goals import Goal, Move, goal_of
 from certification.engine.solving.planner import Planner, Route
 from certification.engine.solving.rehearsal import goal_of_move
 from certification.engine.turns import Intent
 from certification.engine.values.valid import NoValue
 from registry.descriptions.expressions.nodes import value_or_null
 from registry.descriptions.expressions.operators import Undefined
+from registry.descriptions.interface import Operation
+from registry.descriptions.paths import field_at
 
 
 class Driver:
@@ -42,10 +44,13 @@ class Driver:
     async def prepare(self, planner: Planner, goal: Goal) -> Intent | None:
         """A call that meets the goal from here, after any wait that it needs."""
         dialogue = self.dialogue
-        await dialogue.settle()
-        if self.state(planner) != goal.state or goal.operation not in self.stage.usable:
+        if (operation := self.stage.operations.get(goal.operation or "")) is None:
             return None
-        operation = self.stage.operations[goal.operation or ""]
+        if not planner.protocol.tokens and not await self._borrow_token(planner, operation):
+            return None
+        await dialogue.settle()
+        if self.state(planner) != goal.state or operation.name not in self.stage.usable:
+            return None
         with suppress(NoValue, Undefined):
             lent = dialogue.lent_pins(operation, apart_from=planner)
             position, now = dialogue.positions[planner], monotonic()
@@ -100,6 +105,20 @@ class Driver:
         ):
             return await self.make(planner, met)
         return None
+
+    async def _borrow_token(self, planner: Planner, operation: Operation) -> bool:
+        """A protocol with no token of its own runs inside a conversation that another opens."""
+        for lender in self.stage.planners:
+            protocol = lender.protocol
+            fields = ((path, field_at(operation.request, path)) for path in protocol.tokens)
+            needed = {path for path, field in fields if field and field.required}
+            if needed and operation.name not in protocol.operations:
+                for edge in protocol.edges_from(protocol.initial):
+                    opens = edge.transition.set and self.state(lender) == protocol.initial
+                    if opens and edge.transition.call not in planner.protocol.operations:
+                        await self.make(lender, goal_of(protocol, edge))
+                return needed <= self.dialogue.lent_pins(operation).keys()
+        return True
 
     async def _met(self, planner: Planner, goal: Goal) -> Goal | None:
         if goal.operation:

@@ -11,7 +11,7 @@ from certification.engine.driver import Driver
 from certification.engine.homecoming import prepare_service, restore_service
 from certification.engine.player import Cue, play
 from certification.engine.solving.composer import Manner
-from certification.engine.solving.goals import Goal, goal_of
+from certification.engine.solving.goals import Goal
 from certification.engine.solving.planner import DETOURS, Planner, Route
 from certification.engine.stage import Stage
 from registry.descriptions.expressions.nodes import Scope
@@ -74,7 +74,6 @@ class Errand:
             route = near
         else:
             driver = await self.begin()
-            await self._borrow_token(driver, planner)
         if (goal := await driver.arrive(planner, route, replans)) is None:
             raise Over
         return driver, goal
@@ -103,17 +102,6 @@ class Errand:
         dialogue = self._driver.dialogue if self._driver else None
         usable = dialogue and not dialogue.is_over and len(dialogue.turns) < LONG_CONVERSATION
         return self._driver if usable else None
-
-    async def _borrow_token(self, driver: Driver, planner: Planner) -> None:
-        """A protocol with no token of its own runs inside a conversation that another opens."""
-        lender = next((each for each in self.stage.planners if each.protocol.tokens), None)
-        if lender is None or planner.protocol.tokens:
-            return
-        for edge in lender.protocol.edges_from(lender.protocol.initial):
-            call = edge.transition.call
-            if edge.transition.set and call not in planner.protocol.operations:
-                await driver.make(lender, goal_of(lender.protocol, edge))
-                return
 
     async def _finish(self, driver: Driver) -> None:
         """Tidying up is never cut short by the task's own allowance."""

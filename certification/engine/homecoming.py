@@ -26,15 +26,19 @@ NO_WAY_BACK = (
 
 async def prepare_service(stage: Stage, line: Line, purse: Purse) -> list[Position] | None:
     """Where the protocols stand for a new case; None where that is their very start."""
-    if stage.side_by_side or not stage.setup:
-        return None if stage.side_by_side else stage.standing
+    if stage.side_by_side:
+        return None
+    return await set_up(stage, line, purse) if stage.setup else stage.standing
+
+
+async def set_up(stage: Stage, line: Line, purse: Purse) -> list[Position] | None:
     variables = {k: v for each in stage.planners for k, v in each.protocol.variables.items()}
     scope = Scope(variables, stage.options.params)
     for step in stage.setup:
         if step.call not in stage.usable:
             stage.halt(f"The protocol's setup needs {step.call}, which cannot be called.")
             raise Spent
-        await _set_up(stage, line, purse, Cue(stage, step), scope)
+        await _play_step(stage, line, purse, Cue(stage, step), scope)
     if not any(step.set for step in stage.setup):
         return None
     now = Span(monotonic(), monotonic())
@@ -44,7 +48,7 @@ async def prepare_service(stage: Stage, line: Line, purse: Purse) -> list[Positi
     ]
 
 
-async def _set_up(stage: Stage, line: Line, purse: Purse, cue: Cue, scope: Scope) -> None:
+async def _play_step(stage: Stage, line: Line, purse: Purse, cue: Cue, scope: Scope) -> None:
     """A step that the protocol names may be illegal just now, and then is rightly refused."""
     own = Purse(1, kept=[])
     conversation = Conversation(stage, line, own)
@@ -52,7 +56,8 @@ async def _set_up(stage: Stage, line: Line, purse: Purse, cue: Cue, scope: Scope
         await play(conversation, [cue], scope)
     except Over:
         answer = conversation.turns[-1].answer
-        if not (answer and answer.outcome is Outcome.REFUSAL and cue.step.call in stage.named):
+        is_named = any(cue.step.call in each.protocol.operations for each in stage.planners)
+        if not (answer and answer.outcome is Outcome.REFUSAL and is_named):
             cause = own.kept[0].charge.message if own.kept else f"{cue.step.call} did not succeed."
             stage.halt(f"The protocol's setup failed: {cause}", conversation.turns)
             raise Spent from None

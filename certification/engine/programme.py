@@ -4,7 +4,8 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import chain
 
-from certification.engine.errand import Task
+from certification.engine.errand import Errand, Task
+from certification.engine.homecoming import set_up
 from certification.engine.stage import Stage
 from certification.engine.strategies import (
     boundaries,
@@ -18,6 +19,7 @@ from certification.engine.strategies import (
     transitions,
     walks,
 )
+from certification.engine.strategies.routes import required_manner
 
 Streams = dict[str, Iterator[Task]]
 
@@ -53,6 +55,9 @@ class Programme:
     def required(self, attempt: int) -> Iterator[Task]:
         """After the first attempt, only what is still missed."""
         stage = self.stage
+        if stage.setup and stage.side_by_side and not attempt:
+            # Cases that keep apart need no setup, but its operations are still to be tested.
+            yield Task("Setting up", _set_up, required_manner(stage, attempt))
         if self._has_suites:
             yield from suite.required(stage, attempt)
         if self._generates:
@@ -110,6 +115,10 @@ class Programme:
     def _in_turn(self, named: Streams, *others: Iterator[Task]) -> Iterator[Task]:
         self._begun.append(named)
         return _round_robin(deque([*named.values(), *others]))
+
+
+async def _set_up(errand: Errand) -> None:
+    await set_up(errand.stage, errand.line, errand.purse)
 
 
 def _round_robin(streams: deque[Iterator[Task]]) -> Iterator[Task]:

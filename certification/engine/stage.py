@@ -9,7 +9,13 @@ from certification.engine.coverage import Coverage, Tally
 from certification.engine.credentials.signer import Signer
 from certification.engine.findings import Findings
 from certification.engine.identifiers.catalogue import Catalogue
-from certification.engine.options import REMOTE_CONCURRENCY, REMOTE_RATE, OptionError, Options
+from certification.engine.options import (
+    DEFAULT_BUDGET,
+    REMOTE_CONCURRENCY,
+    REMOTE_RATE,
+    OptionError,
+    Options,
+)
 from certification.engine.scheduler import Job, Scheduler
 from certification.engine.solving.planner import Planner
 from certification.engine.tracker import Position, Tracker
@@ -29,6 +35,8 @@ LOOPBACK_CONCURRENCY = 8
 LEAST_SLACK = 0.05
 LONGEST_WAIT = 900
 SERIAL_WAITS = 40
+LAST_WAIT = 0.85
+LONG_WAIT = 10
 
 
 class Stage:
@@ -51,7 +59,10 @@ class Stage:
             )
             for protocol in specification.protocols
         ]
+        self.setup = tuple(step for each in specification.protocols for step in each.setup)
+        # A setup's operations do change things, so they are called only where it says.
         self.named = {name for each in specification.protocols for name in each.operations}
+        self.named |= {step.call for step in self.setup}
         self.signer = Signer(options)
         local = is_loopback(options.endpoint)
         self.client: Client[Job] = Client(options.policy, options.timeout, tls=self.signer.tls)
@@ -63,7 +74,6 @@ class Stage:
         self.cookies_matter = True  # until a trial shows that they separate nothing
         self.unrestorable: set[Planner] = set()  # protocols whose variables no calls reset
         self.patience = min(LONGEST_WAIT, options.max_seconds or LONGEST_WAIT)
-        self.setup = tuple(step for each in specification.protocols for step in each.setup)
         self.wants_gentleness = False
         self.spare_lines: list[Line] = []
         self._rounded: dict[str, bool] = {}
@@ -83,6 +93,11 @@ class Stage:
 
     def spare_patience(self, wanted: float) -> float:
         """Waits that cannot overlap are rationed, or optional tests would take all day."""
+        if (
+            self.calls > LAST_WAIT * (self.options.max_calls or DEFAULT_BUDGET)
+            and wanted < LONG_WAIT
+        ):
+            return 0  # few tasks run at the end of a budget, so little is left to overlap with
         return min(
             wanted, self.patience if self.side_by_side else max(SERIAL_WAITS - self.waited, 0)
         )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from random import Random
 
@@ -12,7 +12,7 @@ from registry.descriptions.expressions.inference import step_of
 from registry.descriptions.expressions.operators import as_list, is_number
 from registry.descriptions.moments import Moment
 from registry.descriptions.shapes import Many, Number, Shape, Temporal, Text, Value
-from registry.descriptions.validity import typed
+from registry.descriptions.validity import per_shape, typed, violation
 
 MOST_LENGTH = 10_000
 MOST_ITEMS = 200
@@ -21,13 +21,17 @@ MOST_ITEMS = 200
 Gap = Callable[[Value], Decimal | None]
 
 
+@dataclass
 class Candidates:
     """`known` are the values of the clause's parts that do not depend on this field."""
 
-    def __init__(self, known: list[Value], gap: Gap, patterns: list[str], random: Random) -> None:
-        self.known, self.gap, self.patterns, self.random = known, gap, patterns, random
+    known: list[Value]
+    gap: Gap
+    patterns: list[str]
+    has_mod: bool
+    random: Random
 
-    def of(self, shape: Shape, current: Value) -> Iterator[Value]:
+    def aimed(self, shape: Shape, current: Value) -> Iterator[Value]:
         """Some may be invalid; the caller checks."""
         with suppress(NoValue):
             for each in self.known:
@@ -36,6 +40,9 @@ class Candidates:
             current = draw(shape, self.random) if current is None else current
             if shape.enumeration is None:
                 yield from self._computed(shape, current)
+
+    def blind(self, shape: Shape, _current: Value) -> Iterator[Value]:
+        with suppress(NoValue):
             yield None
             yield from edges(shape)
             yield from (draw(shape, self.random) for _ in range(4))
@@ -46,13 +53,13 @@ class Candidates:
             for number in self._around(Decimal(current), step, lambda each: each):
                 yield typed(shape, number)
             # A remainder cannot be extrapolated, but repeats soon.
-            for modulus in filter(None, self._whole_numbers(MOST_LENGTH)):
+            for modulus in filter(None, self._whole_numbers(MOST_LENGTH)) if self.has_mod else ():
                 yield from (current - current % modulus + each for each in self._whole_numbers(99))
                 yield from (current - current % modulus + each for each in (0, modulus))
         elif isinstance(shape, Temporal) and isinstance(current, Moment):
             yield from self._around(current.position, Decimal(1), current.moved_to)
         elif isinstance(shape, Text):
-            yield from self._texts(shape)
+            yield from self._texts(shape, str(current))
         elif isinstance(shape, Many) and isinstance(current, list):
             yield from self._lists(shape, current)
 
@@ -70,14 +77,17 @@ class Candidates:
         for side in (-1, 1):
             yield make((steps + side * self.random.randint(1, reach)) * step)
 
-    def _texts(self, shape: Text) -> Iterator[Value]:
+    def _texts(self, shape: Text, current: str) -> Iterator[Value]:
         for pattern in self.patterns:
             with suppress(NoValue, re.error):
-                matching = (*shape.patterns, re.compile(rf"\A(?:{pattern})\Z"))
-                yield draw(replace(shape, patterns=matching, examples=()), self.random)
-        for length in self._sizes(1, lambda size: "a" * size, MOST_LENGTH):
+                yield draw(_narrowed(shape, pattern, None), self.random)
+        most = MOST_LENGTH if shape.max_length is None else min(shape.max_length, MOST_LENGTH)
+        for length in self._sizes(1, lambda size: "a" * size, most):
+            padded = current[:length].strip().ljust(length, "a")
             with suppress(NoValue):
-                yield draw(replace(shape, min_length=length, max_length=length), self.random)
+                if violation(shape, padded) and length >= shape.min_length:
+                    padded = draw(_narrowed(shape, None, length), self.random)
+                yield padded
 
     def _lists(self, shape: Many, current: list[Value]) -> Iterator[Value]:
         def resized(size: int) -> list[Value]:
@@ -110,3 +120,20 @@ def _shared_out(item: Number, total: Decimal, size: int) -> list[Value]:
     step = step_of(item)
     share, extra = divmod(int(total / step), size)
     return [typed(item, (share + (index < extra)) * step) for index in range(size)]
+
+
+@per_shape
+def _narrowings(_shape: Text) -> dict[tuple[str | None, int | None], Text]:
+    """Kept, because finding a shape's first values is the costly part of drawing from it."""
+    return {}
+
+
+def _narrowed(shape: Text, pattern: str | None, length: int | None) -> Text:
+    known = _narrowings(shape)
+    if (pattern, length) not in known:
+        if length is None:
+            patterns = (*shape.patterns, re.compile(rf"\A(?:{pattern})\Z"))
+            known[pattern, length] = replace(shape, patterns=patterns, examples=())
+        else:
+            known[pattern, length] = replace(shape, min_length=length, max_length=length)
+    return known[pattern, length]

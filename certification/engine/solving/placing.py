@@ -2,8 +2,8 @@
 
 from certification.engine.values.valid import Builder, simplest
 from registry.descriptions.paths import Path, field_at
-from registry.descriptions.shapes import Field, Fields, Group, Many, OneOf, Record, Shape, Value
-from registry.descriptions.validity import names_in, violation
+from registry.descriptions.shapes import Fields, Many, OneOf, Record, Shape, Value
+from registry.descriptions.validity import violation
 
 
 def placed(shape: Shape, whole: Value, path: Path, value: Value) -> Value:
@@ -30,7 +30,7 @@ def placed(shape: Shape, whole: Value, path: Path, value: Value) -> Value:
     if rest and inner is None:
         inner = simplest(field.shape)
     if field.name not in fields:
-        fields = _with_room(shape.content, field, fields)
+        fields = Builder().with_room(shape.content, field, fields)
     return {**fields, field.name: placed(field.shape, inner, rest, value)}
 
 
@@ -56,16 +56,3 @@ def _in_list(shape: Many, items: list[Value], path: Path, value: Value) -> list[
     items = Builder().items(shape, index + 1, items) if index >= len(items) else list(items)
     items[index] = placed(shape.item, items[index], path[1:], value)
     return items
-
-
-def _with_room(member: Field | Group, field: Field, fields: Fields) -> Fields:
-    """Without the field's rivals in a choice, and with the companions that it needs."""
-    if isinstance(member, Field):
-        return fields
-    holder = next(m for m in member.members if m is field or (isinstance(m, Group) and field in m))
-    if member.kind == "choice":
-        own = names_in(holder) if isinstance(holder, Group) else {field.name}
-        fields = {k: v for k, v in fields.items() if k in own or k not in names_in(member)}
-    elif names_in(member).isdisjoint(fields):
-        fields = fields | Builder().present(member)
-    return _with_room(holder, field, fields)

@@ -84,6 +84,8 @@ class Planner:
                     self._stir(rehearsal, goal.condition if goal.condition.variables else None)
                 if route := self._finish(rehearsal, goal, ENABLING_MOVES):
                     return route
+                if not rehearsal.moves:  # there was no choice of way, so another try is the same
+                    break
         return None
 
     def solve(

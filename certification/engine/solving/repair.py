@@ -1,6 +1,6 @@
 """Changes as little of a message as it takes to make a condition hold."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from copy import copy
 from decimal import Decimal
@@ -28,6 +28,7 @@ HOPELESS = 1_000  # the cost of a clause that no field of the message can change
 SIDESTEPS = 3
 
 Unmet = tuple[int, list[Node]]
+Propose = Callable[[Candidates, Shape, Value], Iterator[Value]]
 
 
 class Repair:
@@ -47,22 +48,37 @@ class Repair:
     def until(self, condition: Node, message: Value) -> tuple[bool, Value]:
         """Whether the condition could be met, and the message that does so or came nearest."""
         cost, failing = self._unmet_by(condition, message)
-        sidesteps = SIDESTEPS
-        while 0 < cost < HOPELESS and sidesteps:
-            options = [each for clause in failing for each in self._variations(clause, message)]
-            self.random.shuffle(options)
-            best: tuple[Unmet, Value] | None = None
-            for option in options:
-                unmet = self._unmet_by(condition, option)
-                if (best is None or unmet[0] < best[0][0]) and not self._spoils(message, option):
-                    best = unmet, option
-                    if unmet[0] == 0:
-                        break
-            if best is None:
+        # With one field to change, a step that gains nothing leads nowhere new.
+        sidesteps = SIDESTEPS if cost and len(self._free(condition)) > 1 else 0
+        while 0 < cost < HOPELESS:
+            best = self._best(condition, message, failing, Candidates.aimed)
+            if best is None or best[0][0] >= cost:
+                blind = self._best(condition, message, failing, Candidates.blind)
+                best = blind if best is None or (blind and blind[0][0] < best[0][0]) else best
+            if best is None or (best[0][0] >= cost and not sidesteps):
                 break
             sidesteps -= best[0][0] >= cost
             (cost, failing), message = best
         return cost == 0, message
+
+    def _best(
+        self, condition: Node, message: Value, failing: list[Node], propose: Propose
+    ) -> tuple[Unmet, Value] | None:
+        clauses = dict.fromkeys(failing)
+        changes = [each for clause in clauses for each in self._changes(clause, message, propose)]
+        self.random.shuffle(changes)
+        best: tuple[Unmet, Value] | None = None
+        for path, shape, value in changes:
+            if value is not None and violation(shape, value):
+                continue
+            with suppress(NoValue):
+                option = self._with(message, path, value)
+                unmet = self._unmet_by(condition, option)
+                if (best is None or unmet[0] < best[0][0]) and not self._spoils(message, option):
+                    best = unmet, option
+            if best and best[0][0] == 0:
+                break
+        return best
 
     def _spoils(self, message: Value, option: Value) -> bool:
         moved = any(value_at(option, path) != value_at(message, path) for path in self.fixed)
@@ -96,24 +112,21 @@ class Repair:
         free = (p for p in paths if not any(p[: len(fixed)] == fixed for fixed in self.fixed))
         return list(dict.fromkeys(free))
 
-    def _variations(self, clause: Node, message: Value) -> Iterator[Value]:
+    def _changes(
+        self, clause: Node, message: Value, propose: Propose
+    ) -> Iterator[tuple[Path, Shape, Value]]:
+        has_mod = any(isinstance(each, Apply) and each.name == "mod" for each in clause.walk())
         for path in self._free(clause):
             if (field := field_at(self.shape, path)) is None:
                 continue
             setattr(self.scope, self.root, message)
-            known = [value_or_null(part, self.scope) for part in self._apart_from(clause, path)]
+            parts = (value_or_null(part, self.scope) for part in self._apart_from(clause, path))
+            known = [each for each in parts if each is not None]
             gap = partial(self._gap, clause, message, path)
-            candidates = Candidates(
-                [each for each in known if each is not None],
-                gap,
-                self._patterns(clause),
-                self.random,
-            )
+            candidates = Candidates(known, gap, self._patterns(clause), has_mod, self.random)
             with suppress(ArithmeticError):
-                for value in candidates.of(field.shape, value_at(message, path)):
-                    if value is None or not violation(field.shape, value):
-                        with suppress(NoValue):
-                            yield self._with(message, path, value)
+                for value in propose(candidates, field.shape, value_at(message, path)):
+                    yield path, field.shape, value
 
     def _with(self, message: Value, path: Path, value: Value) -> Value:
         """A name after a list stands for that field of every item."""

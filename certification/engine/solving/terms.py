@@ -7,6 +7,7 @@ expressions allow: "impossible" is a proof, and a solution is only a suggestion 
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
+from hashlib import blake2b
 from typing import Any, NamedTuple
 
 import z3
@@ -61,12 +62,13 @@ class Terms:
 
     def __init__(
         self,
+        name: str,
         inference: Inference,
         operation: Operation | None,
         variables: dict[str, Term],
-        codes: dict[str, int],
+        codes: dict[int, str],
     ) -> None:
-        self.inference, self.operation = inference, operation
+        self.name, self.inference, self.operation = name, inference, operation
         self.variables, self.codes = variables, codes
         self.fields: dict[tuple[str, Path], Term] = {}
         self.limits: list[Formula] = []
@@ -91,13 +93,13 @@ class Terms:
             case "in" if isinstance(parts[1], Apply) and parts[1].name == "list":
                 return z3.Or(False, *(self._equal(parts[0], item) for item in parts[1].operands))
             case "in":
-                return z3.And(self.term(parts[1]).size > 0, self._unknown(z3.FreshBool()))
+                return z3.And(self.term(parts[1]).size > 0, self._unknown(z3.Bool))
             case name if name in ORDERINGS and (
                 pair := self._alike(parts[0], parts[1], Number, Temporal)
             ):
                 known = z3.Not(z3.Or(pair[0].null, pair[1].null))
                 return z3.And(known, ORDERINGS[name](pair[0].number, pair[1].number))
-        return self._unknown(z3.FreshBool())
+        return self._unknown(z3.Bool)
 
     def term(self, node: Node) -> Term:
         if isinstance(node, Constant):
@@ -114,7 +116,8 @@ class Terms:
     def constant(self, value: Value) -> Term:
         size = len(value) if isinstance(value, str | list) else int(value is not None)
         if isinstance(value, str):
-            number = real(self.codes.setdefault(value, len(self.codes)))
+            code = int.from_bytes(blake2b(value.encode(), digest_size=6).digest())
+            self.codes[code], number = value, real(code)
         elif isinstance(value, list):
             number = real(sum(each for each in value if _is_finite(each)))
         elif isinstance(value, Moment):
@@ -161,26 +164,27 @@ class Terms:
             if isinstance(other, Apply) and other.name == "list" and not other.operands:
                 return self.term(one).size == 0
         if (pair := self._alike(left, right, Number, Temporal, Text, Flag)) is None:
-            return self._unknown(z3.FreshBool())
+            return self._unknown(z3.Bool)
         a, b = pair
         return z3.If(z3.Or(a.null, b.null), a.null == b.null, a.number == b.number)
 
-    def _unknown(self, constant: Formula) -> Formula:
-        self.unknowns.append(constant)
-        return constant
+    def _unknown(self, sort: Callable[[str], Formula]) -> Formula:
+        """Named by its place, since z3's fresh names would make a solution depend on the past."""
+        self.unknowns.append(sort(f"{self.name}.{len(self.unknowns)}"))
+        return self.unknowns[-1]
 
     def _free_term(self) -> Term:
-        term = Term(*map(self._unknown, (z3.FreshBool(), z3.FreshReal(), z3.FreshReal())))
+        term = Term(*map(self._unknown, (z3.Bool, z3.Real, z3.Real)))
         self.limits.append(term.size >= 0)
         return term
 
     def _field(self, node: Reference) -> Term:
-        null, shape = self._unknown(z3.FreshBool()), self.shape(node)
+        null, shape = self._unknown(z3.Bool), self.shape(node)
         number, size = self._on_grid(shape), real(1)
         if node.root == "clocks":
             self.limits.append(number >= 0)
         if not isinstance(shape, Number | Temporal | Flag):
-            size = z3.ToReal(self._unknown(z3.FreshInt()))
+            size = z3.ToReal(self._unknown(z3.Int))
             self.limits += [size >= 0, z3.Implies(null, z3.And(size == 0, number == 0))]
         term = Term(null, number, z3.If(null, real(0), size))
         if node.root in ("input", "result") and shape:
@@ -204,8 +208,8 @@ class Terms:
     def _on_grid(self, shape: Shape | None) -> Formula:
         item = shape.item if isinstance(shape, Many) else shape
         if isinstance(item, Number) and item.fraction_digits is None and not item.multiple_of:
-            return self._unknown(z3.FreshReal())
-        return z3.ToReal(self._unknown(z3.FreshInt())) * real(step_of(item) or 1)
+            return self._unknown(z3.Real)
+        return z3.ToReal(self._unknown(z3.Int)) * real(step_of(item) or 1)
 
     def _facets(self, shape: Shape, number: Formula, size: Formula) -> list[Formula]:
         if isinstance(shape, Flag) or shape.enumeration is not None:

@@ -37,47 +37,48 @@ class Unrolling:
         self, protocol: Protocol, inference: Inference, operations: dict[str, Operation]
     ) -> None:
         self.protocol, self.inference, self.operations = protocol, inference, operations
-        self.codes: dict[str, int] = {}
+        self.codes: dict[int, str] = {}
         self.variables = {name: named_term(f"${name}") for name in protocol.variables}
         self.present = [z3.Real("state"), *(p for each in self.variables.values() for p in each)]
         self.rules = {
-            edge: self._rule(edge)
-            for edge in protocol.edges
+            edge: self._rule(index, edge)
+            for index, edge in enumerate(protocol.edges)
             if edge.transition.to or edge.transition.set
         }
         self._steps: dict[tuple[int, Edge], Formula] = {}
+        self._rests: dict[int, Formula] = {}
         self._frames: dict[int, list[Formula]] = {}
 
     def route(
         self, start: Position, goal: Goal, edges: list[Edge], depths: list[int]
     ) -> tuple[list[Move], Node] | None:
         """The moves, and what the goal's own call should be like."""
-        final = self._call(goal.state, goal.operation, goal.transition, goal.condition)
+        final = self._final(goal)
         edges = [edge for edge in edges if edge in self.rules]
+        facts = [a == b for a, b in zip(self._frame(0), self._values(start), strict=True)]
+        # In a context of its own, what z3 finds does not depend on what it was asked before.
+        context, unrolled = z3.Context(), 0
         for depth in depths:
-            solver = _limited(z3.SimpleSolver())
-            solver.add(*(a == b for a, b in zip(self._frame(0), self._values(start), strict=True)))
-            for step in range(depth):
-                frames = zip(self._frame(step), self._frame(step + 1), strict=True)
-                idle = z3.And(_idle(step), *(a == b for a, b in frames))
-                solver.add(z3.Or(idle, *(self._step(step, edge) for edge in edges)))
-                solver.add(z3.Implies(_idle(step), _idle(step + 1)))
-            solver.add(self._at(depth, final, z3.And(final.formula, *_plausible(final.terms))))
+            facts += [self._any_step(step, edges) for step in range(unrolled, depth)]
+            unrolled = depth
+            arrival = self._at(depth, final, z3.And(final.formula, *_plausible(final.terms)))
+            solver = _limited(z3.SimpleSolver(context))
+            solver.add(z3.And(*facts, arrival).translate(context))
             if solver.check() == z3.sat:
-                model = solver.model()
+                model = solver.model().translate(z3.main_ctx())
                 return list(self._moves(model, edges, depth)), self._wish(model, depth, final)
         return None
 
     def is_absurd(self, goal: Goal) -> bool:
         """Whether the goal's condition cannot hold, whatever came before."""
         solver = _limited(z3.SimpleSolver())
-        solver.add(self._call(goal.state, goal.operation, goal.transition, goal.condition).formula)
+        solver.add(self._final(goal).formula)
         return bool(solver.check() == z3.unsat)
 
     def is_unreachable(self, start: Position, goal: Goal) -> bool:
         """Whether z3 finds an invariant of the protocol that rules the goal out."""
         reached = z3.Function("reached", *(each.sort() for each in self.present), z3.BoolSort())
-        final = self._call(goal.state, goal.operation, goal.transition, goal.condition)
+        final = self._final(goal)
         solver = _limited(z3.SolverFor("HORN"))
         solver.add(reached(*self._values(start)))
         effects = [(rule, reached(*rule.following)) for rule in self.rules.values()]
@@ -89,14 +90,20 @@ class Unrolling:
         except z3.Z3Exception:  # arithmetic that this engine does not take
             return False
 
-    def _rule(self, edge: Edge) -> Rule:
+    def _final(self, goal: Goal) -> Rule:
+        return self._call("goal", goal.state, goal.operation, goal.transition, goal.condition)
+
+    def _rule(self, index: int, edge: Edge) -> Rule:
         transition = edge.transition
         told = any("result" in value.roots for value in transition.set.values())
         condition = all_of(transition.pre, transition.post if told else TRUE)
-        return self._call(edge.source, transition.call, transition, condition, edge.target)
+        return self._call(
+            f"edge {index}", edge.source, transition.call, transition, condition, edge.target
+        )
 
     def _call(
         self,
+        name: str,
         state: str,
         operation: str | None,
         transition: Transition | None,
@@ -104,12 +111,12 @@ class Unrolling:
         target: str | None = None,
     ) -> Rule:
         terms = Terms(
-            self.inference, self.operations.get(operation or ""), self.variables, self.codes
+            name, self.inference, self.operations.get(operation or ""), self.variables, self.codes
         )
         parts = [self.present[0] == self.protocol.states.index(state), terms.condition(condition)]
         following = []
         if target is not None and transition:
-            changed = {name: terms.term(value) for name, value in transition.set.items()}
+            changed = {each: terms.term(value) for each, value in transition.set.items()}
             following = self._flat(target, self.variables | changed)
         pins = self.protocol.inputs | (transition.inputs if transition else {})
         for path, value in pins.items():
@@ -123,7 +130,7 @@ class Unrolling:
         return [index, *(part for term in variables.values() for part in term)]
 
     def _values(self, position: Position) -> list[Formula]:
-        terms = Terms(self.inference, None, self.variables, self.codes)
+        terms = Terms("start", self.inference, None, self.variables, self.codes)
         values = {name: terms.constant(position.variables[name]) for name in self.variables}
         return self._flat(position.state, values)
 
@@ -135,6 +142,13 @@ class Unrolling:
     def _at(self, step: int, rule: Rule, formula: Formula) -> Formula:
         own = [(each, _copy(each, step)) for each in rule.terms.unknowns]
         return z3.substitute(formula, *zip(self.present, self._frame(step), strict=True), *own)
+
+    def _any_step(self, step: int, edges: list[Edge]) -> Formula:
+        """One of the edges is taken, or the route is over and nothing happens any more."""
+        if step not in self._rests:
+            frames = zip(self._frame(step), self._frame(step + 1), strict=True)
+            self._rests[step] = z3.And(_idle(step), _idle(step + 1), *(a == b for a, b in frames))
+        return z3.Or(self._rests[step], *(self._step(step, edge) for edge in edges))
 
     def _step(self, step: int, edge: Edge) -> Formula:
         if (step, edge) not in self._steps:
@@ -170,7 +184,7 @@ class Unrolling:
             equal = [(apply("size", field), int(size))]
             equal += [(apply("sum", field), number)] if isinstance(shape.item, Number) else []
         elif isinstance(shape, Text):
-            known = [text for text, code in self.codes.items() if code == number]
+            known = [text for code, text in self.codes.items() if code == number]
             equal = [(field, known[0])] if known else [(apply("size", field), int(size))]
         elif isinstance(shape, Temporal):
             equal = [(field, moment_at(shape.kind, number))]
