@@ -71,6 +71,7 @@ def _follow(events: Iterator[Measuring | Measured]) -> Strength:
 
 def _lines(result: Strength) -> Iterator[str]:
     yield from _section("Nothing catches a service in which:", result.survivors)
+    yield from _section("An audition is inconclusive for a service in which:", result.undecided)
     if len(result.scores) > 1:
         missed = [each for each in result.mutants if list(each.caught_by) == ["suites"]]
         yield from _section("Only the suites catch a service in which:", missed)

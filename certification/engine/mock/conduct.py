@@ -40,6 +40,7 @@ class Reaction(NamedTuple):
     reason: str = ""
     fault: str | None = None
     transition: Transition | None = None
+    caller: Key | None = None
     delay: float = 0
 
 
@@ -100,7 +101,7 @@ class Conduct:
             reaction = Reaction(form, plainest(form.shape, reason), reason, ANY_FAULT)
         moves = [(each, _moved(each, heard, reaction, now)) for each in standings]
         for standing, position in moves:
-            standing.conversations.keep(standing.key, position)
+            reaction = reaction._replace(caller=standing.conversations.keep(standing.key, position))
             self.latest[standing.conversations] = position
         self._scripts.advance(prompts, heard.inputs, reaction.form, reaction.result)
         return reaction

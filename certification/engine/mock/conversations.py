@@ -54,7 +54,7 @@ class Conversations:
             return self.tracker.start(when)
         return replace(self.tracker.possible(self._kept[key][0], when, margin=0)[-1], lapsed=())
 
-    def keep(self, key: Key | None, position: Position) -> None:
+    def keep(self, key: Key | None, position: Position) -> Key | None:
         """Under the token that the position holds now, which a call may have issued or renewed."""
         keys = list(self._keys(position)) if self.protocol.tokens else [key] if key else []
         weight = len(repr((keys, position.variables)))
@@ -67,6 +67,7 @@ class Conversations:
         self._weight += weight * len(keys)
         while len(self._kept) > MOST_CONVERSATIONS or self._weight > MOST_WEIGHT:
             self._weight -= self._kept.popitem(last=False)[1][1]
+        return next(iter(keys), key)
 
     def start_over(self, variables: Fields, now: float) -> None:
         if not self._paths:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import NamedTuple
 
 from certification.engine.bindings.serving import Heard
@@ -42,6 +43,9 @@ class Recording:
                 continue  # its values have left the schema, which shows elsewhere or nowhere
             if differ(take.reaction, reaction):
                 yield take, reaction
+
+    def up_to(self, last: Take) -> list[Take]:
+        return [*takewhile(lambda take: take is not last, self.takes), last]
 
 
 def differ(right: Reaction, other: Reaction, paths: tuple[Path, ...] = WHOLE) -> bool:

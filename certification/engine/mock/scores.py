@@ -14,13 +14,14 @@ class Unmeasurable(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Fate:
-    """One mutant. `caught_by` gives each judge's finding; with none, one that `differs` survived."""
+    """One mutant. `caught_by` gives each judge's finding."""
 
     kind: Kind
     description: str
     place: str
     differs: bool
     caught_by: dict[Judge, str]
+    doubt: str  # why an audition that did not catch it was inconclusive, if one was
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +44,13 @@ class Strength:
 
     @property
     def survivors(self) -> list[Fate]:
-        return [each for each in self.mutants if each.differs and not each.caught_by]
+        """Those that would pass."""
+        return [m for m in self.mutants if m.differs and not (m.caught_by or m.doubt)]
+
+    @property
+    def undecided(self) -> list[Fate]:
+        """Those that would neither pass nor fail."""
+        return [each for each in self.mutants if each.doubt and not each.caught_by]
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 from time import monotonic
-from typing import NamedTuple
 
+from certification.engine.mock.examiner import STRATEGIES, Examiner
 from certification.engine.mock.interface_mutants import interface_mutants
 from certification.engine.mock.mutants import Mutant, behaviour_of
 from certification.engine.mock.protocol_mutants import LONGEST_DEADLINE, Mutator
-from certification.engine.mock.recordings import Recording, differ
+from certification.engine.mock.recordings import Recording
 from certification.engine.mock.scores import (
     Fate,
     Judge,
@@ -24,16 +24,11 @@ from certification.engine.mock.stand_in import serving_of
 from certification.engine.mock.trials import Bench
 from certification.engine.mock.wandering import wanderings
 from certification.engine.results import Finding
-from registry.descriptions.paths import Path
 from registry.descriptions.specification import Specification
 from registry.descriptions.wording import count, series
 
 MOST_MUTANTS = 300
 SNAPSHOT_SECONDS = 0.1
-STRATEGIES: dict[Judge, tuple[str, ...]] = {
-    "suites": ("suite",),
-    "protocol": ("disciplined", "malicious"),
-}
 
 
 def strength(
@@ -41,13 +36,17 @@ def strength(
     params: Mapping[str, str],
     seed: int = 0,
     most_mutants: int = MOST_MUTANTS,
+    whole_runs: bool = False,
 ) -> Iterator[Measuring | Measured]:
-    """Raises `Unmeasurable` or `OptionError`. Closing the generator stops the work."""
+    """Raises `Unmeasurable` or `OptionError`. Closing the generator stops the work.
+
+    With `whole_runs` every audition starts from its first call, which is slower and finds the same.
+    """
     if not (specification.protocols or specification.suites):
         raise Unmeasurable(
             "An interface alone has no strength to measure. Add a protocol or a suite."
         )
-    measurement = Measurement(specification, params, seed, most_mutants)
+    measurement = Measurement(specification, params, seed, most_mutants, whole_runs)
     started, told = monotonic(), -SNAPSHOT_SECONDS
     with measurement.bench.host:
         for _ in measurement.work():
@@ -57,26 +56,24 @@ def strength(
     yield Measured(measurement.result(monotonic() - started))
 
 
-class Baseline(NamedTuple):
-    """What a judge is given, and its audition of the right mock."""
-
-    specification: Specification
-    recording: Recording
-
-
 class Measurement:
     def __init__(
-        self, specification: Specification, params: Mapping[str, str], seed: int, most: int
+        self,
+        specification: Specification,
+        params: Mapping[str, str],
+        seed: int,
+        most: int,
+        whole_runs: bool,
     ) -> None:
         self._specification, self._params, self._seed = specification, params, seed
         self._serving = serving_of(specification.interface)
         self._notes: list[str] = []
         self._mutants = self._chosen(most)
-        self._baselines: dict[Judge, Baseline] = {}
+        self._examiners: dict[Judge, Examiner] = {}
         self._walks: list[Recording] = []
         self._fates: list[Fate] = []
         self._activity = "Auditioning the mock"
-        self._read = _read_by_protocols(specification)
+        self._whole_runs = whole_runs
         self.bench = Bench(self._serving, params, seed)
 
     def work(self) -> Iterator[None]:
@@ -85,7 +82,7 @@ class Measurement:
             raise Unmeasurable(f"The protocol fails its own mock: {finding.message}")
         if self._specification.suites and (yield from self._admit("suites")):
             yield from self._admit_some_cases()
-        if not self._baselines:
+        if not self._examiners:
             raise Unmeasurable(" ".join(self._notes))
         for walk in wanderings(self._specification, self._params, self._serving, self._seed):
             self._walks.append(walk)
@@ -101,7 +98,7 @@ class Measurement:
 
     def result(self, seconds: float) -> Strength:
         real = [each for each in self._fates if each.differs]
-        scores = {j: _score(j in each.caught_by for each in real) for j in self._baselines}
+        scores = {j: _score(j in each.caught_by for each in real) for j in self._examiners}
         together = _score(bool(each.caught_by) for each in real)
         return Strength(scores, together, self._fates, self._notes, self._seed, round(seconds, 3))
 
@@ -124,13 +121,12 @@ class Measurement:
         self, judge: Judge, given: Specification | None = None
     ) -> Generator[None, None, Finding | None]:
         """A judge that fails the right mock would seem to catch every mutant."""
-        given = given or self._specification
         right = behaviour_of(None, self._specification, self._params, self._seed)
-        recording = Recording(right, self._seed)
-        outcome = yield from self.bench.trial(given, STRATEGIES[judge], recording)
+        examiner = Examiner(self.bench, judge, given or self._specification, self._whole_runs)
+        outcome = yield from examiner.admit(Recording(right, self._seed))
         if isinstance(outcome, Finding):
             return outcome
-        self._baselines[judge] = Baseline(given, recording)
+        self._examiners[judge] = examiner
         if outcome.verdict != "passed":
             self._notes.append(f"By the {judge}, the right mock is inconclusive: {outcome.summary}")
         return None
@@ -157,35 +153,18 @@ class Measurement:
 
     def _fate(self, mutant: Mutant) -> Generator[None, None, Fate]:
         make = partial(behaviour_of, mutant, self._specification, self._params)
-        differs = False
-        caught_by: dict[Judge, str] = {}
-        for judge, baseline in self._baselines.items():
-            # A seeded audition that is given the same answers takes the same course, and passes.
-            for take, reaction in baseline.recording.departures(make):
-                differs = True
-                read = self._read.get(take.heard.responder.operation.name)
-                if judge == "suites" or (
-                    read is not None and differ(take.reaction, reaction, read)
-                ):
-                    trial = self.bench.trial(
-                        baseline.specification, STRATEGIES[judge], make(self._seed)
-                    )
-                    if isinstance(outcome := (yield from trial), Finding):
-                        caught_by[judge] = outcome.message
-                    break
-        differs = differs or any(any(walk.departures(make)) for walk in self._walks)
-        return Fate(mutant.kind, mutant.description, str(mutant.place), differs, caught_by)
-
-
-def _read_by_protocols(specification: Specification) -> dict[str, tuple[Path, ...]]:
-    """For each operation that a protocol names, the parts of its result that one looks at."""
-    found: dict[str, tuple[Path, ...]] = {}
-    for protocol in specification.protocols:
-        for name, transitions in protocol.operations.items():
-            nodes = (node for each in transitions for node in (each.post, *each.set.values()))
-            paths = (r.path for node in nodes for r in node.references if r.root == "result")
-            found[name] = tuple(dict.fromkeys((*found.get(name, ()), *paths)))
-    return found
+        rulings = {}
+        for judge, examiner in self._examiners.items():
+            rulings[judge] = yield from examiner.examine(mutant, make)
+        differs = any(each.differs for each in rulings.values())
+        return Fate(
+            mutant.kind,
+            mutant.description,
+            str(mutant.place),
+            differs or any(any(walk.departures(make)) for walk in self._walks),
+            {judge: each.finding for judge, each in rulings.items() if each.finding},
+            next((each.doubt for each in rulings.values() if each.doubt), ""),
+        )
 
 
 def _score(catches: Iterable[bool]) -> Score:
