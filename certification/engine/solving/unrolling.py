@@ -8,10 +8,10 @@ from typing import Any
 import z3
 
 from certification.engine.solving.goals import Goal, Move
-from certification.engine.solving.terms import Formula, Term, Terms, named_term
 from certification.engine.tracker import Position
 from registry.descriptions.expressions.inference import Inference
 from registry.descriptions.expressions.nodes import TRUE, Constant, Node, Reference, all_of, apply
+from registry.descriptions.expressions.terms import Formula, Term, Terms, named_term
 from registry.descriptions.interface import Operation
 from registry.descriptions.moments import moment_at
 from registry.descriptions.protocol import Edge, Protocol, Transition
