@@ -124,7 +124,7 @@ class Performance:
             if facts := failure(check, self.filler, answer.status, body):
                 self._excuse(step, answer, written.breach)
                 if written.respelt and answer.outcome is Outcome.REFUSAL:
-                    conversation.doubt(f"{step.place}: {OTHER_VERSION}")
+                    self._doubt(f"{step.place}: {OTHER_VERSION}")
                 where = cue.where(conversation) + (f", check '{check.name}'" if check.name else "")
                 message = f"{step.call} gave a wrong answer {where}: {facts}."
                 detail = f"{step.place} {self.case.name} {step.name} {number}"
@@ -136,12 +136,16 @@ class Performance:
         meant = step.fault or any(status >= "400" for status in step.statuses)
         if breach and answer.outcome is Outcome.REFUSAL and not meant:
             message = f"{step.place}: this step's request breaks the schema: {breach}."
-            self.conversation.doubt(message)
+            self._doubt(message)
         if name := self.filler.escaped_markup:
-            self.conversation.doubt(
+            self._doubt(
                 f"{step.place}: this step failed, but '{name}' looks like XML and was sent as text."
                 " Write that XML into the request itself."
             )
+
+    def _doubt(self, message: str) -> NoReturn:
+        self.stage.coverage.items[self.case].give_up("one of its steps could not be judged")
+        self.conversation.doubt(message)
 
     def _give_up(self, reason: str) -> NoReturn:
         self.stage.coverage.items[self.case].give_up(reason)

@@ -50,8 +50,10 @@ def _obstacles(stage: Stage, case: Case) -> Iterator[str]:
 
 def required(stage: Stage, attempt: int) -> Iterator[Task]:
     manner, tasks = required_manner(stage, attempt), []
+    # Played again, a case that failed halfway would trip over what it left in the service.
+    failed = {each.case for each in stage.findings.proven.values() if each.charge.level == "must"}
     for case in (case for suite in stage.specification.suites for case in suite.cases):
-        if not case.disabled and (item := stage.coverage.items[case]).is_open:
+        if not (case.disabled or case in failed) and (item := stage.coverage.items[case]).is_open:
             try:
                 cues = cues_of(stage, case)
             except NoValue as error:
