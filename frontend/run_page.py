@@ -7,6 +7,8 @@ from django.template.loader import render_to_string
 from certification.certificates.models import Certificate
 from certification.runs.coverage import tally
 from certification.runs.models import Run, State
+from certification.runs.supplies import setbacks
+from frontend.forms.values import ValuesForm
 
 MOST_GAPS = 50
 
@@ -49,7 +51,9 @@ class RunPage:
 def _status(run: Run, findings: int) -> str:
     finished = run.state == State.FINISHED
     certificate = Certificate.objects.filter(run=run).first() if finished else None
-    context = {"run": run, "findings": findings, "certificate": certificate}
+    advice = run.findings.filter(level="should").count()
+    counts = {"findings": findings - advice, "advice": advice}
+    context = {"run": run, "certificate": certificate, "setbacks": setbacks(run), **counts}
     return render_to_string("runs/status.html", context)
 
 
@@ -58,6 +62,8 @@ def _outcome(run: Run) -> str:
     if run.state == State.FINISHED:
         items = run.coverage.defer("witness")
         gaps = {status: items.filter(status=status) for status in ("missed", "infeasible")}
+        context["form"] = form = ValuesForm(run)
+        context["doubts"] = [each for each in run.doubts if each not in form.setbacks]
         context["tally"] = tally(run)
         context["gaps"] = [(name, rows.count(), rows[:MOST_GAPS]) for name, rows in gaps.items()]
     return render_to_string("runs/outcome.html", context)

@@ -1,7 +1,9 @@
 from allauth.account import views as allauth
 from django.urls import path
 
-from frontend.views import account, public, runs, services
+from frontend.views import account, public, runs, services, specifications
+
+SPECIFICATION = "services/<uuid:service_id>/specification/"
 
 urlpatterns = [
     path("", public.home, name="home"),
@@ -15,9 +17,14 @@ urlpatterns = [
     path("services/<uuid:service_id>/edit/", services.edit, name="edit"),
     path("services/<uuid:service_id>/prove/", services.prove, name="prove"),
     path("services/<uuid:service_id>/run/", services.run_again, name="run_again"),
-    path("services/<uuid:service_id>/specification.zip", services.specification, name="files"),
+    path("services/<uuid:service_id>/forget/", services.forget_values, name="forget_values"),
+    path("services/<uuid:service_id>/specification.zip", specifications.files, name="files"),
+    path(SPECIFICATION, specifications.overview, name="specification"),
+    path(f"{SPECIFICATION}warnings/", specifications.warnings, name="warnings"),
+    path(f"{SPECIFICATION}operations/<int:number>/", specifications.operation, name="operation"),
     path("runs/<uuid:run_id>/", runs.detail, name="run"),
     path("runs/<uuid:run_id>/coverage/", runs.coverage, name="coverage"),
+    path("runs/<uuid:run_id>/values/", runs.values, name="values"),
     path("accounts/", account.account, name="account"),
     # Only those of allauth's pages that need no mail server.
     path("accounts/signup/", allauth.signup, name="account_signup"),

@@ -10,7 +10,9 @@ from portal.accounts.models import User
 from portal.accounts.organisations import found_organisation
 from portal.demo.examples.catalogue import EXAMPLES
 from portal.demo.seeding import files_of
+from portal.network.policy import LOOPBACK
 from registry.services.submission import DETAILS, Details, amend, request_audition, submit
+from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload
 
 SECRET = "s3cr3t<&>canary"
@@ -48,7 +50,7 @@ def files(slug="postage", *more):
 
 @cache
 def reading(slug="postage", *more):
-    return read_upload(files(slug, *more))
+    return read_upload(Upload(files(slug, *more)), LOOPBACK)
 
 
 def submitted(user, endpoint, specification=None, **details):

@@ -61,6 +61,7 @@ def _claims(certificate: Certificate, evidence_hash: str) -> dict[str, Any]:
             "seed": run.seed,
             "strategies": run.strategies,
             "side_effects": run.side_effects,
+            "binding": run.binding,
             "coverage": tally(run),
             "should_findings": run.findings.count(),
         },

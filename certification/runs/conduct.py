@@ -13,11 +13,12 @@ from django.db import InterfaceError, OperationalError
 
 from certification.engine.options import Options
 from certification.runs import leases
-from certification.runs.job import Message, perform
+from certification.runs.job import Message, Supplies, perform
 from certification.runs.models import Run, Verdict
 from certification.runs.recording import abandon, finish, record_progress
 from portal.sandbox.jobs import Aborted, stream
 from portal.sandbox.plain import Plain
+from registry.services.addresses import portal_policy
 from registry.services.control import clearance
 
 WRITE_SECONDS = 0.3
@@ -54,11 +55,13 @@ def _audition(run: Run) -> None:
         side_effects=run.side_effects,
         seed=run.seed,
         params=run.service.params,
+        binding=run.binding or None,
         timeout=settings.CALL_SECONDS,
         max_seconds=settings.RUN_SECONDS,
     )
+    supplies = Supplies(run.service.inputs, run.service.credentials, portal_policy())
     files, seconds = run.specification.contents(), settings.RUN_SECONDS + GRACE_SECONDS
-    with closing(stream(perform, files, options, seconds=seconds)) as messages:
+    with closing(stream(perform, files, options, supplies, seconds=seconds)) as messages:
         report = _follow(run, messages)
     if report:
         finish(run, report)

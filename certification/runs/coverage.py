@@ -1,8 +1,9 @@
 """Sums up what a run tested."""
 
 from collections import Counter
-from typing import Any
+from typing import Any, get_args
 
+from certification.engine.results import CoverageKind
 from certification.runs.models import Run
 
 
@@ -15,5 +16,6 @@ def tally(run: Run) -> list[dict[str, Any]]:
             "covered": counts[kind, "covered"],
             "total": counts[kind, "covered"] + counts[kind, "missed"],
         }
-        for kind in dict.fromkeys(kind for kind, _ in counts)
+        for kind in get_args(CoverageKind)
+        if counts[kind, "covered"] or counts[kind, "missed"]
     ]

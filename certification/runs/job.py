@@ -2,14 +2,18 @@
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import asdict
-from typing import Literal
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal
 
+from certification.engine.credentials.masking import Mask
+from certification.engine.credentials.reading import InvalidCredentials, read_credentials
+from certification.engine.credentials.sections import Keys
 from certification.engine.events import Found, Progressed
 from certification.engine.options import OptionError, Options
 from certification.engine.results import Finding
 from certification.engine.run import audition
-from certification.runs.masking import Mask
+from certification.runs import working_values
+from portal.network.policy import AddressPolicy
 from portal.sandbox.plain import Plain, storable
 from registry.descriptions.bundle import Bundle
 from registry.descriptions.specification import read_specification
@@ -18,8 +22,17 @@ from registry.specifications.reading import Files
 Message = tuple[Literal["progress", "finding", "report"], Plain]
 
 
-def perform(files: Files, options: Options) -> Iterator[Message]:
-    mask = Mask(options.params.values())
+@dataclass(frozen=True, repr=False)
+class Supplies:
+    """As the provider gave them. `token_policy` is for an OAuth token URL."""
+
+    inputs: dict[str, str]
+    credentials: Plain
+    token_policy: AddressPolicy
+
+
+def perform(files: Files, options: Options, supplies: Supplies) -> Iterator[Message]:
+    mask = Mask(options.params.values())  # the engine masks the credentials itself
 
     def plain(data: Plain) -> Plain:
         return dict(storable(mask.report(data)))
@@ -29,13 +42,32 @@ def perform(files: Files, options: Options) -> Iterator[Message]:
         return plain(asdict(found)) | {"key": key}
 
     try:
-        for event in audition(read_specification(Bundle(files)), options):
+        if supplies.credentials:
+            given = read_credentials(supplies.credentials, token_policy=supplies.token_policy)
+            options = replace(options, credentials=given)
+        specification = read_specification(Bundle(files))
+        notes = working_values.merge(specification, options, supplies.inputs)
+        for event in audition(specification, options):
             if isinstance(event, Progressed):
                 yield "progress", plain(asdict(event))
             elif isinstance(event, Found):
                 yield "finding", finding(event.finding)
             else:
-                findings = [finding(each) for each in event.report.findings]
-                yield "report", plain(asdict(event.report)) | {"findings": findings}
+                report = replace(event.report, notes=[*notes, *event.report.notes])
+                findings = [finding(each) for each in report.findings]
+                yield "report", plain(asdict(report)) | {"findings": findings}
+    except InvalidCredentials as error:
+        summary = f"Nothing was sent, since the credentials cannot be used: {error}"
+        yield "report", plain({"verdict": "inconclusive", "summary": summary})
     except OptionError as error:
         yield "report", plain({"verdict": "inconclusive", "summary": str(error)})
+
+
+def check_credentials(credentials: Any) -> Iterator[tuple[Keys, str]]:
+    """Yields once: the value at fault and the fault, if any. Opening a key may take any time."""
+    try:
+        read_credentials(credentials)
+    except InvalidCredentials as error:
+        yield error.keys, error.message
+    else:
+        yield (), ""

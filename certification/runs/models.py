@@ -35,6 +35,7 @@ class Run(Entity):
     release = models.CharField(max_length=50)
     endpoint = models.CharField(max_length=500)
     side_effects = models.BooleanField()
+    binding = models.TextField(blank=True)
     seed = models.PositiveIntegerField(default=new_seed)
 
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
@@ -106,6 +107,7 @@ class CoverageItem(models.Model):
     status = models.CharField(max_length=20)
     requirement = models.TextField(blank=True)
     reason = models.TextField(blank=True)
+    mark = models.TextField(blank=True)  # its place on a protocol's diagram
     witness = models.JSONField(null=True)
 
     class Meta:

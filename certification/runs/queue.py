@@ -35,6 +35,7 @@ def enqueue(service: Service) -> None:
             release=service.release,
             endpoint=service.endpoint,
             side_effects=service.side_effects,
+            binding=service.binding,
         )
         ring(run.id)
 

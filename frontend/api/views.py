@@ -12,13 +12,14 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.viewsets import ReadOnlyModelViewSet
 
 from certification.certificates.issuing import evidence_of
 from certification.certificates.models import Certificate
 from certification.runs.models import Run
 from certification.runs.queue import runs_visible_to
 from frontend.api import serializers
+from frontend.api.resource import Resource
+from frontend.api.specifications import SpecificationRoutes
 from frontend.views.common import with_certificates
 from portal.accounts.models import User
 from registry.services import control, listing, submission
@@ -27,20 +28,13 @@ from registry.services.models import Service
 SIGNED_IN = [IsAuthenticated]
 
 
-class Resource(ReadOnlyModelViewSet[Any]):
-    lookup_value_converter = "uuid"
-
-    def paged(self, rows: QuerySet[Any], serializer: Any) -> Response:
-        return self.get_paginated_response(serializer(self.paginate_queryset(rows), many=True).data)
-
-
 @extend_schema_view(
     list=extend_schema(
         description="The directory, or with `mine=true` your own services in every status.",
         parameters=[OpenApiParameter("q"), OpenApiParameter("mine", bool)],
     )
 )
-class Services(Resource):
+class Services(SpecificationRoutes):
     serializer_class = serializers.ServiceSerializer
 
     def get_queryset(self) -> QuerySet[Service]:
@@ -48,14 +42,15 @@ class Services(Resource):
         if self.action == "list":
             services = listing.owned_by(user) if asked.get("mine") == "true" else listing.listed()
             return with_certificates(listing.search(services, asked.get("q", "")))
-        allowed = listing.visible_to if self.action == "retrieve" else listing.owned_by
+        is_public = self.action in ("retrieve", *self.PUBLIC)
+        allowed = listing.visible_to if is_public else listing.owned_by
         return with_certificates(allowed(user))
 
     @extend_schema(request={MultiPartParser.media_type: serializers.SubmissionSerializer})
     def create(self, request: Request) -> Response:
         """Submits a service. Its audition starts at once unless a proof of control is needed."""
-        given = _validated(request)
-        reading, provider = given.pop("files"), cast(User, request.user).organisation
+        given = _validated(request, None)
+        reading, provider = given.pop("reading"), cast(User, request.user).organisation
         service = submission.submit(provider, submission.Details(**given), reading)
         return self._show(service, status.HTTP_201_CREATED)
 
@@ -64,8 +59,8 @@ class Services(Resource):
         """A new name, release, endpoint or specification revokes the certificate."""
         service = self.get_object()
         given = {name: getattr(service, name) for name in submission.DETAILS}
-        given |= _validated(request, partial=True)
-        reading = given.pop("files", None)
+        given |= _validated(request, service)
+        reading = given.pop("reading")
         return self._show(submission.amend(service, submission.Details(**given), reading))
 
     @extend_schema(responses=serializers.ProofSerializer)
@@ -136,8 +131,8 @@ class Certificates(Resource):
         return HttpResponse(evidence, content_type="application/json")
 
 
-def _validated(request: Request, partial: bool = False) -> dict[str, Any]:
-    serializer = serializers.SubmissionSerializer(data=request.data, partial=partial)
+def _validated(request: Request, service: Service | None) -> dict[str, Any]:
+    serializer = serializers.SubmissionSerializer(service, request.data, partial=bool(service))
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)
 

@@ -1,6 +1,5 @@
 """A provider's services: submitting, proving, changing and running again."""
 
-import io
 from collections.abc import Callable
 from uuid import UUID
 
@@ -8,18 +7,18 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.db.models import Prefetch
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from certification.certificates.standing import valid_certificate
 from certification.runs.models import Run
-from frontend.forms import ServiceForm
-from frontend.views.common import SignedInRequest, page_of
+from frontend.forms.credentials import KINDS
+from frontend.forms.service import ServiceForm
+from frontend.views.common import SignedInRequest, page_of, start
 from registry.services import control, listing, submission
 from registry.services.models import Service
-from registry.specifications.uploads import zipped
 
 
 @require_safe
@@ -31,6 +30,7 @@ def dashboard(request: SignedInRequest) -> HttpResponse:
 
 
 @require_safe
+@never_cache
 def detail(request: HttpRequest, service_id: UUID) -> HttpResponse:
     service = get_object_or_404(listing.visible_to(request.user), id=service_id)
     context: dict[str, object] = {"service": service, "certificate": valid_certificate(service)}
@@ -38,6 +38,7 @@ def detail(request: HttpRequest, service_id: UUID) -> HttpResponse:
         obstacle = control.obstacle(service)
         runs = page_of(request, service.runs.defer("doubts", "timings"), 10)
         context |= {"owned": True, "obstacle": obstacle, "page": runs}
+        context["credentials"] = [KINDS[name].label for name in service.credentials]
         if isinstance(obstacle, control.Unproved):
             context["proof"] = control.instructions(service)
     return render(request, "services/service.html", context)
@@ -47,8 +48,8 @@ def detail(request: HttpRequest, service_id: UUID) -> HttpResponse:
 @login_required
 def submit(request: SignedInRequest) -> HttpResponse:
     def save(form: ServiceForm) -> HttpResponse:
-        assert form.reading
-        service = submission.submit(request.user.organisation, form.details(), form.reading)
+        assert form.source.reading
+        service = submission.submit(request.user.organisation, form.details(), form.source.reading)
         return redirect(service.runs.first() or service)
 
     return _form(request, None, save)
@@ -60,9 +61,9 @@ def edit(request: SignedInRequest, service_id: UUID) -> HttpResponse:
     service = _owned(request, service_id)
 
     def save(form: ServiceForm) -> HttpResponse:
-        amended = submission.amend(service, form.details(), form.reading)
+        amended = submission.amend(service, form.details(), form.source.reading)
         if "run" in request.POST:
-            return _start(request, amended, submission.request_audition)
+            return start(request, amended, submission.request_audition)
         messages.success(request, "The changes are saved.")
         return redirect(amended)
 
@@ -72,20 +73,22 @@ def edit(request: SignedInRequest, service_id: UUID) -> HttpResponse:
 @require_POST
 @login_required
 def prove(request: SignedInRequest, service_id: UUID) -> HttpResponse:
-    return _start(request, _owned(request, service_id), submission.prove_and_audition)
+    return start(request, _owned(request, service_id), submission.prove_and_audition)
 
 
 @require_POST
 @login_required
 def run_again(request: SignedInRequest, service_id: UUID) -> HttpResponse:
-    return _start(request, _owned(request, service_id), submission.request_audition)
+    return start(request, _owned(request, service_id), submission.request_audition)
 
 
-@require_safe
+@require_POST
 @login_required
-def specification(request: SignedInRequest, service_id: UUID) -> FileResponse:
-    archive = io.BytesIO(zipped(_owned(request, service_id).specification.contents()))
-    return FileResponse(archive, as_attachment=True, filename="specification.zip")
+def forget_values(request: SignedInRequest, service_id: UUID) -> HttpResponse:
+    service = _owned(request, service_id)
+    submission.keep_inputs(service, {request.POST.get("operation", ""): ""})
+    messages.success(request, "Those values are forgotten.")
+    return redirect(service)
 
 
 def _owned(request: SignedInRequest, service_id: UUID) -> Service:
@@ -97,20 +100,11 @@ def _form(
 ) -> HttpResponse:
     submitted = (request.POST, request.FILES) if request.method == "POST" else (None, None)
     form = ServiceForm(request.user, service, *submitted)
-    if form.is_valid():
+    if form.is_ready:
         try:
             return save(form)
         except ValidationError as error:
             form.add_error(None, error.messages)
     if form.is_bound:
-        form.keep_files()
+        form.hold()
     return render(request, "services/form.html", {"form": form, "service": service})
-
-
-def _start(request: HttpRequest, service: Service, rule: Callable[[Service], None]) -> HttpResponse:
-    try:
-        rule(service)
-    except ValidationError as error:
-        messages.error(request, " ".join(error.messages))
-        return redirect(service)
-    return redirect(service.runs.latest("number"))

@@ -12,9 +12,10 @@ from portal.accounts.organisations import found_organisation
 from portal.demo.examples.catalogue import EXAMPLES, Example
 from portal.demo.examples.host import ExampleHost
 from registry.descriptions.bundle import Bundle
+from registry.services.addresses import portal_policy
 from registry.services.models import Service
 from registry.services.submission import Details, submit
-from registry.specifications.reading import Files, Reading
+from registry.specifications.reading import Files, Reading, Upload
 from registry.specifications.uploads import read_upload
 
 EMAIL = "demo@audition.example"
@@ -58,7 +59,7 @@ def close_demo() -> None:
 def _submit_examples(user: User) -> None:
     @cache
     def reading(*files: tuple[str, bytes]) -> Reading:
-        return read_upload(list(files))
+        return read_upload(Upload(list(files)), portal_policy())
 
     provider = found_organisation(user, PROVIDER)
     for example in EXAMPLES.values():

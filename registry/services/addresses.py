@@ -18,7 +18,7 @@ def origin_of(endpoint: str) -> str:
     return f"{parts.scheme}://{parts.netloc.lower()}"
 
 
-def check_endpoint(endpoint: str) -> list[tuple[str, int]]:
+def check_endpoint(endpoint: str, what: str = "endpoint") -> list[tuple[str, int]]:
     """The endpoint's addresses as of now. Raises `ValidationError` unless all are admitted."""
     try:
         check_url(endpoint)
@@ -31,7 +31,7 @@ def check_endpoint(endpoint: str) -> list[tuple[str, int]]:
     if all(policy.admits(*address) for address in addresses):
         return addresses
     cause = (
-        "This endpoint is at a private address, which the portal does not call."
+        f"This {what} is at a private address, which the portal does not call."
         if policy.public
         else "The demo calls only its own example services."
     )

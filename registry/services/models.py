@@ -1,6 +1,7 @@
 """Services, and their providers' proofs of control."""
 
 import secrets
+from typing import Any
 
 from django.db import models
 from django.urls import reverse
@@ -27,7 +28,10 @@ class Service(Entity):
     endpoint = models.CharField(max_length=500)
     specification = models.ForeignKey(Specification, models.PROTECT, related_name="services")
     side_effects = models.BooleanField(default=False)
+    binding = models.TextField(blank=True)  # of a WSDL; none leaves the choice to the engine
     sealed_params = models.TextField(blank=True)
+    sealed_credentials = models.TextField(blank=True)
+    sealed_inputs = models.TextField(blank=True)
     status = models.CharField(max_length=20, choices=Status, default=Status.PENDING, db_index=True)
     keywords = models.TextField(blank=True)  # case-folded, since SQLite folds only ASCII
 
@@ -43,6 +47,16 @@ class Service(Entity):
     @property
     def params(self) -> dict[str, str]:
         return unseal(self.sealed_params) if self.sealed_params else {}
+
+    @property
+    def credentials(self) -> dict[str, Any]:
+        """By kind, as in the file that `audition run --credentials` takes."""
+        return unseal(self.sealed_credentials) if self.sealed_credentials else {}
+
+    @property
+    def inputs(self) -> dict[str, str]:
+        """The provider's working values: for each operation, an object as JSON."""
+        return unseal(self.sealed_inputs) if self.sealed_inputs else {}
 
 
 def new_proof_token() -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -9,6 +10,7 @@ from django.db import transaction
 from portal.accounts.models import Organisation
 from portal.accounts.sealing import seal
 from registry.descriptions.problems import did_you_mean
+from registry.descriptions.wording import series
 from registry.services import signals
 from registry.services.addresses import check_endpoint, origin_of
 from registry.services.control import clearance, obstacle, prove
@@ -18,19 +20,24 @@ from registry.specifications.reading import Reading
 from registry.specifications.uploads import store
 
 # What `Details` and `Service` both hold as typed.
-DETAILS = ("endpoint", "name", "release", "description", "side_effects")
+DETAILS = ("endpoint", "name", "release", "description", "side_effects", "binding")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Details:
-    """An empty name or release is taken from the specification."""
+    """An empty name or release is taken from the specification.
+
+    Without `credentials`, the stored ones stay.
+    """
 
     endpoint: str
     name: str = ""
     release: str = ""
     description: str = ""
     side_effects: bool = False
-    params: Mapping[str, str] = field(default_factory=dict)
+    binding: str = ""
+    params: Mapping[str, str] = field(default_factory=dict, repr=False)
+    credentials: Mapping[str, Any] | None = field(default=None, repr=False)
 
 
 def submit(provider: Organisation, details: Details, reading: Reading) -> Service:
@@ -50,14 +57,25 @@ def amend(service: Service, details: Details, reading: Reading | None = None) ->
         _check_endpoint(details)
     with transaction.atomic():
         service = locked(service)
-        claim, conduct = _claim(service), (service.side_effects, service.params)
+        claim, conduct = _claim(service), _conduct(service)
         _save(service, details, reading)
         if new_claim := claim != _claim(service):
             service.status = Status.PENDING
             service.save(update_fields=["status"])
-        if new_claim or conduct != (service.side_effects, service.params):
+        if new_claim or conduct != _conduct(service):
             signals.amended.send(Service, service=service, claim=new_claim)
     return service
+
+
+@transaction.atomic
+def keep_inputs(service: Service, changes: Mapping[str, str]) -> None:
+    """An empty text forgets that operation's values."""
+    service = locked(service)
+    inputs = {name: text for name, text in (service.inputs | dict(changes)).items() if text}
+    if inputs != service.inputs:
+        service.sealed_inputs = seal(inputs)
+        service.save(update_fields=["sealed_inputs"])
+        signals.amended.send(Service, service=service, claim=False)
 
 
 def request_audition(service: Service) -> None:
@@ -73,8 +91,15 @@ def prove_and_audition(service: Service) -> None:
 
 def carried_params(service: Service, endpoint: str) -> dict[str, str]:
     """Stored parameters may be credentials, so they never follow a service to another origin."""
-    same = service.endpoint and origin_of(service.endpoint) == origin_of(endpoint)
-    return service.params if same else {}
+    return service.params if _stays(service, endpoint) else {}
+
+
+def carried_credentials(service: Service, endpoint: str) -> dict[str, Any]:
+    return service.credentials if _stays(service, endpoint) else {}
+
+
+def _stays(service: Service, endpoint: str) -> bool:
+    return bool(service.endpoint) and origin_of(service.endpoint) == origin_of(endpoint)
 
 
 @transaction.atomic
@@ -90,7 +115,17 @@ def _check_endpoint(details: Details) -> None:
 
 
 def _claim(service: Service) -> tuple[object, ...]:
-    return service.name, service.release, service.endpoint, service.specification_id
+    return (
+        service.name,
+        service.release,
+        service.endpoint,
+        service.specification_id,
+        service.binding,
+    )
+
+
+def _conduct(service: Service) -> tuple[object, ...]:
+    return service.side_effects, service.params, service.credentials
 
 
 def _save(service: Service, details: Details, reading: Reading | None) -> None:
@@ -98,6 +133,8 @@ def _save(service: Service, details: Details, reading: Reading | None) -> None:
         service.specification = store(service.provider, reading)
     specification = service.specification
     service.sealed_params = seal(_params(service, details))
+    service.sealed_credentials = seal(_credentials(service, details))
+    service.binding = _binding(service, details)
     service.name = details.name or specification.name[:100] or "Unnamed service"
     service.release = details.release or specification.version[:50] or "1"
     service.endpoint = details.endpoint
@@ -105,6 +142,27 @@ def _save(service: Service, details: Details, reading: Reading | None) -> None:
     service.side_effects = details.side_effects
     service.keywords = keywords_of(service)
     service.save()
+
+
+def _binding(service: Service, details: Details) -> str:
+    known = [each["name"] for each in service.specification.summary["bindings"]]
+    if details.binding and details.binding not in known:
+        advice = f"It has {series(known)}." if known else "Leave the binding empty."
+        message = f"The specification has no binding '{details.binding}'. {advice}"
+        raise ValidationError({"binding": message})
+    return details.binding
+
+
+def _credentials(service: Service, details: Details) -> dict[str, Any]:
+    given = details.credentials
+    credentials = carried_credentials(service, details.endpoint) if given is None else dict(given)
+    if service.specification.kind != "wsdl" and credentials.keys() & {
+        "username_token",
+        "signature",
+    }:
+        message = "WS-Security is for SOAP services. Choose another kind of credentials."
+        raise ValidationError({"credentials": message})
+    return credentials
 
 
 def _params(service: Service, details: Details) -> dict[str, str]:

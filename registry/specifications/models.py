@@ -1,8 +1,13 @@
 """Specifications as uploaded. A row never changes: a correction is a new row."""
 
+from typing import Any
+
 from django.db import models
 
 from portal.accounts.models import Entity, Organisation, User
+
+MOST_WORDS = 10
+SEARCHED = ("name", "route", "group", "documentation")
 
 
 class Specification(Entity):
@@ -21,6 +26,31 @@ class Specification(Entity):
 
     def contents(self) -> list[tuple[str, bytes]]:
         return [file.pair() for file in self.files.all()]
+
+    def operations(self, query: str = "") -> list[dict[str, Any]]:
+        """Those whose name, route, group or documentation hold every word of the query."""
+        words = query.casefold().split()[:MOST_WORDS]
+        texts = (
+            (each, " ".join(each[key] for key in SEARCHED).casefold())
+            for each in self.summary["operations"]
+        )
+        return [each for each, text in texts if all(word in text for word in words)]
+
+
+class Outline(models.Model):
+    """The messages of the operation with this number in the summary, once they were asked for."""
+
+    specification = models.ForeignKey(Specification, models.CASCADE, related_name="outlines")
+    number = models.PositiveIntegerField()
+    messages = models.JSONField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["specification", "number"], name="outlined_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"Operation {self.number}"
 
 
 class File(models.Model):

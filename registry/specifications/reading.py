@@ -1,16 +1,39 @@
 """Reads an upload. Runs in the sandbox, without Django."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 
-from portal.sandbox.plain import storable
-from registry.descriptions.bundle import ZIP_MAGIC, Bundle
+from portal.network.policy import AddressPolicy
+from portal.sandbox.plain import Plain, storable
+from registry.descriptions import xml
+from registry.descriptions.bundle import Bundle
+from registry.descriptions.fetching import bundle_from_url
+from registry.descriptions.interface import Interface
+from registry.descriptions.openapi.operation import RestOperation
 from registry.descriptions.problems import SpecificationError
-from registry.descriptions.specification import read_specification
+from registry.descriptions.soapui.reader import is_project
+from registry.descriptions.specification import UNUSED, Specification, read_specification
 from registry.descriptions.summary import summarise
+from registry.descriptions.usability import require_usable
+from registry.descriptions.wsdl.model import WsdlInterface
 
 Files = list[tuple[str, bytes]]
+
+PLACED = re.compile(
+    r"(?P<file>.+?)(?::(?P<line>\d{1,9}))?: (?P<message>.*?)(?: \((?P<rule>R\d{4})\))?", re.DOTALL
+)
+
+
+@dataclass(frozen=True)
+class Upload:
+    """`files` and what is at `url` join the `earlier` files, and replace those of their name."""
+
+    files: Files = field(default_factory=list)
+    url: str = ""
+    earlier: Files = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -22,14 +45,85 @@ class Reading:
     summary: dict[str, Any]
 
 
-def read(files: Files) -> Iterator[Reading | list[str]]:
-    """Yields once: the reading, or the problems."""
+@dataclass(frozen=True)
+class Refusal:
+    """`files` are empty where they could not even be gathered. `missing` names imports."""
+
+    problems: list[str]
+    files: Files
+    missing: list[str]
+
+
+class _WatchedBundle(Bundle):
+    def __init__(self, files: Files) -> None:
+        super().__init__(files)
+        self._unmet: set[str] = set()
+
+    def follow(self, base: str, location: str) -> str | None:
+        if not (name := super().follow(base, location)):
+            self._unmet.add(location)
+        return name
+
+    def missing(self, problems: list[str]) -> list[str]:
+        """A reader may do without a file, as it does with the standard schemas."""
+        told = "\n".join(problems)
+        return list(storable(sorted(each for each in self._unmet if f"'{each}'" in told)))
+
+
+def read(upload: Upload, policy: AddressPolicy) -> Iterator[Reading | Refusal]:
+    """Yields once."""
+    bundle = _WatchedBundle([])
     try:
-        # An archive inside a zip is left out, or it would be unpacked when a run reads the files.
-        unpacked = Bundle(files).files.items()
-        bundle = Bundle(each for each in unpacked if not each[1].startswith(ZIP_MAGIC))
-        summary = storable(summarise(read_specification(bundle)))
+        bundle = _WatchedBundle(_gathered(upload, policy))
+        specification = read_specification(bundle)
+        require_usable(specification.interface)
+        summary = _summary(specification, bundle)
     except SpecificationError as error:
-        yield storable(error.problems)
+        problems = storable([*error.problems, *bundle.gaps])
+        yield Refusal(problems, list(bundle.files.items()), bundle.missing(problems))
     else:
-        yield Reading(list(bundle.files.items()), bundle.digest, summary)
+        yield Reading(list(bundle.files.items()), bundle.digest, storable(summary))
+
+
+def _gathered(upload: Upload, policy: AddressPolicy) -> Files:
+    fetched = bundle_from_url(upload.url, policy).files if upload.url else {}
+    return list((Bundle(upload.earlier).files | fetched | Bundle(upload.files).files).items())
+
+
+def _summary(specification: Specification, bundle: _WatchedBundle) -> Plain:
+    interface, summary = specification.interface, summarise(specification)
+    for number, entry in enumerate(summary["operations"], 1):
+        operation = interface.operations[entry["name"]]
+        route = (
+            f"{operation.method} {operation.path}" if isinstance(operation, RestOperation) else ""
+        )
+        entry |= {"number": number, "route": route}
+    told = dict.fromkeys([*map(str, bundle.gaps), *summary["warnings"]])
+    warnings = [_warning(each, bundle) for each in told]
+    return summary | {
+        "warnings": warnings,
+        "unused": [each["file"] for each in warnings if each["message"] == UNUSED],
+        "missing": bundle.missing(summary["warnings"]),
+        "bindings": _bindings(interface),
+        # SoapUI saves passwords in its projects, often without their owner's knowledge.
+        "confidential": any(_is_project(name, bundle.files[name]) for name in bundle.given),
+    }
+
+
+def _warning(text: str, bundle: Bundle) -> Plain:
+    """Takes apart a problem as the summary tells it."""
+    found = PLACED.fullmatch(text)
+    if not (found and found["file"] in bundle.files):
+        return {"file": "", "line": None, "rule": "", "message": text}
+    return found.groupdict("") | {"line": found["line"] and int(found["line"])}
+
+
+def _bindings(interface: Interface) -> list[Plain]:
+    bindings = interface.bindings if isinstance(interface, WsdlInterface) else []
+    return [{"name": each.name, "version": each.version} for each in bindings]
+
+
+def _is_project(name: str, content: bytes) -> bool:
+    with suppress(SpecificationError):
+        return is_project(xml.parse(name, content))
+    return False

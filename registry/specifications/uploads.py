@@ -2,8 +2,8 @@
 
 import io
 import zipfile
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
 from uuid import UUID, uuid4
 
 from django.core.exceptions import ValidationError
@@ -11,31 +11,59 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
 from portal.accounts.models import Organisation, User
+from portal.network.policy import AddressPolicy
 from portal.sandbox.jobs import Aborted, stream
 from registry.descriptions.bundle import MAX_BYTES
+from registry.descriptions.fetching import MAX_SECONDS as FETCH_SECONDS
 from registry.specifications.models import KeptFile, Specification, SpecificationFile
-from registry.specifications.reading import Files, Reading, read
+from registry.specifications.reading import Files, Reading, Refusal, Upload, read
 
 READ_SECONDS = 30
 MOST_PROBLEMS = 50
 KEPT_BATCHES = 5
 
-
-def contents_of(uploads: Iterable["UploadedFile[Any]"]) -> Files:
-    return [(upload.name or "", upload.read()) for upload in uploads]
+Result = TypeVar("Result")
 
 
-def read_upload(files: Files) -> Reading:
-    """Raises `ValidationError` with the file, line and cause of each problem."""
+class Refused(ValidationError):
+    """Holds what was gathered, so that the user can add to it instead of starting over."""
+
+    def __init__(self, refusal: Refusal) -> None:
+        super().__init__(refusal.problems[:MOST_PROBLEMS])
+        self.files, self.missing = refusal.files, refusal.missing
+
+
+def contents_of(uploads: Sequence["UploadedFile[Any]"], paths: Sequence[str] = ()) -> Files:
+    """Django drops the folders from a file's name, so they come apart from it, as `paths`."""
+    if sum(upload.size or 0 for upload in uploads) > MAX_BYTES:
+        raise ValidationError(f"A specification may hold at most {MAX_BYTES >> 20} MB.")
+    if not paths:
+        return [(upload.name or "", upload.read()) for upload in uploads]
+    if not len(paths) == len(set(paths)) == len(uploads):
+        raise ValidationError("Give each file a path of its own, in the order of the files.")
+    # As a zip, so that both lose their top folder and their litter by one rule.
+    files = [(path, upload.read()) for path, upload in zip(paths, uploads, strict=True)]
+    return [("folder", zipped(files, zipfile.ZIP_STORED))]
+
+
+def sandboxed(
+    doing: str, job: Callable[..., Iterator[Result]], *arguments: Any, seconds: float = READ_SECONDS
+) -> Result:
+    """The one result of a job on a user's input. Raises `ValidationError` if it was cut off."""
     try:
-        [result] = filter(None, stream(read, files, seconds=READ_SECONDS))
+        [result] = (each for each in stream(job, *arguments, seconds=seconds) if each is not None)
     except Aborted as error:
-        raise ValidationError(
-            f"Reading these files {error}. `audition inspect` reads them with no limits."
-        ) from error
-    if isinstance(result, Reading):
-        return result
-    raise ValidationError(result[:MOST_PROBLEMS])
+        raise ValidationError(f"{doing} {error}. The command line has no such limits.") from error
+    return result
+
+
+def read_upload(upload: Upload, policy: AddressPolicy) -> Reading:
+    """Raises `ValidationError` with the file, line and cause of each problem."""
+    seconds = READ_SECONDS + (FETCH_SECONDS if upload.url else 0)
+    result = sandboxed("Reading these files", read, upload, policy, seconds=seconds)
+    if isinstance(result, Refusal):
+        raise Refused(result)
+    return result
 
 
 @transaction.atomic
@@ -52,9 +80,9 @@ def store(owner: Organisation, reading: Reading) -> Specification:
     return specification
 
 
-def zipped(files: Files) -> bytes:
+def zipped(files: Files, method: int = zipfile.ZIP_DEFLATED) -> bytes:
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(buffer, "w", method) as archive:
         for name, content in files:
             archive.writestr(name, content)
     return buffer.getvalue()

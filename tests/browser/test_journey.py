@@ -7,9 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from portal.demo.examples.catalogue import EXAMPLES
+from tests.browser.steps import sign_up
 from tests.portals import ALLOW_LOOPBACK, Portal
 
-expect.set_options(timeout=60_000)
 pytestmark = pytest.mark.timeout(240)
 
 
@@ -28,31 +28,14 @@ def portal(request, tmp_path):
     assert "Traceback" not in portal.log.read_text()
 
 
-@pytest.fixture
-def page(chromium):
-    with chromium.new_context() as context:
-        page, complaints = context.new_page(), []
-        page.on("pageerror", complaints.append)
-        page.on("console", lambda line: "Security Policy" in line.text and complaints.append(line))
-        yield page
-    assert not complaints
-
-
-def sign_up(page, portal):
-    page.goto(portal.url)
-    page.get_by_role("link", name="Sign up").click()
-    page.get_by_label("Organisation").fill("Acme Books")
-    page.get_by_label("Email").fill("ada@example.org")
-    page.get_by_label("Password").fill("correct horse staple")
-    page.get_by_role("button", name="Sign up").click()
-
-
 def submit(page, examples, slug):
     page.get_by_role("link", name="Submit a service").click()
-    page.get_by_label("Specification").set_input_files(list(EXAMPLES[slug].specification.iterdir()))
+    page.get_by_label("Files or a zip").set_input_files(
+        list(EXAMPLES[slug].specification.iterdir())
+    )
     page.get_by_label("Endpoint", exact=True).fill(examples.endpoint(slug))
     page.get_by_label("safe to test").check()
-    page.get_by_label("Name").fill(EXAMPLES[slug].title)
+    page.get_by_label("Name", exact=True).fill(EXAMPLES[slug].title)
     page.get_by_role("button", name="Submit for audition").click()
     page.wait_for_url("**/runs/*/")
     page.evaluate("window.neverReloaded = true")

@@ -1,1 +1,8 @@
+import pytest
+
 from tests.providers import outsider, owner  # noqa: F401
+
+
+@pytest.fixture
+def signed_in(client, owner):  # noqa: F811
+    client.force_login(owner)

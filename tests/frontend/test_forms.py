@@ -1,33 +1,14 @@
 import re
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
-from lxml import html
 
 from registry.services.models import Service
+from tests.frontend.browsing import errors, send, shown
 from tests.providers import SUITE_WITH_PARAMETER, files, submitted
 
+pytestmark = pytest.mark.usefixtures("signed_in")
+
 BROKEN_PROTOCOL = b"protocol: P\ninitial: a\ntransitions:\n  - {from: a, call: qoute}\n"
-
-
-@pytest.fixture
-def client(client, owner):
-    client.force_login(owner)
-    return client
-
-
-def send(client, upload=(), path="/services/new/", **fields):
-    chosen = [SimpleUploadedFile(name, content) for name, content in upload]
-    return client.post(path, {"specification": chosen, **fields})
-
-
-def shown(response):
-    """What a browser would send if the form were submitted again untouched."""
-    return dict(html.fromstring(response.text).get_element_by_id("submission").form_values())
-
-
-def errors(response):
-    return " ".join(html.fromstring(response.text).xpath("//ul[@class='errors']//text()"))
 
 
 def test_everything_typed_and_chosen_survives_a_wrong_endpoint(client, examples):

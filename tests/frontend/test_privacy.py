@@ -4,10 +4,22 @@ import pytest
 
 from tests.providers import auditioned, submitted
 
-PUBLIC_ONCE_LISTED = ["/services/{service}/", "/api/v1/services/{service}/"]
+PUBLIC_ONCE_LISTED = [
+    "/services/{service}/",
+    "/services/{service}/specification.zip",
+    "/services/{service}/specification/",
+    "/services/{service}/specification/warnings/",
+    "/services/{service}/specification/operations/1/",
+    "/api/v1/services/{service}/",
+    "/api/v1/services/{service}/operations/",
+    "/api/v1/services/{service}/operations/1/",
+    "/api/v1/services/{service}/warnings/",
+    "/api/v1/services/{service}/files/",
+]
 PRIVATE = [
     "/services/{service}/edit/",
-    "/services/{service}/specification.zip",
+    "/runs/{run}/values/",
+    "/api/v1/services/{service}/inputs/",
     "/runs/{run}/",
     "/runs/{run}/coverage/",
     "/api/v1/services/{service}/proof/",
@@ -17,6 +29,9 @@ PRIVATE = [
     "/api/v1/runs/{run}/coverage/",
 ]
 ACTIONS = [
+    ("post", "/runs/{run}/values/"),
+    ("post", "/services/{service}/forget/"),
+    ("post", "/api/v1/services/{service}/inputs/"),
     ("post", "/services/{service}/edit/"),
     ("post", "/services/{service}/prove/"),
     ("post", "/services/{service}/run/"),

@@ -30,6 +30,7 @@ class Migration(migrations.Migration):
                 ("release", models.CharField(max_length=50)),
                 ("endpoint", models.CharField(max_length=500)),
                 ("side_effects", models.BooleanField()),
+                ("binding", models.TextField(blank=True)),
                 ("seed", models.PositiveIntegerField(default=certification.runs.models.new_seed)),
                 (
                     "state",
@@ -137,6 +138,7 @@ class Migration(migrations.Migration):
                 ("status", models.CharField(max_length=20)),
                 ("requirement", models.TextField(blank=True)),
                 ("reason", models.TextField(blank=True)),
+                ("mark", models.TextField(blank=True)),
                 ("witness", models.JSONField(null=True)),
                 (
                     "run",

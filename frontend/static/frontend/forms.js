@@ -12,11 +12,22 @@ on("[data-copy]", "click", async (button) => {
   button.textContent = "Copied";
 });
 
+// A hidden folder, such as .git, is no part of a specification, and would count against its limits.
+on("[webkitdirectory]", "change", (input) => {
+  const wanted = new DataTransfer();
+  for (const file of input.files) if (!file.webkitRelativePath.includes("/.")) wanted.items.add(file);
+  input.files = wanted.files;
+  input.form.elements.paths.value = [...input.files].map((file) => file.webkitRelativePath).join("\n");
+});
+
 // The server cuts off so large a request, and what was typed would go with it.
 on("[data-max-bytes]", "change", (input) => {
-  const size = [...input.files].reduce((sum, file) => sum + file.size, 0);
-  const limit = Number(input.dataset.maxBytes);
-  input.setCustomValidity(size > limit ? `A specification may hold at most ${limit >> 20} MB.` : "");
+  const inputs = [...input.form.querySelectorAll("[data-max-bytes]")];
+  const files = inputs.flatMap((each) => [...each.files]);
+  const { maxBytes, maxFiles } = input.dataset;
+  const fits = files.length <= maxFiles && files.reduce((sum, file) => sum + file.size, 0) <= maxBytes;
+  for (const each of inputs) each.setCustomValidity("");
+  if (!fits) input.setCustomValidity(`A specification may hold at most ${maxBytes >> 20} MB in ${maxFiles} files.`);
   input.reportValidity();
 });
 

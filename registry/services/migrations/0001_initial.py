@@ -30,7 +30,10 @@ class Migration(migrations.Migration):
                 ("release", models.CharField(max_length=50)),
                 ("endpoint", models.CharField(max_length=500)),
                 ("side_effects", models.BooleanField(default=False)),
+                ("binding", models.TextField(blank=True)),
                 ("sealed_params", models.TextField(blank=True)),
+                ("sealed_credentials", models.TextField(blank=True)),
+                ("sealed_inputs", models.TextField(blank=True)),
                 (
                     "status",
                     models.CharField(

@@ -66,6 +66,27 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Outline",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("messages", models.JSONField()),
+                (
+                    "specification",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="outlines",
+                        to="specifications.specification",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="SpecificationFile",
             fields=[
                 (
@@ -92,5 +113,11 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="specification",
             constraint=models.UniqueConstraint(fields=("owner", "digest"), name="stored_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="outline",
+            constraint=models.UniqueConstraint(
+                fields=("specification", "number"), name="outlined_once"
+            ),
         ),
     ]

@@ -1,7 +1,9 @@
 import pytest
 from django.core.exceptions import ValidationError
 
+from portal.network.policy import LOOPBACK
 from registry.services.listing import owned_by, search
+from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload, zipped
 from tests.providers import SECRET, SUITE_WITH_PARAMETER, changed, files, reading, submitted
 from tests.support.servers import serve
@@ -9,8 +11,8 @@ from tests.support.servers import serve
 
 def test_a_zip_and_its_files_are_the_same_specification():
     in_folder = [(f"top/{name}", content) for name, content in files()]
-    archive = zipped([*in_folder, ("top/old.zip", zipped([("postage.wsdl", b"<old/>")]))])
-    assert read_upload([("upload.zip", archive)]).digest == reading().digest
+    archive = zipped(in_folder)
+    assert read_upload(Upload([("upload.zip", archive)]), LOOPBACK).digest == reading().digest
 
 
 def test_name_and_release_default_to_the_specifications(owner, examples):

@@ -1,0 +1,66 @@
+"""What a provider supplies for its runs, checked by the engine's own readers before it is kept."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.core.exceptions import ValidationError
+
+from certification.engine.bindings.base import BARRIER_STATUSES
+from certification.runs import working_values
+from certification.runs.job import check_credentials
+from certification.runs.models import Run
+from portal.sandbox.plain import Plain
+from registry.services.addresses import check_endpoint
+from registry.services.models import Service
+from registry.services.submission import keep_inputs
+from registry.specifications.uploads import sandboxed
+
+LONGEST_VALUES = 200_000
+
+
+def verify_credentials(credentials: Any) -> None:
+    """Raises `ValidationError`, whose `code` is the value at fault, such as `oauth2.token_url`."""
+    if not credentials:
+        return
+    keys, message = sandboxed("Reading these credentials", check_credentials, credentials)
+    if message:
+        raise ValidationError(message[0].upper() + message[1:], ".".join(map(str, keys)))
+    if "oauth2" in credentials:
+        try:
+            check_endpoint(credentials["oauth2"]["token_url"].strip(), "token URL")
+        except ValidationError as error:
+            raise ValidationError(error.messages[0], "oauth2.token_url") from error
+
+
+def supply_values(service: Service, given: Mapping[str, str]) -> None:
+    """Each is JSON or a request, or empty to forget the operation's values. All are kept, or none.
+
+    Raises `ValidationError`, by operation.
+    """
+    texts = {name: text for name, text in given.items() if text}
+    fitting: dict[str, str] = {}
+    if texts:
+        asked = service.specification.contents(), service.endpoint, service.binding, texts
+        fitting, problems = sandboxed("Checking these values", working_values.check, *asked)
+        if problems:
+            raise ValidationError(problems)
+    keep_inputs(service, dict.fromkeys(given, "") | fitting)
+
+
+def setbacks(run: Run) -> list[Plain]:
+    """The doubts about operations that never succeeded and that working values might settle."""
+    succeeded = {each["operation"] for each in run.timings if each["successes"]}
+    found = {
+        doubt["operation"]: doubt
+        for doubt in run.doubts
+        if doubt["operation"] and doubt["operation"] not in succeeded and _wants_values(doubt)
+    }
+    return list(found.values())
+
+
+def _wants_values(doubt: Plain) -> bool:
+    if not doubt["steps"]:
+        return "'inputs'" in doubt["message"]
+    last = doubt["steps"][-1]
+    is_answered = last["exchange"]["status"] not in (0, *BARRIER_STATUSES)
+    return is_answered and last["operation"] == doubt["operation"]
