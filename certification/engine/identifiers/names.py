@@ -33,6 +33,7 @@ REMOVING = ("DELETE", "delete", "remove", "destroy", "drop", "unregister", "canc
 WIPING = frozenset({*REMOVING, "purge", "clear", "reset", "wipe", "erase", "truncate", "flush"})
 CHANGING = WIPING | {"PUT", "PATCH", "update", "modify", "edit", "set", "change", "rename"}
 SEARCHING = frozenset({"search", "query", "find", "lookup", "filter", "login"})
+READING = SEARCHING | {"get", "list", "is", "count"}
 
 
 @lru_cache(maxsize=8192)
@@ -103,7 +104,7 @@ def is_reference(name: str) -> bool:
 
 def _verbs(named: tuple[str, ...]) -> Iterator[str]:
     """`deletePet`, `petDelete` and `bulkDeletePets` all delete; `getOpenOrders` only gets."""
-    if named and named[0] not in SEARCHING | {"get", "list", "is", "count"}:
+    if named and named[0] not in READING:
         yield from (word for word in named if word in CHANGING or word in CREATING)
     yield from named[:1]
 

@@ -9,7 +9,7 @@ from certification.engine.identifiers import names
 from certification.engine.identifiers.leaves import Leaf, declared
 from certification.engine.identifiers.names import noun, route, verb
 from registry.descriptions.interface import Operation
-from registry.descriptions.paths import Path, parse_path
+from registry.descriptions.paths import Path, field_at, parse_path
 
 
 @dataclass(frozen=True)
@@ -63,11 +63,12 @@ class Offers:
 
     def _creates(self, operation: Operation) -> bool:
         address, thing = route(operation), noun(operation)
+        if not address and verb(operation) not in names.CREATING:
+            return _issues_a_token(operation)
         if not address:
             # `startJob(jobId)` beside `createJob` acts on a job that is there already.
-            return verb(operation) in names.CREATING and (
-                self._makers[thing] is operation
-                or not any(each.identifies(thing) for each in declared(operation.request, thing))
+            return self._makers[thing] is operation or not any(
+                each.identifies(thing) for each in declared(operation.request, thing)
             )
         says_so = "201" in names.successes(operation)
         if address[-1] == "{}":
@@ -126,3 +127,13 @@ class Offers:
             for name, path in fields.items():
                 feed = Feed(operation, "result", path, own.get(path, ""), path in own)
                 self.by_link[target, parse_path(name)].append(feed)
+
+
+def _issues_a_token(operation: Operation) -> bool:
+    """One that opens a conversation of its own. A password would open somebody's account."""
+    asked = declared(operation.request, "")
+    ids = (field_at(operation.request, each.path) for each in asked if each.is_id)
+    is_open_to_all = not any("password" in each.words for each in asked)
+    if verb(operation) in names.READING or not is_open_to_all or any(f and f.required for f in ids):
+        return False
+    return any(each.words == ("token",) for each in declared(operation.response, ""))

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
+from random import Random
 
 from certification.engine.bindings.base import Answer, Outcome
 from certification.engine.conversation import Over, Spent
@@ -20,12 +21,11 @@ from certification.engine.values.valid import NoValue, draw, simplest
 from portal.network.messages import Request
 from registry.descriptions.interface import Operation
 from registry.descriptions.paths import overlap, value_at
-from registry.descriptions.shapes import Fields, Number, Value
-from registry.descriptions.validity import written
+from registry.descriptions.shapes import Fields, Number, Record, Value
+from registry.descriptions.validity import per_shape, written
 
 LONGEST_CHAIN = 6
 PRODUCERS_TRIED = 3
-PLAIN_TRIES = 2
 DRAWS = 2
 
 
@@ -160,9 +160,16 @@ class Supply:
 
     def _attempts(self, producer: Operation) -> Iterator[Fields]:
         """The plainest values may be too few, or taken already, as an e-mail address would be."""
-        yield from islice(partitions(producer.request, self.manner.random), PLAIN_TRIES)
+        yield simplest(producer.request)
+        yield from _fuller(producer.request)
         for _ in range(DRAWS):
             yield draw(producer.request, self.manner.random)
+
+
+@per_shape
+def _fuller(request: Record) -> list[Fields]:
+    """The document's example, or else a message with every optional part."""
+    return list(islice(partitions(request, Random(0)), 1, 2))
 
 
 def _is_nonsense(need: Need, value: Value) -> bool:

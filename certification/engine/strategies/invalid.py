@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import chain, islice
 
 from certification.engine.conversation import Over
@@ -42,10 +42,10 @@ def first_batches(stage: Stage) -> Iterator[Task]:
 
 
 def further_batches(stage: Stage) -> Iterator[Task]:
-    counts = {each: _count(stage, each) for each in _callable(stage)}
+    count = cache(partial(_count, stage))  # the budget may end long before the last operation
     for start in range(FIRST_BATCH, MOST_BATCHES * BATCH, BATCH):
-        for operation, count in counts.items():
-            if start < count:
+        for operation in _callable(stage):
+            if start < count(operation):
                 yield _task(stage, operation, start, start + BATCH)
 
 

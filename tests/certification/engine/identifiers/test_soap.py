@@ -135,3 +135,16 @@ def test_with_nothing_of_its_own_a_run_changes_nothing(name):
     assert report.verdict == "inconclusive"
     assert report.summary.startswith(f"The operation {name} was not tested: it ")
     assert bank.touched == set()
+
+
+@pytest.mark.parametrize(("field", "verdict"), [("day", "passed"), ("password", "inconclusive")])
+def test_a_token_is_the_runs_own_unless_a_password_bought_it(field, verdict):
+    def service(call):
+        name = etree.QName(etree.fromstring(call.body)[-1][0]).localname
+        return 200, "text/xml", answer_to(name, "<token>t1</token>" * (name == "enter"))
+
+    operations = {
+        "enter": ([element(field)], [element("token")]),
+        "cancel": ([element("token")], []),
+    }
+    assert run(service, operations, strategies=("disciplined",), max_calls=60).verdict == verdict
