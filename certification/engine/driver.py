@@ -51,6 +51,8 @@ class Driver:
         await dialogue.settle()
         if self.state(planner) != goal.state or operation.name not in self.stage.usable:
             return None
+        if self._would_start_anew(planner, goal):
+            return None
         with suppress(NoValue, Undefined):
             lent = dialogue.lent_pins(operation, apart_from=planner)
             position, now = dialogue.positions[planner], monotonic()
@@ -105,6 +107,17 @@ class Driver:
         ):
             return await self.make(planner, met)
         return None
+
+    def _would_start_anew(self, planner: Planner, goal: Goal) -> bool:
+        """An opening call with no token may forget what this conversation has gathered, or not."""
+        protocol, held = planner.protocol, self.dialogue.positions[planner].variables
+        if goal.state != protocol.initial or not planner.is_untied(goal.operation or ""):
+            return False
+        issued = {name for value in protocol.tokens.values() for name in value.variables}
+        changed = {name for name, value in protocol.variables.items() if held[name] != value}
+        reset = goal.transition.set if goal.transition else {}
+        kept = {name for value in reset.values() for name in value.variables}
+        return bool(changed & issued and changed - issued - (reset.keys() - kept))
 
     async def _borrow_token(self, planner: Planner, operation: Operation) -> bool:
         """A protocol with no token of its own runs inside a conversation that another opens."""

@@ -8,6 +8,7 @@ from certification.engine.findings import Needs
 from certification.engine.results import Basis, Doubt, Finding, Report, Verdict
 from certification.engine.stage import Stage
 from certification.engine.turns import outcome_of, steps_of
+from registry.descriptions.protocol import Edge
 from registry.descriptions.wording import count, series
 
 MOST_LISTED_IDS = 50
@@ -113,6 +114,8 @@ def _doubts(stage: Stage, items: list[Item]) -> list[Doubt]:
 
 def _why_missed(stage: Stage, item: Item) -> str:
     tally = stage.tallies[item.operation]
+    if item.kind == "operation" and _cannot_succeed(stage, item.operation):
+        return "no feasible transition of the protocol lets it succeed"
     if item.hopeless or not (tally.last_setback or stage.may_call):
         return item.reason or _why_stopped(stage)
     last = tally.last_setback[-1] if tally.last_setback else None
@@ -132,6 +135,13 @@ def _why_missed(stage: Stage, item: Item) -> str:
     if not item.required and item.kind == "boundary":
         return "the budget left it out, or the answers never led there"
     return "the service's answers never led there"
+
+
+def _cannot_succeed(stage: Stage, operation: str) -> bool:
+    edges = [each for each in stage.coverage.items if isinstance(each, Edge)]
+    own = [each for each in edges if each.transition.call == operation]
+    items = (stage.coverage.items[each] for each in own if not each.transition.fault)
+    return bool(own) and all(item.status == "infeasible" for item in items)
 
 
 def _why_stopped(stage: Stage) -> str:

@@ -15,6 +15,7 @@ from certification.engine.tracker import Position, Span, Tracker
 from registry.descriptions.expressions.inference import Inference
 from registry.descriptions.expressions.nodes import Node
 from registry.descriptions.interface import Operation
+from registry.descriptions.paths import field_at
 from registry.descriptions.protocol import Edge
 
 if TYPE_CHECKING:
@@ -58,6 +59,17 @@ class Planner:
         from certification.engine.solving.unrolling import Unrolling  # z3 is slow to import
 
         return Unrolling(self.protocol, self.inference, dict(self.operations))
+
+    def is_untied(self, operation: str) -> bool:
+        """Whether the call has no place for the token, and so belongs to no conversation."""
+        protocol, request = self.protocol, self.operations[operation].request
+        issued = {name for value in protocol.tokens.values() for name in value.variables}
+        given = (each.inputs for each in protocol.operations.get(operation, ()))
+        return bool(issued) and not any(
+            value.variables & issued and field_at(request, path)
+            for inputs in (protocol.inputs, *given)
+            for path, value in inputs.items()
+        )
 
     def can_take(self, edge: Edge, patience: float) -> bool:
         transition = edge.transition

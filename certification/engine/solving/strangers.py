@@ -1,10 +1,10 @@
 """Identifiers that are valid, and that nothing in the service has."""
 
 from contextlib import suppress
-from dataclasses import replace
+from itertools import islice
 from random import Random
 
-from certification.engine.values.valid import NoValue, draw, source_of
+from certification.engine.values.valid import NoValue, draw, edges
 from registry.descriptions.shapes import Number, Shape, Text, Value
 from registry.descriptions.validity import violation
 
@@ -26,11 +26,10 @@ def stranger(shape: Shape, random: Random) -> Value:
             return text
         # A pattern's shortest matches are the likeliest to be in use.
         with suppress(NoValue):
-            plain = replace(shape, examples=())
-            source = source_of(plain)
-            known = {*(source.edges if source else ()), *map(str, shape.examples)}
-            drawn = [draw(plain, random) for _ in range(TRIES)]
-            return max(drawn, key=lambda each: (each not in known, min(len(each), LENGTH)))
+            known = {*edges(shape), *map(str, shape.examples)}
+            drawn = (draw(shape, random) for _ in range(TRIES))
+            fresh = list(islice((each for each in drawn if each not in known), 3))
+            return max(fresh or edges(shape) or [draw(shape, random)], key=len)
     return draw(shape, random)
 
 

@@ -44,7 +44,7 @@ def _meanwhile(stage: Stage, planner: Planner, state: str) -> list[Goal]:
     staying = [e for e in protocol.edges_from(state) if e.target == state and e.transition.call]
     goals = [goal_of(protocol, edge) for edge in staying[:MOST_MEANWHILE]]
     refused = (
-        g for name in protocol.operations for g in probes.illegal_goals(protocol, state, name)[-1:]
+        g for name in protocol.operations for g in probes.illegal_goals(planner, state, name)[-1:]
     )
     return goals + (list(refused)[:2] if stage.malicious else [])
 

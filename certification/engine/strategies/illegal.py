@@ -49,7 +49,7 @@ def _pairs(planner: Planner) -> Iterator[tuple[str, str]]:
     protocol = planner.protocol
     for state in protocol.states:
         for name in protocol.operations:
-            if not protocol.edges_for(state, name):
+            if not protocol.edges_for(state, name) and probes.illegal_goals(planner, state, name):
                 yield state, name
 
 
@@ -57,7 +57,7 @@ def _ways(
     stage: Stage, planner: Planner, state: str, name: str, manner: Manner, item: Item
 ) -> list[Way]:
     """A call that meets a guard is wrong by its state alone, and so tests that best."""
-    *strict, loose = probes.illegal_goals(planner.protocol, state, name)
+    *strict, loose = probes.illegal_goals(planner, state, name)
     if (route := route_for(stage, planner, loose, manner, item)) is None:
         return []
     better = [each for goal in strict if (each := planner.opening(goal, manner))]

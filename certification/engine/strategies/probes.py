@@ -32,14 +32,15 @@ def stirring(protocol: Protocol, edge: Edge) -> Goal:
     return Goal(goal.state, goal.operation, goal.condition, goal.transition, wishes + goal.wishes)
 
 
-def illegal_goals(protocol: Protocol, state: str, operation: str) -> list[Goal]:
+def illegal_goals(planner: Planner, state: str, operation: str) -> list[Goal]:
     """Ways to call an operation illegally in a state, each wrong in one way only.
 
     The last asks for nothing but that the call is illegal.
     """
+    protocol = planner.protocol
     named = protocol.operations[operation]
     guards = [edge.transition.pre for edge in protocol.edges_for(state, operation)]
-    if TRUE in guards:
+    if TRUE in guards or (state != protocol.initial and planner.is_untied(operation)):
         return []
     illegal = none_of(*guards)
     elsewhere = [each for each in named if state not in each.sources]
@@ -53,7 +54,7 @@ def illegal_goals(protocol: Protocol, state: str, operation: str) -> list[Goal]:
 async def call_illegally(driver: Driver, planner: Planner, operation: str) -> bool:
     state = driver.state(planner)
     if driver.stage.malicious:
-        for goal in illegal_goals(planner.protocol, state, operation):
+        for goal in illegal_goals(planner, state, operation):
             if await driver.proceed(planner, goal, most_moves=2):
                 return True
     return False

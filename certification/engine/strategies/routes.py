@@ -54,7 +54,7 @@ def proven_transitions(stage: Stage, planner: Planner) -> list[Edge]:
 
 def _why_not(stage: Stage, planner: Planner) -> str:
     reason = "no chain of calls that leads to it was found"
-    if getattr(planner.protocol, "gaps", ()):
+    if planner.protocol.gaps:
         return f"{reason}, and the protocol has parts that cannot be read"
     if barred := [name for name in planner.protocol.operations if name not in stage.usable]:
         return f"{reason} without {series(barred, 'or')}, which cannot be called"

@@ -21,7 +21,7 @@ def expect(stage: Stage) -> None:
     for number, planner in enumerate(stage.planners):
         protocol = planner.protocol
         prefix = f"{protocol.name}: " if len(stage.planners) > 1 else ""
-        for gap in getattr(protocol, "gaps", ()):
+        for gap in protocol.gaps:
             stage.findings.doubt(str(gap))
         for state in protocol.states:
             item = Item("state", f"{prefix}{state}", required=False, mark=f"{number}/state/{state}")
@@ -83,6 +83,6 @@ async def _make_any_call(driver: Driver, planner: Planner) -> None:
             return
     # A state with no legal call can be exercised only by an illegal one.
     for name in protocol.operations if driver.stage.options.side_effects else ():
-        for goal in probes.illegal_goals(protocol, driver.state(planner), name):
+        for goal in probes.illegal_goals(planner, driver.state(planner), name):
             if await driver.make(planner, goal):
                 return

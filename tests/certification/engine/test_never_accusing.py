@@ -140,3 +140,22 @@ def test_a_token_that_was_not_issued_is_never_another_conversations():
             return {"token": token}
 
     assert Numbered().audition().verdict == "passed"
+
+
+def test_an_opening_call_with_no_token_field_starts_another_conversation():
+    class Login(Tank):
+        OPERATIONS = Tank.OPERATIONS | {
+            "open": "label:text -> token:text",
+            "leave": "token:text ->",
+        }
+        FILES = {"p.yaml": Tank.FILES["tank.yaml"] + "  - {from: ready, to: none, call: leave}"}
+
+        def open(self, tank, label):
+            return self.opened(state="ready", label=label)
+
+        def leave(self, tank):
+            require(tank["state"] == "ready")
+            tank.clear()
+
+    report = Login().audition()
+    assert (report.verdict, report.findings) == ("passed", [])
