@@ -57,4 +57,5 @@ def _operation(operation: dict[str, Any]) -> str:
 
 def _machine(machine: dict[str, Any]) -> str:
     states, transitions = len(machine["states"]), len(machine["transitions"])
-    return f"{machine['name']}: {count(states, 'state')}, {count(transitions, 'transition')}"
+    gaps = f", {count(len(machine['gaps']), 'gap')}, so no run can pass" if machine["gaps"] else ""
+    return f"{machine['name']}: {count(states, 'state')}, {count(transitions, 'transition')}{gaps}"

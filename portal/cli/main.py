@@ -12,6 +12,7 @@ from portal.cli.status import Status, UsageError
 COMMANDS = {
     "serve": "Run the portal.",
     "inspect": "Say what a specification holds, and what is wrong with it.",
+    "export": "Write a protocol or suite as YAML, PlantUML, XMI or SVG.",
     "sample": "Write valid requests for each operation.",
     "run": "Audition a service against a specification.",
     "mock": "Serve a stand-in that obeys a specification.",

@@ -28,11 +28,11 @@ class References:
                 self.check_call(transition)
             else:
                 expressions = (transition.pre, *transition.set.values())
-                self._check_names(transition.place, None, expressions, answered=False)
+                self.check_names(transition.place, None, expressions, answered=False)
         usable = [each for each in self.interface.operations.values() if not each.defect]
         for path, value in protocol.inputs.items():
             taker = next((each for each in usable if field_at(each.request, path)), None)
-            self._check_names(protocol.place, taker, [value], answered=False)
+            self.check_names(protocol.place, taker, [value], answered=False)
             if taker is None:
                 hint = did_you_mean(path_text(path), (n for e in usable for n in e.request.fields))
                 self._refuse(
@@ -45,10 +45,10 @@ class References:
             return
         self.check_inputs(call.place, operation, call.inputs)
         if isinstance(call, Transition):
-            self._check_names(call.place, operation, [call.pre], answered=False)
+            self.check_names(call.place, operation, [call.pre], answered=False)
         checks = call.expect if isinstance(call, Step) else (call.post,)
         after = (*checks, *call.set.values())
-        self._check_names(call.place, operation, after, answered=True, refused=bool(call.fault))
+        self.check_names(call.place, operation, after, answered=True, refused=bool(call.fault))
         fault = call.fault or ANY_FAULT
         if fault != ANY_FAULT and fault not in operation.faults and not _is_status(fault):
             declared = ", ".join(operation.faults) or "none"
@@ -65,9 +65,9 @@ class References:
     def check_inputs(self, place: Place, operation: Operation, inputs: Inputs) -> None:
         for path in inputs:
             self._check_path(place, f"the request of {operation.name}", operation.request, path)
-        self._check_names(place, operation, inputs.values(), answered=False)
+        self.check_names(place, operation, inputs.values(), answered=False)
 
-    def _check_names(
+    def check_names(
         self,
         place: Place,
         operation: Operation | None,

@@ -2,19 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from registry.descriptions.bundle import Bundle
 from registry.descriptions.documents import Mapping
 from registry.descriptions.interface import Interface
+from registry.descriptions.lint import case_problems, stray_states, type_problems
+from registry.descriptions.literal.templates import params_in
 from registry.descriptions.native.manifest import Manifest, read_manifest
 from registry.descriptions.native.protocols import read_protocol
 from registry.descriptions.native.suites import read_suite
-from registry.descriptions.problems import Place, Problem, SpecificationError, did_you_mean
+from registry.descriptions.problems import Place, Problem, SpecificationError
 from registry.descriptions.protocol import Protocol
 from registry.descriptions.recognition import Contents, recognise
 from registry.descriptions.references import References
-from registry.descriptions.suite import Inputs, Suite
+from registry.descriptions.suite import Case, Inputs, Suite
+
+if TYPE_CHECKING:
+    from registry.descriptions.drawings.drawing import Drawing
 
 Part = TypeVar("Part")
 
@@ -27,6 +32,7 @@ class Parts:
     protocols: list[Protocol]
     suites: list[Suite]
     name: str
+    drawings: list["Drawing"] = field(default_factory=list)  # those among the protocols
     version: str = ""
     description: str = ""
     params: dict[str, str] = field(default_factory=dict)
@@ -57,27 +63,29 @@ def read_parts(bundle: Bundle) -> Parts:
         raise SpecificationError(*contents.problems)
     _only_one("audition.yaml", [name for name, _ in contents.of_kind("manifest")])
     manifest = manifests[0] if manifests else Manifest()
-    warnings = [problem for protocol in protocols for problem in _stray_states(protocol)]
-    if (interface := _read_interface(bundle, contents)) is None:
-        if not (protocols or suites):
-            raise _nothing_found(bundle)
-        name = (protocols or suites)[0].name
-        return Parts(
-            interface=None, protocols=protocols, suites=suites, name=name, warnings=warnings
-        )
+    interface = _read_interface(bundle, contents)
+    drawings, warnings = _read_drawings(contents, interface, manifest, protocols)
+    protocols += [each.protocol for each in drawings]
+    for project in contents.projects:
+        suites += project.suites_for(interface)
+        warnings += project.warnings
+    warnings += [each for p in protocols for each in (*p.gaps, *stray_states(p))]
+    names = [each.name for each in (interface, *contents.projects, *protocols, *suites) if each]
+    if not names:
+        raise _nothing_found(bundle)
     unused = [name for name in contents.others if name not in bundle.followed]
-    specification = Specification(
+    parts = Parts(
         interface=interface,
         protocols=protocols,
         suites=suites,
-        name=manifest.name or interface.name,
+        drawings=drawings,
+        name=manifest.name or names[0],
         version=manifest.version,
-        description=manifest.description or interface.documentation,
+        description=manifest.description or (interface.documentation if interface else ""),
         inputs={name: inputs for name, (_, inputs) in manifest.inputs.items()},
         warnings=[*warnings, *(Problem(Place(name), UNUSED) for name in unused)],
     )
-    _link(specification, manifest)
-    return specification
+    return _linked(Specification(**vars(parts)), manifest) if interface else parts
 
 
 UNUSED = "this is no interface, protocol or suite, and nothing refers to it. It is not used."
@@ -106,7 +114,21 @@ def _read_interface(bundle: Bundle, contents: Contents) -> Interface | None:
         from registry.descriptions.openapi.reader import read_openapi
 
         return read_openapi(bundle, *described[0])
-    return None
+    return next(filter(None, (each.interface() for each in contents.projects)), None)
+
+
+def _read_drawings(
+    contents: Contents, interface: Interface | None, manifest: Manifest, natives: list[Protocol]
+) -> tuple[list["Drawing"], list[Problem]]:
+    if not (contents.charts or manifest.drawings):
+        return [], []
+    from registry.descriptions.drawings.selection import choose_drawings  # slow to import
+
+    drawings, warnings = choose_drawings(contents.charts, interface, manifest.drawings)
+    protocols = [*natives, *(each.protocol for each in drawings)]
+    for drawing in drawings if interface else ():
+        drawing.widen(protocols)
+    return drawings, warnings
 
 
 def _only_one(what: str, files: list[str]) -> None:
@@ -118,25 +140,17 @@ def _only_one(what: str, files: list[str]) -> None:
 def _nothing_found(bundle: Bundle) -> SpecificationError:
     place = Place(bundle.given[0]) if len(bundle.given) == 1 else None
     found = "this is no" if place else "These files hold no"
-    return SpecificationError.at(place, f"{found} WSDL, OpenAPI document, protocol or suite.")
+    return SpecificationError.at(
+        place, f"{found} WSDL, OpenAPI document, protocol, state diagram or suite."
+    )
 
 
-def _stray_states(protocol: Protocol) -> list[Problem]:
-    problems = []
-    for state in protocol.states:
-        if state not in protocol.reachable:
-            leaving = protocol.edges_from(state)
-            place = leaving[0].transition.place if leaving else protocol.place
-            hint = did_you_mean(state, sorted(protocol.reachable))
-            problems.append(Problem(place, f"nothing leads to the state '{state}'.{hint}"))
-    return problems
-
-
-def _link(specification: Specification, manifest: Manifest) -> None:
+def _linked(specification: Specification, manifest: Manifest) -> Specification:
     references = References(specification.interface)
     for protocol in specification.protocols:
         references.check_protocol(protocol)
-    for step in (s for suite in specification.suites for c in suite.cases for s in c.steps):
+    cases = [case for suite in specification.suites for case in suite.cases]
+    for step in (step for case in cases for step in case.steps):
         references.check_call(step)
     for name, place in manifest.safe.items():
         if operation := references.operation(place, name):
@@ -146,4 +160,17 @@ def _link(specification: Specification, manifest: Manifest) -> None:
             references.check_inputs(place, operation, inputs)
     if references.problems:
         raise SpecificationError(*references.problems)
-    specification.params = references.params | manifest.parameters
+    _check_types(specification, cases)
+    needs = ((c, name) for c in cases if c.steps for each in c.script for name in params_in(each))
+    templated = {name: "" for case, name in needs if name not in case.secrets}
+    specification.params = references.params | templated | manifest.parameters
+    return specification
+
+
+def _check_types(specification: Specification, cases: list[Case]) -> None:
+    interface = specification.interface
+    found = [each for p in specification.protocols for each in type_problems(p, interface)]
+    found += [each for case in cases for each in case_problems(case, interface)]
+    if errors := [problem for problem, is_error in found if is_error]:
+        raise SpecificationError(*dict.fromkeys(errors))
+    specification.warnings += [problem for problem, _ in found]

@@ -1,10 +1,14 @@
 """What a specification holds, as plain data for `audition inspect` and the portal's pages."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from registry.descriptions.interface import Operation
+from registry.descriptions.lint import impossible_guards
 from registry.descriptions.protocol import Protocol
 from registry.descriptions.specification import Parts
+
+if TYPE_CHECKING:
+    from registry.descriptions.drawings.drawing import Drawing
 
 
 def summarise(parts: Parts) -> dict[str, Any]:
@@ -13,13 +17,15 @@ def summarise(parts: Parts) -> dict[str, Any]:
     # Overloaded operations share an entry.
     by_name = {(each.group, each.declared_name): each for each in reversed(list(operations))}
     warnings = [*(interface.lint() if interface else ()), *parts.warnings]
+    warnings += [each for p in parts.protocols for each in impossible_guards(p, interface)]
+    drawings = {each.protocol: _drawn(each) for each in parts.drawings}
     return {
         "kind": interface.kind if interface else "protocol" if parts.protocols else "suite",
         "name": parts.name,
         "version": parts.version,
         "documentation": parts.description,
         "operations": [_operation(each) for each in reversed(by_name.values())],
-        "machines": [_machine(protocol) for protocol in parts.protocols],
+        "machines": [_machine(each) | drawings.get(each, {}) for each in parts.protocols],
         "cases": [
             {"suite": suite.name, "name": case.name, "steps": len(case.steps)}
             for suite in parts.suites
@@ -50,4 +56,24 @@ def _machine(protocol: Protocol) -> dict[str, Any]:
             {"from": ", ".join(each.sources), "to": each.to or "", "label": each.label}
             for each in protocol.transitions
         ],
+        "gaps": [str(each) for each in protocol.gaps],
+        "unbound": [],
+        "unread": [],
+    }
+
+
+def _drawn(drawing: "Drawing") -> dict[str, Any]:
+    """States and transitions as they stand in the file, not as they were flattened."""
+    return {
+        "states": [each.title for each in drawing.chart.states],
+        "transitions": [
+            {
+                "from": each.source.title if each.source else "",
+                "to": each.target.title if each.target else "",
+                "label": ", ".join(label.text for label in each.labels),
+            }
+            for each in drawing.chart.arrows
+        ],
+        "unbound": drawing.unbound,
+        "unread": drawing.unread,
     }

@@ -62,13 +62,9 @@ class Entry:
         return word in ("true", "yes")
 
     def level(self) -> Level:
-        match (self.text("level") or "must").lower():
-            case "must":
-                return "must"
-            case "should":
-                return "should"
-            case other:
-                self.refuse("level", f"'level' is must or should, not '{other}'.")
+        if (word := (self.text("level") or "must").lower()) not in ("must", "should"):
+            self.refuse("level", f"'level' is must or should, not '{word}'.")
+        return "must" if word == "must" else "should"
 
     def entry(self, key: str, keys: Collection[str] = ()) -> "Entry":
         value = self.values[key] if key in self else Mapping(0)

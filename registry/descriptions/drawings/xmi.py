@@ -1,0 +1,196 @@
+"""Reads the state machines of a UML 1 or UML 2 model."""
+
+from dataclasses import replace
+from itertools import chain
+from pathlib import PurePosixPath
+
+from registry.descriptions.documents import plain_value
+from registry.descriptions.drawings.chart import Arrow, Chart, Kind, Label, Region, Vertex
+from registry.descriptions.drawings.labels import read_label, read_notes
+from registry.descriptions.drawings.xmi_elements import Model, definitions, name_of, type_of
+from registry.descriptions.problems import Place
+from registry.descriptions.xml import Element
+
+MACHINES = ("StateMachine", "ProtocolStateMachine")
+CLASSIFIERS = ("Interface", "Class", "Component")
+TRANSITIONS = ("Transition", "ProtocolTransition")
+SUBSTATES = ("subvertex", "substate")
+PSEUDOSTATES: dict[str, Kind] = {
+    "": "initial", "initial": "initial", "final": "final", "choice": "choice",
+    "branch": "choice", "fork": "fork", "join": "join",
+    "shallowhistory": "history", "deephistory": "deep history",
+}
+
+
+def read_xmi(file: str, root: Element) -> list[Chart]:
+    model = Model(root)
+    machines = [each for each in (root, *definitions(root)) if type_of(each) in MACHINES]
+    charts = [_Reader(file, model, each).read() for each in machines]
+    for chart, machine in zip(charts, machines, strict=True):
+        chart.incidental = len(machines) > 1 and type_of(machine) != "ProtocolStateMachine"
+    return charts
+
+
+class _Reader:
+    def __init__(self, file: str, model: Model, machine: Element) -> None:
+        self.file, self.model, self.machine = file, model, machine
+        name = model.value(machine, "name") or PurePosixPath(file).stem
+        self.chart = Chart(name, self._place(machine))
+        self.vertices: dict[Element | None, Vertex] = {}
+
+    def read(self) -> Chart:
+        model, chart = self.model, self.chart
+        top = model.one(self.machine, "top")
+        self._fill(chart.root, self.machine if top is None else top)
+        for element in definitions(self.machine, without=MACHINES):
+            is_untyped = not model.is_old and type_of(element) == "transition"
+            if type_of(element) in TRANSITIONS or is_untyped:
+                chart.arrows.append(self._arrow(element))
+                chart.check_size(len(chart.arrows) + len(self.vertices))
+        for comment in model.all(self.machine, "ownedComment"):
+            chart.notes = chart.notes or read_notes(self._place(comment), model.text(comment))
+        self._read_attributes()
+        return chart
+
+    def _place(self, element: Element) -> Place:
+        return Place(self.file, element.sourceline)
+
+    def _fill(self, owner: Vertex, element: Element) -> None:
+        model = self.model
+        holders = model.all(element, "region")
+        if model.has(element, *SUBSTATES):
+            is_split = model.value(element, "isConcurrent") == "true"
+            inner = model.all(element, *SUBSTATES)
+            is_split = is_split and all(model.has(each, *SUBSTATES) for each in inner)
+            holders = inner if is_split else [element]
+        for holder in holders:
+            if members := model.all(holder, *SUBSTATES):
+                region = owner.new_region()
+                if holder is not element:
+                    self.vertices.setdefault(holder, owner)  # in UML 1 an arrow may end at a region
+                for member in members:
+                    self._add(member, region)
+        for point in model.all(element, "connectionPoint", "connection"):
+            self._add(point, owner.regions[0] if owner.regions else owner.region, "junction")
+
+    def _add(self, element: Element, region: Region | None, kind: Kind | None = None) -> None:
+        if element in self.vertices or region is None:
+            return
+        model = self.model
+        vertex = Vertex(
+            model.value(element, "name"), kind or self._kind(element), self._place(element)
+        )
+        vertex.move_to(region)
+        self.vertices[element] = vertex
+        self.chart.check_size(len(self.vertices))
+        vertex.on_entry = self._actions(element, "entry", "doActivity")
+        vertex.on_exit = self._actions(element, "exit")
+        vertex.invariants = list(self._conditions(element, "stateInvariant"))
+        if model.has(element, "submachine"):
+            vertex.doubts.append("it stands for another state machine. Draw that one inside it.")
+        if model.has(element, "deferrableTrigger", "deferrableEvent"):
+            vertex.doubts.append("it defers events. Draw a transition for each instead.")
+        if model.value(element, "kind") == "terminate":
+            vertex.kind = "terminate"
+        self._fill(vertex, element)
+
+    def _kind(self, element: Element) -> Kind:
+        match type_of(element).lower():
+            case "finalstate":
+                return "final"
+            case "pseudostate":
+                word = self.model.value(element, "kind").lower().removeprefix("pk_")
+                return PSEUDOSTATES.get(word, "junction")
+            case "synchstate" | "stubstate" | "connectionpointreference":
+                return "junction"
+        return "state"
+
+    def _actions(self, element: Element, *names: str) -> list[str]:
+        model = self.model
+        actions = model.all(element, *names)
+        steps = (step for each in actions for step in model.all(each, "action") or [each])
+        return [model.text(each) or model.value(each, "name") for each in steps]
+
+    def _conditions(self, element: Element, *names: str) -> tuple[str, ...]:
+        """One that the file names but does not spell out must not vanish."""
+        model = self.model
+        rules = model.all(element, *names)
+        texts = [model.text(each) or model.value(each, "name") or "?" for each in rules]
+        lost = (element.get(name, "") for name in names if not model.all(element, name))
+        return tuple(dict.fromkeys(filter(None, chain(texts, lost))))
+
+    def _arrow(self, element: Element) -> Arrow:
+        model = self.model
+        source, target = (self.vertices.get(model.one(element, e)) for e in ("source", "target"))
+        arrow = Arrow(self._place(element), source, target)
+        holder = element.getparent()
+        if holder is not None and name_of(holder).startswith("internalTransition"):
+            arrow.source = arrow.target = self.vertices.get(holder.getparent())
+            arrow.kind = "internal"
+        elif (kind := model.value(element, "kind")) in ("internal", "local"):
+            arrow.kind = "local" if kind == "local" or source is not target else "internal"
+        named = read_label(model.value(element, "name"))
+        labels = [self._trigger(each) for each in model.all(element, "trigger")]
+        if not (labels := [each for each in labels if each.event or not named.event]):
+            labels = [named]
+            arrow.tentative = not (source and source.is_state and target and target.kind != "join")
+        comments = (read_label(model.text(each)) for each in model.all(element, "ownedComment"))
+        tags = next((each.tags for each in comments if each.tags), None)
+        whole = (self._completed(replace(each, tags=tags or each.tags), element) for each in labels)
+        arrow.labels = tuple({each.text: each for each in whole}.values())
+        return arrow
+
+    def _trigger(self, trigger: Element) -> Label:
+        model = self.model
+        event = model.one(trigger, "event")
+        event = trigger if event is None else event
+        if (operation := model.one(event, "operation")) is not None and operation.get(
+            "href"
+        ) is None:
+            guards, posts = (self._conditions(operation, f"{e}condition") for e in ("pre", "post"))
+            return Label("", model.value(operation, "name") or "?", guards, posts)
+        if type_of(event) in ("TimeEvent", "ChangeEvent") and (text := model.text(event)):
+            is_wait = model.is_old or model.value(event, "isRelative") == "true"
+            word = "when" if type_of(event) == "ChangeEvent" else "after" if is_wait else "at"
+            return Label("", text if text.startswith(word) else f"{word} {text}")
+        names = [model.value(each, "name") for each in (model.one(event, "signal"), event, trigger)]
+        telling = (name for name in names if not name.startswith((type_of(event), "Trigger")))
+        return read_label(next(filter(None, chain(telling, names)), ""))
+
+    def _completed(self, label: Label, element: Element) -> Label:
+        guards = (*label.guards, *self._conditions(element, "guard", "preCondition"))
+        posts = (*label.posts, *self._conditions(element, "postCondition"))
+        effect = "\n".join(filter(None, [label.effect, *self._actions(element, "effect")]))
+        text = " ".join([label.event, *(f"[{each}]" for each in guards)]).strip()
+        return Label(text, label.event, guards, posts, effect, label.tags)
+
+    def _read_attributes(self) -> None:
+        model, chart = self.model, self.chart
+        around = (each for each in self.machine.iterancestors() if type_of(each) in CLASSIFIERS)
+        called = (
+            operation.getparent()
+            for each in definitions(self.machine)
+            if name_of(each) == "trigger"
+            and (operation := model.one(model.one(each, "event"), "operation")) is not None
+        )
+        owners = [self.machine, model.one(self.machine, "context"), next(around, None), *called]
+        for owner in dict.fromkeys(each for each in owners if each is not None):
+            for each in model.all(owner, "ownedAttribute", "feature"):
+                name = model.value(each, "name")
+                if name.isidentifier() and type_of(each) not in ("Operation", "Method", "Port"):
+                    chart.attributes.append(name)
+                    self._read_default(name, each)
+
+    def _read_default(self, name: str, attribute: Element) -> None:
+        model = self.model
+        default = model.one(attribute, "defaultValue", "initialValue")
+        literal = model.value(model.one(default, "instance"), "name")
+        text = model.text(default) or model.value(attribute, "default")
+        if literal or (default is not None and type_of(default) == "LiteralNull"):
+            self.chart.variables[name] = literal or None
+        elif default is not None and type_of(default) == "LiteralString":
+            # Many tools write every default as a string.
+            value = plain_value(text) if text else ""
+            self.chart.variables[name] = value.strip("'\"") if isinstance(value, str) else value
+        elif text:
+            self.chart.defaults[name] = text

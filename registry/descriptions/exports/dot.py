@@ -1,0 +1,87 @@
+"""Draws a protocol as an SVG that a page can embed and paint.
+
+Each state is a `<g class="state" data-state="N">`, by its index in `protocol.states`, and each edge
+a `<g class="edge" data-edge="N">`, by its index in `protocol.edges`. Further classes are `initial`,
+`final`, `start` (the dot and its arrow), `fault`, `timed` and `unreadable`. Lines and text take
+`currentColor`, so a style sheet gives every colour. There are no ids to clash on a page.
+"""
+
+from threading import Lock
+
+import pygraphviz
+from lxml import etree
+
+from registry.descriptions import xml
+from registry.descriptions.problems import SpecificationError
+from registry.descriptions.protocol import Edge, Protocol
+from registry.descriptions.wording import clipped, printable
+
+MAX_EDGES = 300
+MAX_LABEL = 48
+FONT = {"fontname": "Helvetica", "fontsize": "12"}
+GRAPHVIZ = Lock()  # it keeps its state in globals
+
+
+def diagram(protocol: Protocol) -> str:
+    """Raises `SpecificationError` for a protocol too large to draw."""
+    if max(len(protocol.edges), len(protocol.states)) > MAX_EDGES:
+        message = f"a diagram shows at most {MAX_EDGES} transitions. Export this one as YAML."
+        raise SpecificationError.at(protocol.place, message)
+    with GRAPHVIZ:
+        graph = _graph(protocol)
+        drawn = graph.draw(format="svg", prog="dot")
+        graph.close()
+    svg = xml.parse("diagram", drawn)
+    titles = {"state": protocol.states, "edge": protocol.edges}
+    for element in svg.iter("*"):
+        for paint in ("fill", "stroke"):
+            if element.get(paint, "none") != "none" or (paint, xml.local(str(element.tag))) == (
+                "fill",
+                "text",
+            ):
+                element.set(paint, "currentColor")
+        kind, _, index = element.attrib.pop("id", "").partition("-")
+        if (title := element.find("{*}title")) is not None:
+            title.text = printable(str(titles[kind][int(index)])) if index else ""
+        if index:
+            element.set(f"data-{kind}", index)
+    svg.attrib.update({"class": "protocol", "role": "img", "aria-label": printable(protocol.name)})
+    return etree.tostring(svg, encoding="unicode")
+
+
+def _graph(protocol: Protocol) -> pygraphviz.AGraph:
+    graph = pygraphviz.AGraph(directed=True, strict=False, bgcolor="transparent", nslimit="4")
+    graph.node_attr.update(FONT, shape="box", style="rounded", margin="0.18,0.08")
+    graph.edge_attr.update(FONT, fontsize="11", arrowsize="0.8")
+    keys = {state: f"state-{index}" for index, state in enumerate(protocol.states)}
+    graph.add_node("start", shape="point", style="filled", width="0.14", **{"class": "start"})
+    for state, key in keys.items():
+        marks = {
+            "state": True,
+            "initial": state == protocol.initial,
+            "final": state in protocol.final,
+        }
+        rims = 2 if marks["final"] else 1
+        graph.add_node(key, id=key, label=_label(state), peripheries=rims, **_classes(marks))
+    graph.add_edge("start", keys[protocol.initial], **{"class": "start"})
+    for index, edge in enumerate(protocol.edges):
+        looks = {"id": f"edge-{index}", "label": _label(edge.transition.label), **_looks(edge)}
+        graph.add_edge(keys[edge.source], keys[edge.target], **looks)
+    return graph
+
+
+def _looks(edge: Edge) -> dict[str, str]:
+    each = edge.transition
+    marks = {"fault": each.fault, "timed": each.after, "unreadable": each.pre.is_unreadable}
+    style = "dashed" if each.after else "solid"
+    return {"style": style, **_classes({name: bool(value) for name, value in marks.items()})}
+
+
+def _classes(marks: dict[str, bool]) -> dict[str, str]:
+    return {"class": " ".join(name for name, applies in marks.items() if applies)}
+
+
+def _label(text: str) -> str:
+    """Graphviz reads escapes and entities in a label, and one in angle brackets as HTML."""
+    shown = clipped(printable(text), MAX_LABEL)
+    return " " + shown.replace("\\", "\\\\").replace("&", "&amp;") + " "

@@ -1,0 +1,104 @@
+"""Writes protocols and suites as native YAML."""
+
+from typing import Any
+
+from registry.descriptions.exports.documents import dump
+from registry.descriptions.expressions.nodes import Apply, Constant, Node, conjuncts
+from registry.descriptions.native.scripts import case_extras, interlude_keys, step_extras
+from registry.descriptions.paths import path_text
+from registry.descriptions.protocol import Protocol, Transition
+from registry.descriptions.suite import Case, Inputs, Step, Suite
+
+Keys = dict[str, Any]
+
+
+def protocol_yaml(protocol: Protocol) -> str:
+    head = {"protocol": protocol.name, "initial": protocol.initial, "final": sorted(protocol.final)}
+    transitions = {"transitions": [transition_keys(each) for each in protocol.transitions]}
+    return dump(_given(head | protocol_extras(protocol) | transitions))
+
+
+def suite_yaml(suite: Suite) -> str:
+    return dump({"suite": suite.name, "cases": [_case(each) for each in suite.cases]})
+
+
+def protocol_extras(protocol: Protocol) -> Keys:
+    """The keys that no arrow or box of a diagram shows."""
+    return _given(
+        {
+            "variables": protocol.variables,
+            "clocks": list(protocol.clocks),
+            "inputs": _inputs(protocol.inputs),
+            "setup": [_step(each) for each in protocol.setup],
+            "gaps": [str(each) for each in protocol.gaps],
+        }
+    )
+
+
+def transition_keys(transition: Transition) -> Keys:
+    sources = transition.sources
+    return _given(
+        {
+            "from": list(sources) if sources[1:] else sources[0],
+            "to": transition.to,
+            "call": transition.call,
+            "after": transition.after,
+            "inputs": _inputs(transition.inputs),
+            "pre": _condition(transition.pre),
+            "post": _condition(transition.post),
+            **_outcome(transition),
+            "reset": list(transition.reset),
+            **_demand(transition),
+        }
+    )
+
+
+def _case(case: Case) -> Keys:
+    steps = [_step(e) if isinstance(e, Step) else interlude_keys(e) for e in case.script]
+    return {"case": case.name, **_given(_demand(case)), **case_extras(case), "steps": steps}
+
+
+def _step(step: Step) -> Keys:
+    expect = [_expression(each) for each in step.expect]
+    keys = {"call": step.call, "inputs": _inputs(step.inputs), "expect": expect, **_outcome(step)}
+    return _given(keys) | step_extras(step)
+
+
+def _outcome(call: Step | Transition) -> Keys:
+    changes = {name: _expression(value) for name, value in call.set.items()}
+    return {"set": changes, "fault": call.fault, "within": call.within}
+
+
+def _demand(part: Case | Transition) -> Keys:
+    return {"requirement": part.requirement, "level": None if part.level == "must" else part.level}
+
+
+def _condition(condition: Node) -> Any:
+    parts = [str(each) for each in conjuncts(condition) if str(each) != "true"]
+    return parts if parts[1:] else next(iter(parts), None)
+
+
+def _expression(node: Node) -> Any:
+    return (
+        node.value if isinstance(node, Constant) and not isinstance(node.value, str) else str(node)
+    )
+
+
+def _inputs(inputs: Inputs) -> Keys:
+    return {path_text(path): _input(value) for path, value in inputs.items()}
+
+
+def _input(node: Node) -> Any:
+    match node:
+        case Constant() if not str(node.value).startswith("="):
+            return node.value
+        case Apply(name="list"):
+            return [_input(each) for each in node.operands]
+        case Apply(name="record"):
+            pairs = zip(node.operands[::2], node.operands[1::2], strict=True)
+            return {key.value: _input(value) for key, value in pairs if isinstance(key, Constant)}
+    return f"={node}"
+
+
+def _given(keys: Keys) -> Keys:
+    return {key: value for key, value in keys.items() if value}
