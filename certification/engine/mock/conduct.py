@@ -41,6 +41,7 @@ class Reaction(NamedTuple):
     fault: str | None = None
     transition: Transition | None = None
     caller: Key | None = None
+    forbidden_in: tuple[str, ...] = ()  # for an illegal call, the state in each protocol
     delay: float = 0
 
 
@@ -98,7 +99,8 @@ class Conduct:
         else:
             fault = next((each.fault for each in prompts if each.fault), ANY_FAULT)
             form, reason = heard.responder.forms(fault)[0], _why_illegal(name, standings[0])
-            reaction = Reaction(form, plainest(form.shape, reason), reason, ANY_FAULT)
+            result, states = plainest(form.shape, reason), (s.position.state for s in standings)
+            reaction = Reaction(form, result, reason, ANY_FAULT, forbidden_in=tuple(states))
         moves = [(each, _moved(each, heard, reaction, now)) for each in standings]
         for standing, position in moves:
             reaction = reaction._replace(caller=standing.conversations.keep(standing.key, position))

@@ -4,13 +4,13 @@ An audition is seeded, so it takes the same course with a mutant as with the rig
 long as it gets the same answers. That part need not be run again for every mutant.
 """
 
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from typing import NamedTuple
 
 from certification.engine.findings import Needs
 from certification.engine.mock.conduct import Behaviour
-from certification.engine.mock.mutants import Mutant
-from certification.engine.mock.recordings import Recording, Take, differ
+from certification.engine.mock.mutants import Mutant, unabashed
+from certification.engine.mock.recordings import Make, Recording, Take, differ
 from certification.engine.mock.scores import Judge
 from certification.engine.mock.trials import Bench
 from certification.engine.results import Finding, Report
@@ -21,8 +21,6 @@ STRATEGIES: dict[Judge, tuple[str, ...]] = {
     "suites": ("suite",),
     "protocol": ("disciplined", "malicious"),
 }
-
-Make = Callable[[int], Behaviour]
 
 
 class Outcome(NamedTuple):
@@ -48,29 +46,36 @@ class Examiner:
 
     def examine(self, mutant: Mutant, make: Make) -> Generator[None, None, Outcome]:
         differs = False
-        for take, reaction in self._right.departures(make):
+        for take, reaction in self._right.departures(mutant, make):
             differs = True
             read = self._read.get(take.heard.responder.operation.name)
             if self._judge == "suites" or (
                 read is not None and differ(take.reaction, reaction, read)
             ):
                 break
+            if mutant.kind == "result":  # it changes the same field every time
+                return Outcome(True)
         else:
             return Outcome(differs)
         if self._takes_excerpts and (message := (yield from self._excerpt(mutant, make, take))):
             return Outcome(True, message)
-        behaviour = make(self._right.seed)
+        behaviour = self._fresh(make)
         outcome = yield from self._bench.trial(self._given, STRATEGIES[self._judge], behaviour)
         if isinstance(outcome, Finding):
             return Outcome(True, outcome.message)
         is_news = self._has_passed and outcome.verdict != "passed"
         return Outcome(True, doubt=outcome.summary if is_news else "")
 
+    def _fresh(self, make: Make) -> Behaviour:
+        """Where even the right mock has no answer, a made-up one would be a second fault."""
+        behaviour = make(self._right.seed)
+        return behaviour if self._right.has_gaps else unabashed(behaviour)
+
     def _excerpt(self, mutant: Mutant, make: Make, last: Take) -> Generator[None, None, str]:
-        """The finding in the conversation where the mutant first shows, if that alone proves one."""
+        """The finding that the conversation in which the mutant first shows proves by itself."""
         earlier, caller = self._right.up_to(last), last.reaction.caller
         takes = [each for each in earlier if each.reaction.caller == caller] if caller else [last]
-        charge = yield from self._bench.excerpt(self._given, takes, make(self._right.seed))
+        charge = yield from self._bench.excerpt(self._given, takes, self._fresh(make))
         if charge and charge.needs is Needs.A_SUCCESS:
             name = last.heard.responder.operation.name
             alike = (each for each in earlier[:-1] if each.heard.responder.operation.name == name)
@@ -78,7 +83,7 @@ class Examiner:
         if charge and charge.needs is Needs.RECURRENCE:
             if mutant.kind == "deadline":
                 return ""  # how far a deadline may be missed is for the whole audition to say
-            charge = yield from self._bench.excerpt(self._given, takes, make(self._right.seed))
+            charge = yield from self._bench.excerpt(self._given, takes, self._fresh(make))
         return charge.message if charge else ""
 
 

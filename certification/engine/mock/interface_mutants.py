@@ -79,10 +79,10 @@ def _changes(shape: Shape | None, root: str, spared: set[Path]) -> Iterator[tupl
 def _fields(shape: Shape | None, path: Path) -> Iterator[tuple[Path, Field]]:
     if len(path) >= DEPTH:
         return
-    inner: dict[str | int, Field] = {name: each for name, each in fields_of(shape).items()}
+    inner: list[tuple[str | int, Field]] = [*fields_of(shape).items()]
     if isinstance(shape, Many):
-        inner[0] = Field(name="", shape=shape.item)
-    for key, field in inner.items():
+        inner.append((0, Field(name="", shape=shape.item)))
+    for key, field in inner:
         yield (*path, key), field
         yield from _fields(field.shape, (*path, key))
 

@@ -1,10 +1,14 @@
 """A mock with one fault put into it."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from certification.engine.mock.conduct import Behaviour, Conduct
+from certification.engine.bindings.serving import Heard
+from certification.engine.mock.conduct import Behaviour, CannotAnswer, Conduct, Reaction
+from certification.engine.mock.results import plainest
+from certification.engine.values.valid import NoValue
 from registry.descriptions.problems import Place
 from registry.descriptions.protocol import Protocol
 from registry.descriptions.specification import Specification
@@ -25,13 +29,17 @@ Kind = Literal[
 
 @dataclass(eq=False, frozen=True)
 class Mutant:
-    """It follows a `changed` protocol, or is the right mock seen through a `distortion`."""
+    """It follows a `changed` protocol, or is the right mock seen through a `distortion`.
+
+    One with an `illegal_call` is right until that operation is called illegally in that state.
+    """
 
     kind: Kind
     description: str
     place: Place
     changed: tuple[Protocol, Protocol] | None = None
     distortion: Callable[[Behaviour], Behaviour] | None = None
+    illegal_call: tuple[str, str] | None = None
 
 
 def behaviour_of(
@@ -43,3 +51,18 @@ def behaviour_of(
         specification = replace(specification, protocols=protocols)
     conduct = Conduct(specification, params, seed)
     return mutant.distortion(conduct) if mutant and mutant.distortion else conduct
+
+
+def unabashed(behaviour: Behaviour) -> Behaviour:
+    """A faulty service still answers when its data has left the schema."""
+
+    def behave(heard: Heard, now: float) -> Reaction:
+        try:
+            return behaviour(heard, now)
+        except CannotAnswer:
+            form = heard.responder.forms(None)[0]
+            with suppress(NoValue):
+                return Reaction(form, plainest(form.shape))
+            raise
+
+    return behave

@@ -9,6 +9,7 @@ from certification.engine.bindings.serving import Heard
 from certification.engine.mock.conduct import Behaviour, Reaction
 from certification.engine.mock.mutants import Kind, Mutant
 from certification.engine.mock.results import stated
+from certification.engine.tracker import has_effect
 from registry.descriptions.expressions.inference import step_of
 from registry.descriptions.expressions.nodes import (
     FALSE,
@@ -148,10 +149,13 @@ class Mutator:
                 continue
             here = replace(success, sources=(state,), pre=none_of(*legal) if legal else success.pre)
             when = " although no guard holds" if legal else ""
-            yield self._mutant("illegal call", f"is accepted{when}", here, ahead=_forced(here))
+            found = [self._mutant("illegal call", f"is accepted{when}", here, ahead=_forced(here))]
             silent = replace(here, fault=ANY_FAULT, post=TRUE, set=self._effects(success))
-            phrase = "is refused as illegal but still takes effect"
-            yield self._mutant("refusal", phrase, here, ahead=(silent,))
+            # A caller who was given no token cannot come back to see the effect.
+            if has_effect(silent) and not (self._tokens and state == self.protocol.initial):
+                phrase = "is refused as illegal but still takes effect"
+                found.append(self._mutant("refusal", phrase, here, ahead=(silent,)))
+            yield from (replace(each, illegal_call=(operation, state)) for each in found)
 
     def _success(self, operation: str, state: str) -> Transition | None:
         """The one whose code a service would run by mistake."""

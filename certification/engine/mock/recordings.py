@@ -1,17 +1,21 @@
 """Calls with the right mock's reactions, against which a mutant can be compared."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import NamedTuple
 
 from certification.engine.bindings.serving import Heard
 from certification.engine.mock.conduct import Behaviour, CannotAnswer, Reaction
+from certification.engine.mock.mutants import Mutant, unabashed
 from registry.descriptions.expressions.operators import equal
 from registry.descriptions.paths import Path, value_at
 from registry.descriptions.suite import ANY_FAULT
 
 WHOLE: tuple[Path, ...] = ((),)
+
+Make = Callable[[int], Behaviour]
 
 
 class Take(NamedTuple):
@@ -27,22 +31,28 @@ class Recording:
     right: Behaviour
     seed: int
     takes: list[Take] = field(default_factory=list)
+    has_gaps: bool = False  # some call had no right answer
+    _illegal: set[tuple[str, str]] = field(default_factory=set)
 
     def __call__(self, heard: Heard, now: float) -> Reaction:
-        reaction = self.right(heard, now)
+        try:
+            reaction = self.right(heard, now)
+        except CannotAnswer:
+            self.has_gaps = True
+            raise
         self.takes.append(Take(heard, now, reaction))
+        self._illegal |= {(heard.responder.operation.name, s) for s in reaction.forbidden_in}
         return reaction
 
-    def departures(self, make: Callable[[int], Behaviour]) -> Iterator[tuple[Take, Reaction]]:
-        """Where a behaviour, made afresh from the seed, reacts otherwise to the same calls."""
-        other = make(self.seed)
+    def departures(self, mutant: Mutant, make: Make) -> Iterator[tuple[Take, Reaction]]:
+        """Where the mutant, made afresh from the seed, reacts otherwise to the same calls."""
+        if mutant.illegal_call and mutant.illegal_call not in self._illegal:
+            return
+        other = unabashed(make(self.seed))
         for take in self.takes:
-            try:
-                reaction = other(take.heard, take.when)
-            except CannotAnswer:
-                continue  # its values have left the schema, which shows elsewhere or nowhere
-            if differ(take.reaction, reaction):
-                yield take, reaction
+            with suppress(CannotAnswer):
+                if differ(take.reaction, reaction := other(take.heard, take.when)):
+                    yield take, reaction
 
     def up_to(self, last: Take) -> list[Take]:
         return [*takewhile(lambda take: take is not last, self.takes), last]

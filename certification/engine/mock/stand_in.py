@@ -2,10 +2,10 @@
 
 import re
 import threading
-import time
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
+from time import monotonic, sleep
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
@@ -73,7 +73,7 @@ class Mock:
             except RecursionError:
                 return in_plain_text(413, "The request is nested too deeply.")
         if delay:
-            time.sleep(delay)
+            sleep(delay)
         return reply
 
     def _reply(self, request: Incoming) -> tuple[Reply, float]:
@@ -84,7 +84,7 @@ class Mock:
         heard = self._serving.read(request)
         if isinstance(heard, Reply):
             return heard, 0
-        reaction = _refusal(heard) if heard.breach else self._behaviour(heard, time.monotonic())
+        reaction = _refusal(heard) if heard.breach else self._behaviour(heard, monotonic())
         reply = heard.responder.write(reaction.form, reaction.result, reaction.reason)
         if reaction.reason:  # a declared body may have no room for it
             reply.headers.append(

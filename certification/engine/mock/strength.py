@@ -161,7 +161,7 @@ class Measurement:
             mutant.kind,
             mutant.description,
             str(mutant.place),
-            differs or any(any(walk.departures(make)) for walk in self._walks),
+            differs or any(any(walk.departures(mutant, make)) for walk in self._walks),
             {judge: each.finding for judge, each in rulings.items() if each.finding},
             next((each.doubt for each in rulings.values() if each.doubt), ""),
         )

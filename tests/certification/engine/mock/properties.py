@@ -1,0 +1,49 @@
+"""The two properties, for one random specification."""
+
+from certification.engine.mock.host import Host
+from certification.engine.mock.stand_in import Mock, serving_of
+from certification.engine.mock.strength import strength
+from certification.engine.mock.wandering import wanderings
+from certification.engine.options import Options
+from certification.engine.run import audition
+from portal.network.policy import LOOPBACK
+from registry.descriptions.bundle import Bundle
+from registry.descriptions.specification import read_specification
+
+NEEDED = ("operation", "transition", "illegal call")
+
+
+def audition_of_own_mock(specification, **options):
+    with Host(Mock(specification, {}).respond) as host:
+        options = Options(endpoint=host.address, policy=LOOPBACK, side_effects=True, **options)
+        *_, finished = audition(specification, options)
+    return finished.report
+
+
+def assert_own_mock_passes(files, **options):
+    """It may be inconclusive only about an operation that the protocol never lets succeed."""
+    specification = read_specification(Bundle(files))
+    report = audition_of_own_mock(specification, **options)
+    assert [each.message for each in report.findings] == [], files[1][1].decode()
+    if report.verdict != "passed":
+        walks = wanderings(specification, {}, serving_of(specification.interface), seed=0)
+        takes = [take for walk in walks for take in walk.takes if not take.reaction.form.fault]
+        possible = {take.heard.responder.operation.name for take in takes}
+        missed = [e for e in report.coverage if e.status == "missed" and e.kind in NEEDED]
+        assert {
+            each.name for each in missed
+        } == specification.interface.operations.keys() - possible
+        assert missed, report.summary
+
+
+def measured(files, **options):
+    *_, last = strength(read_specification(Bundle(files)), {}, **options)
+    return last.strength
+
+
+def assert_nearly_all_are_caught(results, at_least):
+    """Caught means failed. A mutant that leaves an audition inconclusive counts as missed."""
+    missed = [m.description for each in results for m in (*each.survivors, *each.undecided)]
+    differing = sum(each.together.of for each in results)
+    assert differing >= at_least
+    assert len(missed) <= 0.05 * differing, missed
