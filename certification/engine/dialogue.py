@@ -69,7 +69,7 @@ class Dialogue(Conversation):
 
     async def say(self, intent: Intent, request: Request | None = None) -> Answer:
         stage = self.stage
-        intent = replace(intent, unsaid=self._unsaid(intent))
+        intent = replace(intent, unsaid=self._unsaid(intent), amid=tuple(self.positions.values()))
         request = request or stage.binding.encode(intent.operation, intent.inputs)
         answer = await self.exchange(intent, request, stage.declared_faults(intent.operation))
         if intent.flaw:

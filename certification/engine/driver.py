@@ -86,12 +86,8 @@ class Driver:
             if route is None:
                 break
             before = len(self.dialogue.turns)
-            for move in route.moves:
-                if not await self.move(planner, move):
-                    break
-            else:
-                if goal := await self._met(planner, route.goal):
-                    return goal
+            if goal := await self._follow(planner, route):
+                return goal
             if not remaining or (len(self.dialogue.turns) == before and remaining < replans):
                 break
             route = self.plan(planner, route.goal)
@@ -132,6 +128,20 @@ class Driver:
                         await self.make(lender, goal_of(protocol, edge))
                 return needed <= self.dialogue.lent_pins(operation).keys()
         return True
+
+    async def _follow(self, planner: Planner, route: Route) -> Goal | None:
+        moves, told = list(route.moves), set()
+        while moves:
+            move = moves.pop(0)
+            if not await self.move(planner, move):
+                return None
+            # The rest was planned on a guess at what the service would choose.
+            transition = move.edge.transition
+            if moves and transition not in told and planner.is_left_to_service(transition):
+                told.add(transition)
+                if better := self.plan(planner, route.goal):
+                    route, moves = better, list(better.moves)
+        return await self._met(planner, route.goal)
 
     async def _met(self, planner: Planner, goal: Goal) -> Goal | None:
         if goal.operation:

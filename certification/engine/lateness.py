@@ -9,6 +9,7 @@ from certification.engine.tracker import Call, Position, Ruling, Tracker
 from registry.descriptions.expressions.operators import Undefined
 
 LEEWAY = 30.0  # how much earlier or later the call is imagined
+AT_ONCE = 0.2  # so soon after a start, no reading of any clock explains a wrong answer
 
 
 def timing_charge(
@@ -24,11 +25,15 @@ def timing_charge(
         fits = [each for each in others if each.after]
     if not fits:
         return None
-    ours = tracker.possible(since, call.when)[0].lapsed
+    now = tracker.possible(since, call.when)[0]
+    ours = now.lapsed
     theirs = min((each.before.lapsed for each in fits), key=lambda each: abs(len(each) - len(ours)))
+    is_late = len(theirs) < len(ours)
+    starts = now.resets.values() if len(theirs) == len(ours) else [now.entered]
+    if not is_late and all(call.when.latest - each.earliest < AT_ONCE for each in starts):
+        return None
     if len(theirs) == len(ours):  # a clock, not a deadline
         return replace(charge, needs=Needs.RECURRENCE)
-    is_late = len(theirs) < len(ours)
     edge = ours[len(theirs)] if is_late else theirs[len(ours)]
     rule = f"'{edge.source}' lasts {edge.transition.after:g} s and then leads to '{edge.target}'"
     fact = "as if that time had not passed" if is_late else "as if that time had passed already"

@@ -91,13 +91,16 @@ class Programme:
             streams |= {
                 "data values": data.partitioned(stage),
                 "pairs of values": data.paired(stage),
+                "overwritten values": sequences.overwrites(stage),
                 "loops": sequences.loops(stage),
                 "operations in each state": operations.in_every_state(stage),
                 "values of operations": operations.partitioned(stage),
             }
         if not self.can_lose_its_place:
             streams["invalid messages"] = self.further_invalid()
-        return chain(self._in_turn({"deadlines": deadlines.timed(stage)}), self._in_turn(streams))
+        # A boundary's task is short and often finds something, so that stream has three turns.
+        in_turn = self._in_turn(streams, *[streams["guard boundaries"]] * 2)
+        return chain(self._in_turn({"deadlines": deadlines.timed(stage)}), in_turn)
 
     def exploring(self) -> Iterator[Task]:
         """Never ends while there is anything to call."""

@@ -7,11 +7,24 @@ from typing import TypeAlias
 from certification.engine.conversation import Over
 from certification.engine.driver import Driver
 from certification.engine.identifiers.holdings import Lacking
-from certification.engine.solving.composer import pinned
+from certification.engine.solving.composer import Pins, pinned
+from certification.engine.solving.repair import Repair
 from certification.engine.turns import Intent, Turn
 from portal.network.messages import Request
+from registry.descriptions.expressions.nodes import (
+    COMPARISONS,
+    Apply,
+    Constant,
+    Node,
+    Scope,
+    all_of,
+    apply,
+    clauses,
+    value_or_null,
+)
+from registry.descriptions.expressions.operators import is_number
 from registry.descriptions.paths import Path
-from registry.descriptions.shapes import Value
+from registry.descriptions.shapes import Fields, Value
 
 # Calls, and between them seconds to wait.
 Script: TypeAlias = list[Intent | float]
@@ -60,6 +73,8 @@ def _refreshed(driver: Driver, intent: Intent) -> Intent:
         for planner in driver.stage.planners:
             inputs = planner.composer.with_strange_tokens(operation, inputs, pins, driver.random)
         inputs = pinned(request, inputs, pins)
+        if not intent.flaw:
+            inputs = _adapted(driver, intent, inputs, pins)
     else:
         try:
             inputs = driver.supply.filled(intent).inputs
@@ -68,6 +83,34 @@ def _refreshed(driver: Driver, intent: Intent) -> Intent:
     if intent.flaw and intent.flaw.path:
         inputs = _with_flaw(inputs, intent.inputs, intent.flaw.path)
     return replace(intent, inputs=inputs)
+
+
+def _adapted(driver: Driver, intent: Intent, inputs: Fields, pins: Pins) -> Fields:
+    """Where the service chose other values this time, keeps the call's distance to each guard."""
+    positions, request = driver.dialogue.positions, intent.operation.request
+    for (planner, now), then in zip(positions.items(), intent.amid, strict=False):
+        guards = (each.pre for each in planner.protocol.operations.get(intent.operation.name, ()))
+        chosen = [
+            clause
+            for guard in guards
+            for clause in clauses(guard)
+            if "input" in clause.roots and clause.variables & planner.told_variables
+            if any(now.variables[name] != then.variables[name] for name in clause.variables)
+        ]
+        if chosen:
+            before = planner.tracker.scope(then, 0, intent.inputs)
+            scope = planner.tracker.scope(now, monotonic(), inputs)
+            repair = Repair(scope, "input", request, driver.random, pins)
+            inputs = repair.until(all_of(*(_as_it_was(each, before) for each in chosen)), inputs)[1]
+    return inputs
+
+
+def _as_it_was(clause: Node, scope: Scope) -> Node:
+    if isinstance(clause, Apply) and clause.name in COMPARISONS:
+        distance = apply("-", *clause.operands)
+        if is_number(was := value_or_null(distance, scope)):
+            return apply("=", distance, Constant(was))
+    return clause if value_or_null(clause, scope) else apply("not", clause)
 
 
 def _with_flaw(fresh: Value, flawed: Value, path: Path) -> Value:

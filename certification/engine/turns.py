@@ -8,6 +8,7 @@ from typing import Any
 
 from certification.engine.bindings.base import Answer, Outcome
 from certification.engine.results import Exchange, Step
+from certification.engine.tracker import Position
 from portal.network.messages import Request, Response
 from registry.descriptions.interface import Operation
 from registry.descriptions.paths import Path, path_text
@@ -39,6 +40,7 @@ class Intent:
     transition: Transition | None = None  # whose inputs it carries
     flaw: Flaw | None = None
     unsaid: tuple[Path, ...] = ()  # fields that would only clutter a story, such as a token
+    amid: tuple[Position, ...] = ()  # where the protocols stood
 
 
 @dataclass(slots=True)

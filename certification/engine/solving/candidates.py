@@ -1,6 +1,7 @@
 """Values for one field that may turn a clause around, taken from the clause itself."""
 
 import re
+import string
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,6 +17,7 @@ from registry.descriptions.validity import per_shape, typed, violation
 
 MOST_LENGTH = 10_000
 MOST_ITEMS = 200
+ALPHABETS = (string.ascii_lowercase, string.ascii_uppercase, string.digits)
 
 # How far the clause's left side would exceed its right, were the field to hold this value.
 Gap = Callable[[Value], Decimal | None]
@@ -78,6 +80,7 @@ class Candidates:
             yield make((steps + side * self.random.randint(1, reach)) * step)
 
     def _texts(self, shape: Text, current: str) -> Iterator[Value]:
+        yield from _near_misses(current, self.random)
         for pattern in self.patterns:
             with suppress(NoValue, re.error):
                 yield draw(_narrowed(shape, pattern, None), self.random)
@@ -114,6 +117,16 @@ class Candidates:
 
     def _whole_numbers(self, most: int) -> list[int]:
         return [each for each in self.known if type(each) is int and 0 <= each <= most]
+
+
+def _near_misses(text: str, random: Random) -> Iterator[str]:
+    """What a comparison that stops early or ignores case would take for this text."""
+    if text:
+        yield from (text[:-1], text + text[-1], text.swapcase())
+        for place in {0, len(text) - 1, random.randrange(len(text))}:
+            alphabet = next((each for each in ALPHABETS if text[place] in each), ALPHABETS[0])
+            other = random.choice(alphabet.replace(text[place], ""))
+            yield text[:place] + other + text[place + 1 :]
 
 
 def _shared_out(item: Number, total: Decimal, size: int) -> list[Value]:

@@ -80,6 +80,8 @@ class Composer:
                 message = self.with_strange_tokens(operation, message, pins, manner.random)
                 fixed = [*pins, *self.protocol.tokens]
                 repair = Repair(scope, "input", operation.request, manner.random, fixed)
+                if goal.near:
+                    message = repair.until(goal.near, message)[1]
                 met, message = repair.until(condition, message)
                 if met and self._is_timely(position, when, manner, condition, message):
                     return when, message

@@ -13,7 +13,7 @@ class Goal:
     """To be in `state`, able to call `operation` (if one is named) so that `condition` holds.
 
     The call carries the inputs of `transition`, starts from the values `base`, and meets the
-    first of `wishes` that it can.
+    first of `wishes` that it can. With `near`, it only just misses that other condition.
     """
 
     state: str
@@ -22,6 +22,7 @@ class Goal:
     transition: Transition | None = None
     wishes: tuple[Node, ...] = ()
     base: Fields | None = None
+    near: Node | None = None
 
 
 @dataclass(frozen=True, slots=True)

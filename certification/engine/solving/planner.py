@@ -16,7 +16,7 @@ from registry.descriptions.expressions.inference import Inference
 from registry.descriptions.expressions.nodes import Node
 from registry.descriptions.interface import Operation
 from registry.descriptions.paths import field_at
-from registry.descriptions.protocol import Edge
+from registry.descriptions.protocol import Edge, Transition
 
 if TYPE_CHECKING:
     from certification.engine.solving.unrolling import Unrolling
@@ -35,6 +35,10 @@ class Route:
 
     moves: list[Move]
     goal: Goal
+
+    @property
+    def waits(self) -> bool:
+        return any(move.edge.transition.after for move in self.moves)
 
 
 class Planner:
@@ -55,6 +59,15 @@ class Planner:
         return Inference(self.protocol, self.operations)
 
     @cached_property
+    def told_variables(self) -> frozenset[str]:
+        """Those whose values may come from the service's answers."""
+        sets = [pair for each in self.protocol.transitions for pair in each.set.items()]
+        told: set[str] = set()
+        for _ in self.protocol.variables:
+            told |= {name for name, v in sets if "result" in v.roots or v.variables & told}
+        return frozenset(told)
+
+    @cached_property
     def _unrolling(self) -> "Unrolling":
         from certification.engine.solving.unrolling import Unrolling  # z3 is slow to import
 
@@ -69,6 +82,16 @@ class Planner:
             value.variables & issued and field_at(request, path)
             for inputs in (protocol.inputs, *given)
             for path, value in inputs.items()
+        )
+
+    def is_left_to_service(self, transition: Transition) -> bool:
+        """Whether it takes from the answer a value that no `post` fixes and some guard reads."""
+        fixed = {str(each) for each in transition.post.references}
+        guarded = {name for each in self.protocol.transitions for name in each.pre.variables}
+        return any(
+            each.root == "result" and str(each) not in fixed
+            for name in guarded & transition.set.keys()
+            for each in transition.set[name].references
         )
 
     def can_take(self, edge: Edge, patience: float) -> bool:

@@ -11,11 +11,12 @@ from certification.engine.solving.goals import Goal
 from certification.engine.solving.planner import DETOURS, Planner, Route
 from certification.engine.stage import Stage
 from certification.engine.strategies import probes, situations
-from certification.engine.strategies.routes import INFEASIBLE, spare_manner
+from certification.engine.strategies.routes import INFEASIBLE, calls_for, spare_manner
 from registry.descriptions.expressions.nodes import Apply, all_of
 from registry.descriptions.protocol import Edge
 
 CLOCK_PATIENCE = 60.0
+FURTHER_NEAR_MISSES = 4
 
 
 @dataclass(frozen=True)
@@ -52,10 +53,15 @@ def tasks(stage: Stage, boundaries: list[Boundary], rich: bool) -> Iterator[Task
             richer = replace(goal, condition=all_of(goal.condition, *richness))
             route = planner.opening(richer, manner, DETOURS) or route
         if route:
-            yield Task("Trying boundaries", partial(_try, planner, route, boundary.key), manner)
+            yield Task(
+                "Trying boundaries",
+                partial(_try, planner, route, boundary.key),
+                manner,
+                calls_for(route),
+            )
         elif planner.is_infeasible(goal):
             item.status, item.reason = "infeasible", INFEASIBLE
-        else:
+        elif manner.patience:
             item.give_up("no short chain of calls that leads to it was found")
 
 
@@ -64,11 +70,11 @@ def _of_edge(stage: Stage, planner: Planner, edge: Edge) -> Iterator[Boundary]:
     call = transition.call or ""
     guards = tuple(each.transition.pre for each in protocol.edges_for(edge.source, call))
     legal = [] if stage.malicious else [Apply("or", guards)]
-    for name, condition in situations.boundaries(planner, transition):
+    for name, condition, near in situations.boundaries(planner, transition):
         title = f"{call} in {edge.source}: {name}"
         item = Item("boundary", title, call, transition.requirement, required=False)
-        goal = Goal(edge.source, call, all_of(condition, *legal), transition)
-        key = "boundary", protocol, edge.source, call, str(condition)
+        goal = Goal(edge.source, call, all_of(condition, *legal), transition, near=near)
+        key = "boundary", protocol, edge.source, call, str(condition), bool(near)
         yield Boundary(planner, edge, goal, key, item)
 
 
@@ -76,6 +82,8 @@ async def _try(planner: Planner, route: Route, key: Hashable, errand: Errand) ->
     driver, goal = await errand.reach(planner, route)
     if answer := await driver.make(planner, goal):
         errand.stage.coverage.cover(key, driver.dialogue.turns[-1])
+        for _ in range(FURTHER_NEAR_MISSES) if goal.near else ():
+            await driver.make(planner, goal)
         name = goal.operation or ""
         if answer.outcome is Outcome.SUCCESS:
             await probes.reveal(driver, planner, probes.assigned(planner.protocol.operations[name]))

@@ -13,7 +13,7 @@ from certification.engine.solving.goals import Goal, goal_of
 from certification.engine.solving.planner import DETOURS, Planner, Route
 from certification.engine.stage import Stage
 from certification.engine.strategies import probes, situations
-from certification.engine.strategies.routes import proven_transitions, spare_manner
+from certification.engine.strategies.routes import calls_for, proven_transitions, spare_manner
 from certification.engine.values.partitions import partitions
 from certification.engine.values.valid import NoValue
 from registry.descriptions.protocol import Edge
@@ -61,9 +61,12 @@ def _messages(planner: Planner, operation: str, random: Random) -> list[Fields]:
 
 
 def _batches(stage: Stage, planner: Planner, routes: list[Route], *purpose: str) -> Iterator[Task]:
-    for start in range(0, len(routes), BATCH):
-        script = partial(_each, planner, routes[start : start + BATCH])
-        yield Task("Trying values", script, spare_manner(stage, *purpose, start))
+    # Waits overlap only between tasks.
+    size = 1 if any(route.waits for route in routes) else BATCH
+    for start in range(0, len(routes), size):
+        batch, manner = routes[start : start + size], spare_manner(stage, *purpose, start)
+        calls = calls_for(batch[0]) + sum(len(route.moves) + 3 for route in batch[1:])
+        yield Task("Trying values", partial(_each, planner, batch), manner, calls)
 
 
 async def _each(planner: Planner, routes: list[Route], errand: Errand) -> None:

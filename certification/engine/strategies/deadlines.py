@@ -1,7 +1,9 @@
-"""Calls on both sides of each deadline, however the state was entered and whatever came between."""
+"""Calls on both sides of each deadline, by each way into its state and with calls in between."""
 
 from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import replace
 from functools import partial
+from math import inf
 
 from certification.engine.driver import Driver
 from certification.engine.errand import Errand, Task
@@ -10,111 +12,131 @@ from certification.engine.solving.goals import Goal, goal_of
 from certification.engine.solving.planner import Planner, Route
 from certification.engine.stage import Stage
 from certification.engine.strategies import probes
-from certification.engine.strategies.routes import proven_edges, spare_manner
+from certification.engine.strategies.routes import calls_for, proven_edges, spare_manner
 from certification.engine.strategies.transitions import take
 from certification.engine.tracker import MARGIN, clock_marks
-from registry.descriptions.expressions.nodes import Scope, all_of, conjuncts
+from registry.descriptions.expressions.nodes import Node, all_of, conjuncts
 from registry.descriptions.protocol import Edge
 
 PATIENCE = 60.0
-LEAD = 0.08  # how much sooner than need be a call leaves that must beat a deadline
+LEAD = 0.06  # how much sooner than need be a call leaves that must beat a deadline
 MIDWAY = 0.6
-MOST_MEANWHILE = 6
+MOST_STAYING = 6
+MOST_REFUSED = 2
 
-Script = Callable[[Driver, Planner], Awaitable[None]]
+# Takes over once the route's goal can be met.
+Script = Callable[[Driver, Planner, Goal], Awaitable[None]]
 
 
 def timed(stage: Stage) -> Iterator[Task]:
     for planner in stage.planners:
-        edges = proven_edges(stage, planner)
-        for deadline in (each for each in edges if each.transition.after):
-            ways_in = [e for e in edges if e.target == deadline.source and e.transition.to]
-            for entry in ways_in:
-                yield from _task(stage, planner, entry, partial(_just_before, deadline))
-                yield from _task(stage, planner, entry, partial(_just_after, deadline, None))
-            for goal in _meanwhile(stage, planner, deadline.source) if ways_in else ():
-                yield from _task(stage, planner, ways_in[0], partial(_just_after, deadline, goal))
+        protocol, edges = planner.protocol, proven_edges(stage, planner)
+        for deadline in (e for e in edges if 0 < (e.transition.after or 0) <= PATIENCE):
+            for entry in (e for e in edges if e.target == deadline.source and e.transition.to):
+                for test in (_just_before, _just_after):
+                    script = partial(_entering, entry, partial(test, deadline))
+                    yield from _task(stage, planner, goal_of(protocol, entry), script)
+            for between in _meanwhile(stage, planner, deadline.source):
+                yield from _task(stage, planner, between, partial(_across_deadline, deadline))
         for guarded in (each for each in edges if "clocks" in each.transition.pre.roots):
-            yield from _clock_tasks(stage, planner, guarded)
+            goal = goal_of(protocol, guarded)
+            untimed = (each for each in conjuncts(goal.condition) if "clocks" not in each.roots)
+            goal = replace(goal, condition=all_of(*untimed), wishes=())
+            for between in _meanwhile(stage, planner, guarded.source):
+                yield from _task(stage, planner, goal, partial(_across_mark, guarded, between))
 
 
 def _meanwhile(stage: Stage, planner: Planner, state: str) -> list[Goal]:
-    """Calls that stay in the state, each of which may wrongly restart its time, or fail to."""
+    """Calls that stay in the state, each of which may wrongly restart a time, or fail to."""
     protocol = planner.protocol
     staying = [e for e in protocol.edges_from(state) if e.target == state and e.transition.call]
-    goals = [goal_of(protocol, edge) for edge in staying[:MOST_MEANWHILE]]
-    refused = (
-        g for name in protocol.operations for g in probes.illegal_goals(planner, state, name)[-1:]
-    )
-    return goals + (list(refused)[:2] if stage.malicious else [])
+    names = protocol.operations if stage.malicious else ()
+    refused = [goal for name in names for goal in probes.illegal_goals(planner, state, name)[-1:]]
+    # An operation that fails only its guard gets furthest into the service.
+    refused.sort(key=lambda goal: not protocol.edges_for(state, goal.operation))
+    return [*(goal_of(protocol, edge) for edge in staying[:MOST_STAYING]), *refused[:MOST_REFUSED]]
 
 
-def _task(stage: Stage, planner: Planner, entry: Edge, script: Script) -> Iterator[Task]:
-    manner = spare_manner(stage, "deadline", str(entry), patience=PATIENCE)
-    if planner.can_take(entry, manner.patience) and (
-        route := planner.opening(goal_of(planner.protocol, entry), manner)
-    ):
-        yield Task("Testing deadlines", partial(_entered, planner, entry, route, script), manner)
+def _task(stage: Stage, planner: Planner, goal: Goal, script: Script) -> Iterator[Task]:
+    manner = spare_manner(stage, "deadline", goal.state, goal.operation, patience=PATIENCE)
+    if manner.patience and (route := planner.opening(goal, manner)):
+        work = partial(_perform, planner, route, script)
+        yield Task("Testing deadlines", work, manner, calls_for(route))
 
 
-async def _entered(
-    planner: Planner, entry: Edge, route: Route, script: Script, errand: Errand
-) -> None:
+async def _perform(planner: Planner, route: Route, script: Script, errand: Errand) -> None:
     driver, goal = await errand.reach(planner, route)
-    if await take(driver, planner, entry, goal):
-        await script(driver, planner)
+    await script(driver, planner, goal)
+
+
+async def _entering(
+    entry: Edge,
+    test: Callable[[Driver, Planner], Awaitable[None]],
+    driver: Driver,
+    planner: Planner,
+    goal: Goal,
+) -> None:
+    if await take(driver, planner, entry, goal) and driver.state(planner) == entry.target:
+        await test(driver, planner)
 
 
 async def _just_before(deadline: Edge, driver: Driver, planner: Planner) -> None:
-    position, after = driver.dialogue.positions[planner], deadline.transition.after or 0
-    if position.state == deadline.source and after <= driver.manner.patience:
-        last_chance = position.entered.earliest + after - MARGIN - driver.stage.slack
-        await driver.dialogue.wait_until(last_chance - LEAD)
-        if not await probes.tell_apart(driver, planner, deadline.target):
-            await probes.observe(driver, planner)
+    due = driver.dialogue.positions[planner].entered.later(deadline.transition.after or 0)
+    await driver.dialogue.wait_until(due.earliest - MARGIN - driver.stage.slack - LEAD)
+    await _locate(deadline, driver, planner)
 
 
-async def _just_after(
-    deadline: Edge, between: Goal | None, driver: Driver, planner: Planner
-) -> None:
-    position, after = driver.dialogue.positions[planner], deadline.transition.after or 0
-    if position.state != deadline.source or after > driver.manner.patience:
-        return
-    if between:
-        await driver.dialogue.wait_until(position.entered.latest + after * MIDWAY)
-        await driver.make(planner, between)
-    await driver.dialogue.wait_until(position.entered.latest + after + PAST)
-    await driver.dialogue.settle()
-    # A call with `to` has restarted the time, and then the service must still be in the state.
-    suspect = deadline.target if driver.state(planner) == deadline.source else deadline.source
-    await probes.tell_apart(driver, planner, suspect)
-    await probes.observe(driver, planner)
+async def _just_after(deadline: Edge, driver: Driver, planner: Planner) -> None:
+    due = driver.dialogue.positions[planner].entered.later(deadline.transition.after or 0)
+    await driver.dialogue.wait_until(due.latest + PAST)
+    await _locate(deadline, driver, planner)
 
 
-def _clock_tasks(stage: Stage, planner: Planner, guarded: Edge) -> Iterator[Task]:
-    """A call midway must reset a clock exactly where the protocol says so."""
-    transition = guarded.transition
-    mark = min(clock_marks(transition.pre, Scope(planner.protocol.variables)), default=0)
-    for between in _meanwhile(stage, planner, guarded.source) if mark else ():
-        manner = spare_manner(stage, "clock", str(guarded), patience=PATIENCE)
-        if mark <= manner.patience and (route := planner.opening(Goal(guarded.source), manner)):
-            script = partial(_across_mark, planner, route, guarded, between, mark)
-            yield Task("Testing deadlines", script, manner)
+async def _across_deadline(deadline: Edge, driver: Driver, planner: Planner, between: Goal) -> None:
+    start, after = driver.dialogue.positions[planner].entered.latest, deadline.transition.after or 0
+    await _call_midway(driver, planner, between, start + after * MIDWAY)
+    await driver.dialogue.wait_until(start + after + PAST)
+    await _locate(deadline, driver, planner)
 
 
 async def _across_mark(
-    planner: Planner, route: Route, guarded: Edge, between: Goal, mark: float, errand: Errand
+    guarded: Edge, between: Goal, driver: Driver, planner: Planner, goal: Goal
 ) -> None:
-    driver, _ = await errand.reach(planner, route)
-    position = driver.dialogue.positions[planner]
-    clocks = (str(r.path[0]) for r in guarded.transition.pre.references if r.root == "clocks")
-    reset = position.resets[next(clocks)].latest
-    await driver.dialogue.wait_until(reset + mark * MIDWAY)
-    await driver.make(planner, between)
-    await driver.dialogue.wait_until(reset + mark + PAST)
-    transition = guarded.transition
-    rest = all_of(*(each for each in conjuncts(transition.pre) if "clocks" not in each.roots))
-    if driver.stage.malicious:
-        await driver.make(planner, Goal(guarded.source, transition.call, rest, transition))
-    else:
-        await driver.make(planner, goal_of(planner.protocol, guarded))
+    """A call midway must reset a clock exactly where the protocol says so."""
+    pre = guarded.transition.pre
+    start, mark = _clock_start(driver, planner, pre), _first_mark(driver, planner, pre)
+    if mark <= driver.manner.patience:
+        await _call_midway(driver, planner, between, start + mark * MIDWAY)
+        await driver.dialogue.wait_until(start + mark + PAST)
+        if not await driver.make(
+            planner, goal if driver.stage.malicious else replace(goal, condition=pre)
+        ):
+            await probes.observe(driver, planner)
+
+
+async def _call_midway(driver: Driver, planner: Planner, goal: Goal, moment: float) -> None:
+    """Sooner where the call's own guard would have run out by then."""
+    if "clocks" in goal.condition.roots:
+        start = _clock_start(driver, planner, goal.condition)
+        limit = start + _first_mark(driver, planner, goal.condition)
+        moment = min(moment, limit - MARGIN - driver.stage.slack - LEAD)
+    await driver.dialogue.wait_until(moment)
+    await driver.make(planner, goal)
+
+
+async def _locate(deadline: Edge, driver: Driver, planner: Planner) -> None:
+    """Finds out on which side of the deadline the service is."""
+    await driver.dialogue.settle()
+    is_before = driver.state(planner) == deadline.source
+    await probes.tell_apart(driver, planner, deadline.target if is_before else deadline.source)
+    await probes.observe(driver, planner)
+
+
+def _clock_start(driver: Driver, planner: Planner, condition: Node) -> float:
+    clock = next(each for each in condition.references if each.root == "clocks")
+    return driver.dialogue.positions[planner].resets[str(clock.path[0])].latest
+
+
+def _first_mark(driver: Driver, planner: Planner, condition: Node) -> float:
+    scope = planner.tracker.scope(driver.dialogue.positions[planner], 0)
+    return min(clock_marks(condition, scope), default=inf)

@@ -41,8 +41,10 @@ def required(stage: Stage, attempt: int) -> Iterator[Task]:
     for (planner, state), pairs in by_state.items():
         manner = required_manner(stage, attempt, "illegal", planner.protocol.name, state)
         ways = [w for name, item in pairs for w in _ways(stage, planner, state, name, manner, item)]
-        if ways:
-            yield Task("Making illegal calls", partial(_sweep, planner, ways), manner)
+        # Waits overlap only between tasks.
+        apart = stage.side_by_side and any(way[0].waits for way in ways)
+        for batch in filter(None, [[way] for way in ways] if apart else [ways]):
+            yield Task("Making illegal calls", partial(_sweep, planner, batch), manner)
 
 
 def _pairs(planner: Planner) -> Iterator[tuple[str, str]]:

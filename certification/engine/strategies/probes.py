@@ -1,10 +1,13 @@
 """Calls that show where the service really is, and what it really holds."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
+from random import Random
 
 from certification.engine.driver import Driver
 from certification.engine.solving.goals import Goal, goal_of
 from certification.engine.solving.planner import Planner
+from certification.engine.strategies import situations
 from certification.engine.tracker import has_effect
 from registry.descriptions.expressions.nodes import TRUE, Reference, all_of, apply, none_of
 from registry.descriptions.protocol import Edge, Protocol, Transition
@@ -30,6 +33,16 @@ def stirring(protocol: Protocol, edge: Edge) -> Goal:
     ]
     wishes = (all_of(*changes, *goal.wishes[:1]),) if changes else ()
     return Goal(goal.state, goal.operation, goal.condition, goal.transition, wishes + goal.wishes)
+
+
+def daring(planner: Planner, edge: Edge, random: Random, chance: float = 0.6) -> Goal:
+    """The stirring goal, by `chance` wishing for a boundary first."""
+    goal = stirring(planner.protocol, edge)
+    if random.random() >= chance:
+        return goal
+    found = [each.condition for each in situations.boundaries(planner, edge.transition)]
+    found = [each for each in found if "input" in each.roots and "clocks" not in each.roots]
+    return replace(goal, wishes=(*random.sample(found, min(len(found), 3)), *goal.wishes))
 
 
 def illegal_goals(planner: Planner, state: str, operation: str) -> list[Goal]:

@@ -38,6 +38,11 @@ def route_for(
     return route
 
 
+def calls_for(route: Route) -> int:
+    """Enough for the route, its goal and the probes after it. The less, the more run at once."""
+    return len(route.moves) + 12
+
+
 def proven_edges(stage: Stage, planner: Planner) -> list[Edge]:
     """The edges that further tests may build on: those that the service was seen to take."""
     items = stage.coverage.items

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from typing import NamedTuple
 
 from certification.engine.solving.goals import Goal
 from certification.engine.solving.planner import Planner
@@ -22,12 +23,18 @@ from registry.descriptions.expressions.nodes import (
 from registry.descriptions.interface import Operation
 from registry.descriptions.paths import value_at
 from registry.descriptions.protocol import Transition
-from registry.descriptions.shapes import Flag, Many, Number, Shape, Temporal, Value
+from registry.descriptions.shapes import Flag, Many, Number, Shape, Temporal, Text, Value
 
 MOST_LISTED = 8
 CLOCK_WINDOW = Decimal("0.5")  # wide enough for a call, and for the margin on both of its sides
 
-Situation = tuple[str, Node]
+
+class Situation(NamedTuple):
+    """With `near`, a text is to differ as little as can be from one that meets that condition."""
+
+    name: str
+    condition: Node
+    near: Node | None = None
 
 
 def boundaries(planner: Planner, transition: Transition) -> Iterator[Situation]:
@@ -38,7 +45,10 @@ def boundaries(planner: Planner, transition: Transition) -> Iterator[Situation]:
             if "result" not in clause.roots and "status" not in clause.roots:
                 decides = _decides(guard, clause)
                 for name, side in _sides(planner, operation, clause):
-                    yield name, all_of(context, decides, side)
+                    yield Situation(name, all_of(context, decides, side))
+                if hit := _text_hit(planner, operation, clause):
+                    miss = all_of(context, decides, apply("not", hit))
+                    yield Situation(f"a near miss of {hit}", miss, all_of(context, decides, hit))
 
 
 def pairs(planner: Planner, transition: Transition) -> Iterator[Node]:
@@ -89,6 +99,18 @@ def _guards(transition: Transition) -> Iterator[tuple[Node, Node]]:
                         yield transition.pre, side
 
 
+def _text_hit(planner: Planner, operation: Operation | None, clause: Node) -> Node | None:
+    """The clause in the form "this free text is among those wanted", if that is what it tests."""
+    if not (isinstance(clause, Apply) and clause.name in ("=", "<>", "in", "matches")):
+        return None
+    fields = (each for each in clause.operands if isinstance(each, Reference))
+    shapes = [planner.inference.shape(each, operation) for each in fields if each.root == "input"]
+    is_null = any(isinstance(each, Constant) and each.value is None for each in clause.operands)
+    if is_null or not any(isinstance(each, Text) and not each.enumeration for each in shapes):
+        return None
+    return apply("=", *clause.operands) if clause.name == "<>" else clause
+
+
 def _decides(guard: Node, clause: Node) -> Node:
     if guard is clause:
         return TRUE
@@ -96,7 +118,9 @@ def _decides(guard: Node, clause: Node) -> Node:
     return apply("or", apply("and", high, apply("not", low)), apply("and", low, apply("not", high)))
 
 
-def _sides(planner: Planner, operation: Operation | None, clause: Node) -> Iterator[Situation]:
+def _sides(
+    planner: Planner, operation: Operation | None, clause: Node
+) -> Iterator[tuple[str, Node]]:
     if isinstance(clause, Apply) and clause.name in (*COMPARISONS, "in"):
         left, right = clause.operands
         shapes = [planner.inference.shape(side, operation) for side in clause.operands]
@@ -121,7 +145,7 @@ def _sides(planner: Planner, operation: Operation | None, clause: Node) -> Itera
     yield str(apply("not", clause)), apply("not", clause)
 
 
-def _beside(left: Node, right: Node, window: Decimal) -> Iterator[Situation]:
+def _beside(left: Node, right: Node, window: Decimal) -> Iterator[tuple[str, Node]]:
     step = Constant(window)
     under = all_of(apply("<", left, right), apply(">=", left, apply("-", right, step)))
     over = all_of(apply(">", left, right), apply("<=", left, apply("+", right, step)))

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from functools import partial
 from itertools import count
 from math import sqrt
@@ -12,7 +11,7 @@ from certification.engine.errand import Errand, Task
 from certification.engine.solving.goals import Move
 from certification.engine.solving.planner import Planner
 from certification.engine.stage import Stage
-from certification.engine.strategies import operations, probes, situations
+from certification.engine.strategies import operations, probes
 from certification.engine.strategies.routes import spare_manner
 from registry.descriptions.protocol import Edge, Transition
 
@@ -99,11 +98,5 @@ def _weight(
 async def _step(driver: Driver, planner: Planner, edge: Edge) -> bool:
     if edge.transition.after:
         return await driver.move(planner, Move(edge))
-    goal = probes.stirring(planner.protocol, edge)
-    if driver.random.random() < BOUNDARY_SHARE:
-        found = [each for _, each in situations.boundaries(planner, edge.transition)]
-        untimed = [each for each in found if "clocks" not in each.roots]
-        goal = replace(
-            goal, wishes=(*driver.random.sample(untimed, min(len(untimed), 1)), *goal.wishes)
-        )
+    goal = probes.daring(planner, edge, driver.random, BOUNDARY_SHARE)
     return await driver.make(planner, goal) is not None
