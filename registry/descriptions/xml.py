@@ -4,7 +4,6 @@ A qualified name is text in lxml's spelling, `{namespace}local`.
 """
 
 import re
-from contextlib import suppress
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -15,7 +14,6 @@ from registry.descriptions.problems import Place, SpecificationError
 Element: TypeAlias = etree._Element
 
 XML = "http://www.w3.org/XML/1998/namespace"
-PEEKED_BYTES = 512
 POSITION = re.compile(r",? line \d+, column \d+$")
 
 
@@ -45,17 +43,6 @@ def parse(name: str, content: bytes) -> Element:
         message = f"entities are never expanded. Write out the text of {entity.text} in its place."
         raise SpecificationError.at(Place(name, line), message)
     return root
-
-
-def root_tag(content: bytes) -> str:
-    """The name of the root, read from the start of a file alone. Empty if it cannot be told."""
-    peek = etree.XMLPullParser(["start"], resolve_entities=False, load_dtd=False, no_network=True)
-    with suppress(etree.XMLSyntaxError):
-        for start in range(0, len(content), PEEKED_BYTES):
-            peek.feed(content[start : start + PEEKED_BYTES])
-            for _, root in peek.read_events():
-                return tag_of(root)
-    return ""
 
 
 def cause_of(error: etree.XMLSyntaxError) -> str:

@@ -100,6 +100,8 @@ class Catalogue:
                 names.route(operation)
             )
             return Need(leaf, Role.NAMES) if is_last else None
+        if leaf.is_token:
+            return None
         thing = noun(operation)
         is_taken = any(feed.key == leaf.key for feed in self._taken.get(operation, ()))
         is_own = leaf.is_field_of(thing) and (is_taken or leaf.identifies(thing))

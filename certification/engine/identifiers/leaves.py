@@ -36,6 +36,11 @@ class Leaf(NamedTuple):
         is_whole = len(self.words) > 1 or name.startswith(self.holder)
         return name if is_whole else self.holder + name
 
+    @property
+    def is_token(self) -> bool:
+        """A bare `token` is issued by the service, and never chosen by its caller."""
+        return self.words == ("token",)
+
     def is_field_of(self, thing: str) -> bool:
         return self.holder == thing and all(isinstance(each, str) for each in self.path)
 

@@ -84,6 +84,9 @@ class Offers:
         thing, creates = noun(operation), operation in self.creators
         told = declared(operation.response, thing)
         asked = declared(operation.request, thing) if creates else []
+        if any(each.is_token and _is_required(operation, each) for each in asked):
+            told = [each for each in told if not each.is_token]  # only an echo
+        asked = [each for each in asked if not each.is_token]
         body = [each for each in told if each.path[:1] != ("header",)]
         if creates and thing and len(body) == 1 and self._is_bare(body[0], thing, asked):
             yield Feed(operation, "result", body[0].path, thing + "id", True)
@@ -129,11 +132,15 @@ class Offers:
                 self.by_link[target, parse_path(name)].append(feed)
 
 
+def _is_required(operation: Operation, leaf: Leaf) -> bool:
+    field = field_at(operation.request, leaf.path)
+    return field is not None and field.required
+
+
 def _issues_a_token(operation: Operation) -> bool:
     """One that opens a conversation of its own. A password would open somebody's account."""
     asked = declared(operation.request, "")
-    ids = (field_at(operation.request, each.path) for each in asked if each.is_id)
-    is_open_to_all = not any("password" in each.words for each in asked)
-    if verb(operation) in names.READING or not is_open_to_all or any(f and f.required for f in ids):
+    keys = (e for e in asked if "password" in e.words or (e.is_id and _is_required(operation, e)))
+    if verb(operation) in names.READING or any(keys):
         return False
-    return any(each.words == ("token",) for each in declared(operation.response, ""))
+    return any(each.is_token for each in declared(operation.response, ""))

@@ -1,7 +1,7 @@
 import pytest
 
 from registry.descriptions.problems import SpecificationError
-from registry.descriptions.xml import parse, root_tag
+from registry.descriptions.xml import parse
 
 
 def refusal(content):
@@ -44,14 +44,3 @@ def test_deep_nesting_is_refused():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_encoding_and_line_ends_make_no_difference(encoding):
     assert parse("a.xsd", "<a>\r\nżółw</a>".encode(encoding)).text == "\nżółw"
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_the_root_is_told_from_the_start_of_a_file_alone(encoding):
-    text = f'<!--{"licence " * 300}--><a xmlns="urn:t">{"<b/>" * 300}</broken>'
-    assert root_tag(text.encode(encoding)) == "{urn:t}a"
-
-
-@pytest.mark.parametrize("content", [b"", b"openapi: 3.0.0", b"<a"])
-def test_what_is_not_xml_has_no_root(content):
-    assert root_tag(content) == ""

@@ -141,10 +141,13 @@ def test_with_nothing_of_its_own_a_run_changes_nothing(name):
 def test_a_token_is_the_runs_own_unless_a_password_bought_it(field, verdict):
     def service(call):
         name = etree.QName(etree.fromstring(call.body)[-1][0]).localname
-        return 200, "text/xml", answer_to(name, "<token>t1</token>" * (name == "enter"))
+        if name == "addExtras" and b">t1<" not in call.body:
+            return 403, "text/plain", "No such token."
+        return 200, "text/xml", answer_to(name, "<token>t1</token>" * (name != "cancel"))
 
     operations = {
         "enter": ([element(field)], [element("token")]),
+        "addExtras": ([element("token")], [element("token")]),
         "cancel": ([element("token")], []),
     }
     assert run(service, operations, strategies=("disciplined",), max_calls=60).verdict == verdict
