@@ -19,6 +19,7 @@ from certification.engine.values.valid import simplest
 from registry.descriptions.bundle import Bundle
 from registry.descriptions.problems import SpecificationError
 from registry.descriptions.specification import read_specification
+from registry.descriptions.usability import require_usable
 
 WSDL = "http://schemas.xmlsoap.org/wsdl/"
 GROWTH = 10
@@ -58,6 +59,7 @@ class Offline(zeep.Transport):
 
 def first_request(path, validated=False):
     interface = read_specification(Bundle.from_paths([path])).interface
+    require_usable(interface)
     binding = SoapBinding(interface, "http://127.0.0.1/")
     operation = next(each for each in binding.operations.values() if not each.defect)
     inputs = simplest(operation.request)
