@@ -8,6 +8,7 @@ from django import template
 
 # A leaf element stays on one line, so that its text is shown exactly as it was sent.
 XML_PIECE = re.compile(r"<[^<>/!?][^<>]*(?<!/)>[^<]*</[^<>]*>|<[^<>]*>|[^<]+|<")
+LINE_BREAK = re.compile(r"<br ?/?>|</?p>", re.IGNORECASE)
 DEEPEST_INDENT = 20
 KINDS = {"wsdl": "SOAP", "openapi": "REST"}
 
@@ -37,6 +38,12 @@ def _indented_xml(body: str) -> str:
         if re.fullmatch(r"<[^<>/!?][^<>]*(?<!/)>", piece):
             depth += 1
     return "\n".join(lines)
+
+
+@register.filter
+def prose(documentation: str) -> str:
+    """Generators break lines with HTML. Any other markup stays text."""
+    return LINE_BREAK.sub("\n", documentation)
 
 
 @register.filter

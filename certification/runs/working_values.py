@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from certification.engine.bindings.base import Binding
 from certification.engine.bindings.choice import bind
 from certification.engine.bindings.rest.serving import RestServing
+from certification.engine.bindings.rest.styles import text_of
 from certification.engine.bindings.serving import Heard, Incoming, Serving
 from certification.engine.bindings.soap.serving import SoapServing
 from certification.engine.options import Options
@@ -105,7 +106,8 @@ def _values(interface: Interface, operation: Operation, text: str) -> Fields:
     if text.startswith("<") and not is_rest:
         headers = {"content-type": "text/xml; charset=utf-8"}
         request = Incoming("POST", "", headers, text.encode(errors="replace"))
-        return _heard(SoapServing(_only(interface, operation)), operation, request)
+        heard = _heard(SoapServing(_only(interface, operation)), operation, request)
+        return _as_sent(operation, heard)
     try:
         document = parsed(text)
     except (ValueError, ArithmeticError) as error:
@@ -125,6 +127,26 @@ def _values(interface: Interface, operation: Operation, text: str) -> Fields:
     return dict(document)
 
 
+def _as_sent(operation: Operation, heard: Fields) -> Fields:
+    """Without the headers that the WSDL does not declare, such as WS-Security's."""
+    values = _without_empty_lists(heard)
+    if isinstance(headers := values.get("header"), dict):
+        declared = (
+            fields_of(field.shape) if (field := operation.request.fields.get("header")) else {}
+        )
+        values["header"] = {name: each for name, each in headers.items() if name in declared}
+        if not values["header"]:
+            del values["header"]
+    return dict(values)
+
+
+def _without_empty_lists(value: Value) -> Value:
+    """A reader gives one for each repeatable element that is absent."""
+    if isinstance(value, dict):
+        return {name: _without_empty_lists(each) for name, each in value.items() if each != []}
+    return list(map(_without_empty_lists, value)) if isinstance(value, list) else value
+
+
 def _only(interface: Interface, operation: Operation) -> Interface:
     return replace(interface, operations={operation.name: operation})
 
@@ -135,15 +157,21 @@ def _incoming(operation: RestOperation, request: Fields) -> Incoming:
     if not all(isinstance(each, dict | None) for each in (query, headers)):
         raise Unfit("A request's 'query' and 'headers' are objects.")
     kind = operation.inputs.body.kind if operation.inputs.body else "json"
+    if kind == "form" and isinstance(body, dict):
+        body = urlencode({name: _form_text(each) for name, each in body.items()}, doseq=True)
     content = "" if body is None else dumped(body) if kind == "json" else body
-    if kind in ("form", "multipart") or not isinstance(content, str):
-        raise Unfit("This request's body is a form. Give its fields alone, as one JSON object.")
+    if kind == "multipart" or not isinstance(content, str):
+        raise Unfit("This body cannot be pasted. Give the fields alone, as one JSON object.")
     return Incoming(
         str(request["method"]).upper(),
         f"{request['path']}?{urlencode(query or {}, doseq=True)}",
         {name.lower(): str(value) for name, value in (headers or {}).items()},
         content.encode(errors="replace"),
     )
+
+
+def _form_text(value: Value) -> str | list[str]:
+    return [text_of(each) for each in value] if isinstance(value, list) else text_of(value)
 
 
 def _heard(serving: Serving, operation: Operation, request: Incoming) -> Fields:

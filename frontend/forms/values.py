@@ -1,6 +1,6 @@
 """Working values for the operations that never succeeded in a run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -31,6 +31,7 @@ class Section:
     stored: dict[Path, Any]
     fields: dict[Path, forms.BoundField]
     pasted: forms.BoundField
+    errors: Sequence[str] = ()
 
     def text(self) -> str:
         """What was left as it was sent is not fixed: it may be an id that only that run had."""
@@ -58,17 +59,19 @@ class ValuesForm(forms.Form):
 
     def save(self) -> bool:
         """False if some values do not fit, which the form then says."""
-        if self.is_valid():
-            sections = {each.doubt["operation"]: each for each in self.sections}
-            try:
-                supply_values(self.service, {name: each.text() for name, each in sections.items()})
-            except ValidationError as error:
-                by_name = (
-                    error.message_dict if hasattr(error, "error_dict") else {"": error.messages}
-                )
-                for name, messages in by_name.items():
-                    self.add_error(sections[name].pasted.name if name else None, messages)
-        return not self.errors
+        if not self.is_valid():
+            return False
+        sections = {each.doubt["operation"]: each for each in self.sections}
+        try:
+            supply_values(self.service, {name: each.text() for name, each in sections.items()})
+        except ValidationError as error:
+            if hasattr(error, "error_dict"):
+                for name, messages in error.message_dict.items():
+                    sections[name].errors = messages
+            else:
+                self.add_error(None, error)
+            return False
+        return True
 
     def _section(self, prefix: str, doubt: Plain, stored_text: str) -> Section:
         sent = dict(_flat(doubt["steps"][-1]["inputs"], ())) if doubt["steps"] else {}

@@ -113,7 +113,7 @@ def test_the_provider_chooses_among_several_bindings(client, examples):
     service = Service.objects.get()
     conduct(service.runs.get().id)
     run = service.runs.get()
-    assert (run.binding, run.calls > 0) == ("Second", True)
+    assert (run.binding, run.calls > 0) == ("Second", True), run.summary
     assert "Second" in words(client.get(run.get_absolute_url()))
 
 

@@ -63,11 +63,11 @@ def test_an_outline_is_kept_and_a_failure_to_read_one_is_told(client, page_for, 
 
 
 def test_many_operations_are_paged_and_searched(client, page_for):
-    get = {"summary": "<b>Bold</b>", "responses": {"204": {"description": ""}}}
+    get = {"summary": "<b>Bold</b><br />Next", "responses": {"204": {"description": ""}}}
     paths = {f"/thing{n}/part": {"get": get} for n in range(120)}
     document = {"openapi": "3.0.3", "info": {"title": "Big", "version": "1"}, "paths": paths}
     path = page_for([("big.json", json.dumps(document).encode())])
-    assert words(client.get(path)).count("<b>Bold</b>") == 50
+    assert words(client.get(path)).count("<b>Bold</b> Next") == 50
     assert words(client.get(path, {"q": "BOLD thing119/"})).count("<b>Bold</b>") == 1
     assert "No operation matches" in words(client.get(path, {"q": "\0"}))
 

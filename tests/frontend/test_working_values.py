@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from lxml import html
@@ -38,7 +39,9 @@ def supply(client, service, operation, values):
 
 def test_a_refused_operation_is_listed_and_passes_with_the_providers_value(client, service):
     run = auditioned(service)
-    assert "No such account" in words(client.get(run.get_absolute_url()))
+    assert re.search(
+        r"last refusal getStatement\(.*No such account", words(client.get(run.get_absolute_url()))
+    )
     assert client.get(f"/api/v1/runs/{run.id}/").json()["needs_values"] == ["getStatement"]
 
     refused = fill(client, run, account="far too long for it")
@@ -102,6 +105,9 @@ def test_an_operations_example_envelope_can_be_pasted(client, owner, examples):
     path = f"/api/v1/services/{service.id}/"
     [entry] = client.get(f"{path}operations/?q=quote").json()["results"][:1]
     envelope = client.get(f"{path}operations/{entry['number']}/").json()["messages"][0]["example"]
+    header = '<soap:Header><x:Trace xmlns:x="urn:x">1</x:Trace></soap:Header><soap:Body>'
+    assert "<soap:Body>" in envelope
+    envelope = envelope.replace("<soap:Body>", header)
     assert supply(client, service, entry["name"], envelope).status_code == 204
     assert "grams" in client.get(f"{path}inputs/").json()["results"][0]["values"]
     for wrong, message in [(envelope.replace("grams", "gram"), "gram"), (envelope[:-30], "whole")]:
