@@ -113,11 +113,12 @@ class Binder:
         triggers = self._triggers(label.event) if may_wait and not is_bound else []
         if terms.call:
             terms.call = self._operation(terms.call) or terms.call
-        if arrow.tentative and not is_bound and not (triggers and self.interface):
-            if arrow.kind == "internal" and not label.tags:
-                return []
-            is_answer = source.kind == "choice" and not label.guards
-            triggers, label = [], label if is_answer else replace(label, event="")
+        if arrow.tentative and not is_bound and not label.tags:
+            is_named = bool(triggers and self.interface)
+            if arrow.kind == "internal" and not (is_named and "(" in label.event):
+                return [self._undecided(move, label)] if is_named else []
+            if not (is_named or (source.kind == "choice" and not label.guards)):
+                triggers, label = [], replace(label, event="")
         is_branch = not (may_wait or is_bound)
         self._read_texts(move, label, (label.event,) if is_branch and label.event else ())
         if label.event and may_wait and not (is_bound or triggers):
@@ -125,6 +126,13 @@ class Binder:
         moves = [replace(move, terms=replace(terms, **each)) for each in triggers] or [move]
         self.calls |= {each.terms.call for each in moves if each.terms.call}
         return moves
+
+    def _undecided(self, move: Move, label: Label) -> Move:
+        message = (
+            f"'{label.text}' may describe the state or be a transition within it. Add ' /' if it"
+            " is a transition, or give it 'ignore: true' under 'labels' in audition.yaml."
+        )
+        return replace(move, unbound=self.book.doubt(move.arrow.place, message))
 
     def _read_texts(self, move: Move, label: Label, more_guards: tuple[str, ...]) -> None:
         book, terms, place = self.book, move.terms, move.arrow.place

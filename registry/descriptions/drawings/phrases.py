@@ -19,6 +19,7 @@ from registry.descriptions.expressions.nodes import (
     Reference,
     all_of,
     apply,
+    clauses,
     conjuncts,
     rewritten,
     unreadable,
@@ -160,9 +161,10 @@ class Phrasebook:
     def _check(self, place: Place, text: str, part: Node, new: Changes, others: Changes) -> Node:
         bare = present(part)
         recalled = {str(each.path[0]) for each in part.references if isinstance(each, Earlier)}
-        is_observable = not part.roots.isdisjoint(("result", "status"))
+        unseen = (each for each in clauses(part) if each.roots.isdisjoint(("result", "status")))
+        changed = {name for each in unseen for name in present(each)}
         for name in sorted(bare - new.keys()):
-            if not is_observable or (name in recalled and name not in others):
+            if name in changed or (name in recalled and name not in others):
                 why = f"it does not say what '{name}' becomes, as '{name} = ...' would."
                 return self.give_up(place, text, why)
         check = self.after(place, part, new)

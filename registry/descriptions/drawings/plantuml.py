@@ -57,9 +57,9 @@ def _chart(place: Place, text: str) -> Chart:
     sketch, first = Sketch(place, _decoded), place.line or 1
     for comment in COMMENT.finditer(text):
         if "audition:" in comment[1] and not sketch.chart.notes:
-            line = first + text.count("\n", 0, comment.start())
+            top = first + text.count("\n", 0, comment.start())
             sketch.chart.notes = read_notes(
-                Place(place.file, line), comment[1].replace("<U+002F>", "/")
+                Place(place.file, top), comment[1].replace("<U+002F>", "/")
             )
     closing = None
     for number, raw in _lines(COMMENT.sub(lambda m: "\n" * m[0].count("\n"), text), first):

@@ -24,10 +24,10 @@ def choose_drawings(
         raise SpecificationError.at(charts[MAX_DRAWINGS].place, message)
     _name_apart(charts)
     known = [name for chart in charts for name in _names(chart)]
-    for name, entry in entries.items():
+    for name, given in entries.items():
         if name not in known:
             message = f"there is no drawing '{name}'.{did_you_mean(name, known)}"
-            raise SpecificationError.at(entry.place, message)
+            raise SpecificationError.at(given.place, message)
     drawings, warnings = [], []
     for chart in charts:
         entry = next((entries[name] for name in _names(chart) if name in entries), None)

@@ -10,8 +10,13 @@ from registry.descriptions.problems import Place, Problem, SpecificationError
 from registry.descriptions.wording import clipped
 
 STEREOTYPES: dict[str, Kind] = {
-    "choice": "choice", "fork": "fork", "join": "join", "start": "initial", "end": "final",
-    "history": "history", "history*": "deep history",
+    "choice": "choice",
+    "fork": "fork",
+    "join": "join",
+    "start": "initial",
+    "end": "final",
+    "history": "history",
+    "history*": "deep history",
     **dict.fromkeys(("entrypoint", "exitpoint", "inputpin", "outputpin"), "junction"),
     **dict.fromkeys(("expansioninput", "expansionoutput"), "junction"),
 }

@@ -14,11 +14,18 @@ from registry.descriptions.xml import Element
 MACHINES = ("StateMachine", "ProtocolStateMachine")
 CLASSIFIERS = ("Interface", "Class", "Component")
 TRANSITIONS = ("Transition", "ProtocolTransition")
+UNNAMED = "unnamed event"
 SUBSTATES = ("subvertex", "substate")
 PSEUDOSTATES: dict[str, Kind] = {
-    "": "initial", "initial": "initial", "final": "final", "choice": "choice",
-    "branch": "choice", "fork": "fork", "join": "join",
-    "shallowhistory": "history", "deephistory": "deep history",
+    "": "initial",
+    "initial": "initial",
+    "final": "final",
+    "choice": "choice",
+    "branch": "choice",
+    "fork": "fork",
+    "join": "join",
+    "shallowhistory": "history",
+    "deephistory": "deep history",
 }
 
 
@@ -131,7 +138,7 @@ class _Reader:
             arrow.kind = "local" if kind == "local" or source is not target else "internal"
         named = read_label(model.value(element, "name"))
         labels = [self._trigger(each) for each in model.all(element, "trigger")]
-        if not (labels := [each for each in labels if each.event or not named.event]):
+        if not (labels := [each for each in labels if each.event != UNNAMED or not named.event]):
             labels = [named]
             arrow.tentative = not (source and source.is_state and target and target.kind != "join")
         comments = (read_label(model.text(each)) for each in model.all(element, "ownedComment"))
@@ -155,7 +162,7 @@ class _Reader:
             return Label("", text if text.startswith(word) else f"{word} {text}")
         names = [model.value(each, "name") for each in (model.one(event, "signal"), event, trigger)]
         telling = (name for name in names if not name.startswith((type_of(event), "Trigger")))
-        return read_label(next(filter(None, chain(telling, names)), ""))
+        return read_label(next(filter(None, chain(telling, names)), UNNAMED))
 
     def _completed(self, label: Label, element: Element) -> Label:
         guards = (*label.guards, *self._conditions(element, "guard", "preCondition"))

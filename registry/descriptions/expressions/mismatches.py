@@ -12,8 +12,12 @@ from registry.descriptions.shapes import Flag, Many, Number, Record, Shape, Temp
 from registry.descriptions.validity import typed
 
 SORTS = {
-    Flag: "true or false", Number: "a number", Text: "text", Temporal: "a date or time",
-    Many: "a list", Record: "a group of fields",
+    Flag: "true or false",
+    Number: "a number",
+    Text: "text",
+    Temporal: "a date or time",
+    Many: "a list",
+    Record: "a group of fields",
 }
 
 

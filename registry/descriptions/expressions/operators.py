@@ -66,7 +66,7 @@ def equal(left: Value, right: Value) -> bool:
             return all(equal(left.get(key), right.get(key)) for key in left.keys() | right.keys())
         return bool(left == right)
     if left is None or right is None:
-        return left == [] or right == []  # a list that is absent from a message is empty
+        return bool(left == [] or right == [])  # a list that is absent from a message is empty
     left, right = _like(left, right), _like(right, left)
     return isinstance(left, bool) == isinstance(right, bool) and bool(left == right)
 
