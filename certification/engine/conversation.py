@@ -109,6 +109,11 @@ class Conversation:
             self.stage.findings.doubt(message, operation, self.turns)
         self.end()
 
+    def stumble(self) -> NoReturn:
+        """The call came to nothing. Where cases share a state, that state is still known."""
+        self.is_over |= self.stage.side_by_side
+        raise Over
+
     def end(self) -> NoReturn:
         self.is_over = True
         raise Over
@@ -196,7 +201,8 @@ class Conversation:
         self.stage.setbacks_in_a_row += 1
         if self.stage.setbacks_in_a_row >= most:
             self.stage.halt(message, self.turns)
-        self.end()
+        # A gateway that gave up on the service may have got the call through all the same.
+        self.end() if self.turns[-1].response.status in (502, 504) else self.stumble()
 
 
 # The checks that a case makes itself; the others hold for every answer, at their own level.

@@ -25,6 +25,10 @@ from registry.descriptions.shapes import Fields
 
 LATE_TIMER = 2.0  # how long a busy service may take to notice that a deadline has passed
 MOST_DEADLINES_SAT_OUT = 3
+NOT_AT_THE_START = (
+    "The service seems not to be in the protocol's initial state, perhaps after a run that was "
+    "cut off. Reset it, or add a 'setup' to the protocol."
+)
 
 
 class Dialogue(Conversation):
@@ -108,6 +112,8 @@ class Dialogue(Conversation):
             self.positions[planner] = ruling.after or ruling.before
             if ruling.taken and has_effect(ruling.taken.transition):
                 self._last_change[planner] = self.positions[planner]
+            if ruling.taken and ruling.taken.target != ruling.taken.source:
+                self.stage.is_anchored, self.stage.may_be_elsewhere = True, False
             self._lapsed_at = when.earliest if ruling.before.lapsed else self._lapsed_at
             if judging and planner not in self._astray:
                 self._credit(planner, ruling, turn)
@@ -158,6 +164,9 @@ class Dialogue(Conversation):
             self.note_setback()
             if not any(_carries(edge.transition, ruling, turn) for edge in ruling.legal):
                 self.end()
+        if self.stage.may_be_elsewhere and answer.outcome is Outcome.SUCCESS:
+            self.stage.halt(NOT_AT_THE_START, self.turns)
+            self.end()
         if breach := self.stage.binding.breach(operation, turn.intent.inputs):
             self.doubt(f"The inputs given for {operation.name} break its schema: {breach}.")
         charge = protocol_charge(planner.protocol, operation.name, ruling, answer)
@@ -166,6 +175,9 @@ class Dialogue(Conversation):
                 self.end()
             self.accuse(timed)
         self.file(charge)
+        if charge.needs is Needs.A_SUCCESS and not self.stage.tallies[operation.name].successes:
+            self.stage.may_be_elsewhere = not (self.stage.is_anchored or self.stage.side_by_side)
+            self.stumble()
         if (charge.check, charge.level) != ("post", "should") or len(rulings[planner]) > 1:
             self.end()
         edge = next(each for each in ruling.legal if fault_fits(each.transition.fault, answer))

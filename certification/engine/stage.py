@@ -71,6 +71,8 @@ class Stage:
         self.side_by_side = (options.concurrency or 1) > 1 or self._conversations_are_apart()
         # When cases take turns: where the last one left the service.
         self.standing: list[Position] | None = None
+        self.is_anchored = bool(self.setup)  # an answer has shown that it began at the start
+        self.may_be_elsewhere = False  # it has not, and a first call was refused
         self.cookies_matter = True  # until a trial shows that they separate nothing
         self.unrestorable: set[Planner] = set()  # protocols whose variables no calls reset
         self.patience = min(LONGEST_WAIT, options.max_seconds or LONGEST_WAIT)

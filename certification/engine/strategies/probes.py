@@ -90,13 +90,15 @@ async def observe(
 
 async def read_back(driver: Driver, planner: Planner, variables: Collection[str]) -> None:
     """Observes these variables, and goes further only for those that no observer here reads."""
-    edges = planner.protocol.edges_from(driver.state(planner))
-    seen = {
-        name for e in edges if is_observer(e.transition) for name in e.transition.post.variables
-    }
+    unseen = set(variables) - _observable(planner, driver.state(planner))
     if variables:
         await observe(driver, planner, variables)
-    await _consult(driver, planner, set(variables) - seen, 1)
+    await _consult(driver, planner, unseen, 1)
+
+
+def _observable(planner: Planner, state: str) -> set[str]:
+    transitions = (edge.transition for edge in planner.protocol.edges_from(state))
+    return {name for each in transitions if is_observer(each) for name in each.post.variables}
 
 
 async def reveal(driver: Driver, planner: Planner, variables: Collection[str]) -> None:
@@ -164,8 +166,11 @@ async def check_arrival(driver: Driver, planner: Planner, edge: Edge) -> None:
 async def check_unchanged(driver: Driver, planner: Planner, operation: str) -> None:
     """After a refusal: did the call take effect all the same?"""
     named = planner.protocol.operations.get(operation, [])
-    if variables := assigned(named):
+    state, variables = driver.state(planner), assigned(named)
+    if state == planner.protocol.initial and planner.protocol.tokens:
+        return  # there is no conversation yet that it could have changed
+    if variables:
         await observe(driver, planner, variables)
-    targets = [each.to for each in named if each.to and each.to != driver.state(planner)]
-    if targets:
+    if targets := [each.to for each in named if each.to and each.to != state]:
         await tell_apart(driver, planner, driver.random.choice(targets))
+    await _consult(driver, planner, variables - _observable(planner, state), 1)

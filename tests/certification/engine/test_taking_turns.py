@@ -87,3 +87,23 @@ def test_a_load_balancers_cookie_is_not_taken_to_separate_anything():
             return self.memories[None]
 
     assert Balanced().audition().verdict == "passed"
+
+
+def test_a_service_that_an_earlier_run_left_halfway_is_not_accused():
+    door = Door()
+    door.memories[None]["open"] = True
+    report = door.audition()
+    assert (report.verdict, report.findings) == ("inconclusive", [])
+    assert "seems not to be in the protocol's initial state" in report.summary
+
+
+def test_a_first_value_that_is_refused_does_not_end_the_run():
+    class Fussy(Door):
+        OPERATIONS = Door.OPERATIONS | {"push": "force:small ->"}
+
+        def push(self, door, force):
+            require(force > 1)
+            super().push(door)
+
+    [finding] = musts(Fussy().audition())
+    assert finding.steps[-1].call == "push(force=1)"
