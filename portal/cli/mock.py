@@ -41,7 +41,7 @@ def execute(arguments: argparse.Namespace) -> Status:
         raise UsageError(f"Port {arguments.port}: {cause}. Choose another --port.") from error
     with suppress(KeyboardInterrupt), host:
         lines = [f"A mock of {printable(specification.name)} listens at {host.address}"]
-        lines += [f"Its WSDL is at {host.address}/?wsdl"] * (specification.interface.kind == "wsdl")
+        lines += [f"Its WSDL is at {host.address}/?wsdl"] * mock.serves_wsdl
         print(*lines, "Press Ctrl+C to stop.", sep="\n", flush=True)
         host.wait()
     return Status.PASSED

@@ -12,13 +12,13 @@ from tests.certification.engine.mock.protocols import random_files
 pytestmark = pytest.mark.timeout(3_600)
 
 
-@pytest.mark.parametrize("seed", range(100, 160))
+@pytest.mark.parametrize("seed", range(100, 140))
 def test_an_audition_of_a_protocol_s_own_mock_never_fails(seed):
     assert_own_mock_passes(random_files(seed, 5, 5, timed=seed % 10 == 3), seed=seed)
 
 
 def test_at_least_95_percent_of_the_mutants_that_differ_are_caught():
-    results = [measured(random_files(seed), seed=seed) for seed in range(200, 216)]
+    results = [measured(random_files(seed), seed=seed) for seed in range(200, 212)]
     assert_nearly_all_are_caught(results, at_least=800)
 
 

@@ -41,7 +41,7 @@ class Examiner:
         """Auditions the right mock. This comes first."""
         self._right = right
         outcome = yield from self._bench.trial(self._given, STRATEGIES[self._judge], right)
-        self._has_passed = isinstance(outcome, Report) and outcome.verdict == "passed"
+        self._doubts = {e.message for e in outcome.doubts} if isinstance(outcome, Report) else set()
         return outcome
 
     def examine(self, mutant: Mutant, make: Make) -> Generator[None, None, Outcome]:
@@ -63,8 +63,8 @@ class Examiner:
         outcome = yield from self._bench.trial(self._given, STRATEGIES[self._judge], behaviour)
         if isinstance(outcome, Finding):
             return Outcome(True, outcome.message)
-        is_news = self._has_passed and outcome.verdict != "passed"
-        return Outcome(True, doubt=outcome.summary if is_news else "")
+        news = (each.message for each in outcome.doubts if each.message not in self._doubts)
+        return Outcome(True, doubt=next(news, ""))
 
     def _fresh(self, make: Make) -> Behaviour:
         """Where even the right mock has no answer, a made-up one would be a second fault."""

@@ -76,6 +76,10 @@ class Mock:
             sleep(delay)
         return reply
 
+    @property
+    def serves_wsdl(self) -> bool:
+        return self._documents is not None
+
     def _reply(self, request: Incoming) -> tuple[Reply, float]:
         path, _, query = request.target.partition("?")
         if request.method == "GET" and (asked := WSDL_QUERY.fullmatch(query)) and self._documents:
@@ -94,11 +98,13 @@ class Mock:
 
     @cached_property
     def _documents(self) -> "Documents | None":
-        if self._bundle is None or self._interface.kind != "wsdl":
+        bundle, interface = self._bundle, self._interface
+        # A WSDL that came inside a SoapUI project is no file of its own.
+        if bundle is None or interface.kind != "wsdl" or interface.file not in bundle.files:
             return None
         from certification.engine.bindings.soap.serving_documents import Documents
 
-        return Documents(self._bundle, self._interface.file)
+        return Documents(bundle, interface.file)
 
 
 def serving_of(interface: Interface) -> Serving:
