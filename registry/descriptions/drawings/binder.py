@@ -16,6 +16,7 @@ from registry.descriptions.interface import Interface
 from registry.descriptions.native.entries import MAX_SECONDS, Entry
 from registry.descriptions.native.manifest import LABEL_KEYS
 from registry.descriptions.native.protocols import read_transition
+from registry.descriptions.native.scripts import flag
 from registry.descriptions.problems import Place, did_you_mean
 from registry.descriptions.protocol import Transition
 from registry.descriptions.wording import clipped
@@ -101,12 +102,12 @@ class Binder:
         if source is None:
             return []
         entry = self._entry(arrow, label, _route(source, target or source))
-        if entry.flag("ignore"):
+        if flag(entry, "ignore"):
             return []
         terms = read_transition(entry, self.book.names)
         terms.place = arrow.place
         move = Move(arrow=arrow, source=source, target=target or source, terms=terms)
-        move.declared_automatic = entry.flag("automatic")
+        move.declared_automatic = flag(entry, "automatic")
         is_bound = bool(terms.call or terms.after or move.declared_automatic)
         is_at_rest = source.is_state or (source.kind == "initial" and not source.lineage[1:])
         may_wait = is_at_rest or source.kind == "join"

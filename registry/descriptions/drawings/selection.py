@@ -7,6 +7,7 @@ from registry.descriptions.drawings.chart import Chart
 from registry.descriptions.drawings.drawing import Drawing, bind_drawing
 from registry.descriptions.interface import Interface
 from registry.descriptions.native.entries import Entry
+from registry.descriptions.native.scripts import flag
 from registry.descriptions.problems import Problem, SpecificationError, did_you_mean
 
 MAX_DRAWINGS = 200
@@ -32,7 +33,7 @@ def choose_drawings(
     for chart in charts:
         entry = next((entries[name] for name in _names(chart) if name in entries), None)
         is_optional = interface is not None and entry is None
-        if entry and entry.flag("ignore"):
+        if entry and flag(entry, "ignore"):
             continue
         if is_optional and PurePosixPath(chart.place.file).stem.lower() == "readme":
             warnings.append(Problem(chart.place, LEFT_OUT.format(chart.name, "it is in a README")))

@@ -133,9 +133,11 @@ class Stepper:
         if not moves or not all(each.is_automatic for each in moves):
             message = f"this {vertex.kind} needs a way out that waits for nothing."
             return [self._lost(trail, vertex.place, message)]
-        if vertex.kind not in ("fork", "join") or len(moves) == 1:
+        is_guarded = any(each.guard is not TRUE for each in moves)
+        splits = vertex.kind == "fork" or (vertex.kind == "join" and not is_guarded)
+        if len(moves) == 1 or not splits:
             return self._branches(trail, moves)
-        if any(each.guard is not TRUE for each in moves):
+        if is_guarded:
             return [self._lost(trail, vertex.place, "the branches of a fork take no conditions.")]
         trail = self.take(trail, moves[0])
         for move in moves[1:]:

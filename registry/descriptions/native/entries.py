@@ -55,12 +55,6 @@ class Entry:
             self.refuse(key, f"'{key}' is a number of seconds above 0, such as 1.5, not '{value}'.")
         return float(value)
 
-    def flag(self, key: str) -> bool:
-        word = self.text(key).lower()
-        if word not in ("", "true", "false", "yes", "no"):
-            self.refuse(key, f"'{key}' is true or false, not '{word}'.")
-        return word in ("true", "yes")
-
     def level(self) -> Level:
         if (word := (self.text("level") or "must").lower()) not in ("must", "should"):
             self.refuse("level", f"'level' is must or should, not '{word}'.")
@@ -83,6 +77,8 @@ class Entry:
         return apply("and", *parts) if len(parts) > 1 else parts[0] if parts else TRUE
 
     def expressions(self, key: str, names: Names) -> tuple[Node, ...]:
+        if key in self.values and key not in self:
+            self.refuse(key, f"'{key}' is empty. Give it an expression, or remove it.")
         return tuple(self._expression(key, each, names) for each in self._listed(key))
 
     def assignments(self, names: Names) -> dict[str, Node]:

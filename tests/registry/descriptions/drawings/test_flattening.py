@@ -34,6 +34,12 @@ def test_a_fork_enters_each_region_and_a_join_waits_for_all():
     }
 
 
+def test_guards_after_a_join_choose_the_way():
+    ways = ("b --> j", "d --> j", "j --> t : [n = 0]", "j --> u : [n <> 0]")
+    protocol = flat("state j <<join>>", "[*] --> On : / n = 0", *REGIONS, *ways)
+    assert {"b + c → t: y [n = 0]", "b + c → u: y [n <> 0]"} <= set(edges(protocol))
+
+
 def test_history_returns_to_the_state_that_was_left():
     inner = ("state S {", "[*] --> a", "a --> b : x", "}")
     protocol = flat("[*] --> S", *inner, "S --> p : pause", "p --> S[H] : resume")

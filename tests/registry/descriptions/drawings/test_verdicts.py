@@ -23,7 +23,7 @@ def with_leaky_example(monkeypatch):
     monkeypatch.setitem(EXAMPLES, "files-opens-twice", leaky)
 
 
-def report(files, endpoint, calls=300):
+def report(files, endpoint, calls=900):
     options = Options(
         endpoint=endpoint, policy=LOOPBACK, side_effects=True, seed=1, max_calls=calls
     )

@@ -27,6 +27,7 @@ TRUTHS = [
     "day + 1 = '2027-03-01' and day > '2027-01-31'",
     r"matches('ab12', '[a-z]+\d+') and not matches('ab12!', '\w+')",
     "min(3, n) = 3 and max(items) = 2 and abs(-2) = 2 and size('it''s') = 4",
+    "mode = \u2018read\u2019 and mode = \u201cread\u201d",
     "self.n@pre = n and mode = Mode::read and mode = #read",
     "items->notEmpty() and none->isEmpty() and none.oclIsUndefined() and items->first() = 1",
     "Set{1, 2}->includes(2) and items->excludes(3) and (true xor false)",

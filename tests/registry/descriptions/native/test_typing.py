@@ -39,6 +39,7 @@ def test_a_version_stays_as_it_was_typed(version):
         ("{from: a, call: close, pre: 1 +}", "in 'pre': '1 +' ends too soon."),
         ("{from: a, call: close, set: {n: 1}}", "'n' is not among the protocol's variables."),
         ("{from: a, call: close, reset: idle}", "'idle' is not among the protocol's clocks."),
+        ("{from: a, call: close, pre: }", "'pre' is empty."),
         ("close", "a transition must be a mapping"),
     ],
 )
