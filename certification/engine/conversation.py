@@ -6,8 +6,9 @@ from time import monotonic
 from typing import NoReturn
 
 from certification.engine.bindings.base import Answer, Outcome
+from certification.engine.charge import Charge, Demand, Needs
 from certification.engine.credentials.signer import CredentialError
-from certification.engine.findings import Charge, Needs, Suspicion
+from certification.engine.findings import Suspicion
 from certification.engine.scheduler import exchanged, slept_until
 from certification.engine.stage import Stage
 from certification.engine.turns import Intent, Turn, outcome_of
@@ -127,7 +128,14 @@ class Conversation:
         if within is not None and (seconds := turn.response.seconds) > within:
             name = turn.intent.operation.name
             message = f"{name} took {seconds:.2f} s to answer; it may take {within:g} s."
-            self.file(replace(charge, message=message, remark=f"after {seconds:.2f} s"))
+            self.file(
+                replace(
+                    charge,
+                    message=message,
+                    remark=f"after {seconds:.2f} s",
+                    demand=Demand(may_fault=True, within=within),
+                )
+            )
 
     def _signed(self, request: Request) -> Request:
         try:
@@ -155,7 +163,8 @@ class Conversation:
         for rule, phrase in answer.departures:
             message = f"{name}'s answer departs from good practice: {phrase.rstrip('.')}."
             self.file(Charge("practice", message, rule, level="should", requirement=rule))
-        if answer.breach:
+        # Accepting an invalid message is only unwise, and the answer may well echo it.
+        if answer.breach and not (flaw and answer.outcome is Outcome.SUCCESS):
             self.note_setback()
             message = (
                 f"{name}'s answer is not valid against the interface: {answer.breach.rstrip('.')}."
@@ -189,6 +198,11 @@ class Conversation:
             message = f"{name} could not be checked: {response.cause}, or streams without end."
             self.stage.halt(message, self.turns)
             self.end()
+        if (
+            response.failure is Failure.TIMED_OUT
+            and response.seconds < self.stage.options.timeout / 2
+        ):
+            self.end()  # the time went on our own work, during which the answer was not read
         check = "hang" if response.failure is Failure.TIMED_OUT else "drop"
         given = f", given {turn.intent.flaw.phrase}," if turn.intent.flaw else ""
         verb = "hangs" if check == "hang" else "fails"

@@ -4,10 +4,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from certification.engine.bindings.base import Answer, Outcome
-from certification.engine.charges import SLOW, wrong_answer, wrong_outcome
+from certification.engine.charge import Needs
 from certification.engine.conversation import Conversation, Over
 from certification.engine.dialogue import Dialogue
-from certification.engine.findings import Needs
+from certification.engine.misfits import SLOW, wrong_answer, wrong_outcome
 from certification.engine.solving.composer import evaluated, pinned
 from certification.engine.stage import Stage
 from certification.engine.turns import Intent

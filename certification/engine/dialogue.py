@@ -5,10 +5,10 @@ from math import inf
 from time import monotonic
 
 from certification.engine.bindings.base import Answer, Outcome
-from certification.engine.charges import SLOW, protocol_charge
+from certification.engine.charge import Charge, Demand, Needs
 from certification.engine.conversation import Conversation, Purse
-from certification.engine.findings import Charge, Needs
 from certification.engine.lateness import timing_charge
+from certification.engine.misfits import SLOW, protocol_charge
 from certification.engine.solving.composer import PAST, Pins, evaluated
 from certification.engine.solving.planner import Planner
 from certification.engine.stage import Stage
@@ -22,6 +22,7 @@ from registry.descriptions.interface import Operation
 from registry.descriptions.paths import Path, value_at
 from registry.descriptions.protocol import Transition
 from registry.descriptions.shapes import Fields
+from registry.descriptions.suite import ANY_FAULT
 
 LATE_TIMER = 2.0  # how long a busy service may take to notice that a deadline has passed
 MOST_DEADLINES_SAT_OUT = 3
@@ -117,6 +118,16 @@ class Dialogue(Conversation):
             self._lapsed_at = when.earliest if ruling.before.lapsed else self._lapsed_at
             if judging and planner not in self._astray:
                 self._credit(planner, ruling, turn)
+        if rulings and answer.outcome is Outcome.SUCCESS and self._is_unowned(turn.intent):
+            self.end()
+
+    def _is_unowned(self, intent: Intent) -> bool:
+        """A call with a made-up token belongs to no conversation that the next could continue."""
+        tokens = {path for each in self.positions for path in each.protocol.tokens}
+        made_up = {
+            p for p in tokens.difference(intent.unsaid) if value_at(intent.inputs, p) is not None
+        }
+        return bool(made_up and made_up - self.lent_pins(intent.operation).keys())
 
     def _deadline_in_the_way(self, planner: Planner) -> float | None:
         tracker, now, slack = planner.tracker, monotonic(), self.stage.slack
@@ -197,7 +208,16 @@ class Dialogue(Conversation):
         self.stage.coverage.cover(("invalid message", operation), self.turns[-1])
         if answer.outcome is Outcome.SUCCESS:
             message = f"{operation.name} accepted a message that breaks the schema: {flaw.phrase}."
-            self.accuse(Charge("invalid", message, flaw.rule, "expected a fault", "should"))
+            self.accuse(
+                Charge(
+                    "invalid",
+                    message,
+                    flaw.rule,
+                    "expected a fault",
+                    "should",
+                    demand=Demand(ANY_FAULT),
+                )
+            )
 
 
 def _carries(transition: Transition, ruling: Ruling, turn: Turn) -> bool:

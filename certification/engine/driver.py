@@ -121,7 +121,7 @@ class Driver:
             protocol = lender.protocol
             fields = ((path, field_at(operation.request, path)) for path in protocol.tokens)
             needed = {path for path, field in fields if field and field.required}
-            if needed and operation.name not in protocol.operations:
+            if needed and not protocol.edges_for(protocol.initial, operation.name):
                 for edge in protocol.edges_from(protocol.initial):
                     opens = edge.transition.set and self.state(lender) == protocol.initial
                     if opens and edge.transition.call not in planner.protocol.operations:

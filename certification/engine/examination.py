@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import partial
 
 from certification.engine.bindings.base import Outcome
+from certification.engine.charge import Needs
 from certification.engine.conversation import Over
 from certification.engine.errand import Errand, Task
-from certification.engine.findings import Needs, Suspicion
+from certification.engine.findings import Suspicion
 from certification.engine.replay import Script, replay, script_of
 from certification.engine.shrinking import Shrinker
 from certification.engine.solving.composer import Manner

@@ -1,33 +1,17 @@
 """What is held against the service, and how much proof each charge still needs."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import Enum
 
-from certification.engine.results import Doubt, Finding, Level
+from certification.engine.charge import Charge, Needs
+from certification.engine.reproducers.case import suite_of
+from certification.engine.reproducers.shell import curl_script
+from certification.engine.results import Doubt, Finding
 from certification.engine.turns import Turn, steps_of
 from registry.descriptions.suite import Case
 
 MOST_CHARGES = 200
 MOST_DOUBTS = 200
-
-
-class Needs(Enum):
-    NOTHING = "the recorded answer is proof"
-    RECURRENCE = "a drop, a hang or a matter of timing must happen again"
-    A_SUCCESS = "a refusal counts only once the operation has accepted some generated call"
-
-
-@dataclass(frozen=True, slots=True)
-class Charge:
-    """Charges with the same `check`, operation and `detail` are one finding."""
-
-    check: str
-    message: str
-    detail: str = ""
-    remark: str = ""
-    level: Level = "must"
-    requirement: str = ""
-    needs: Needs = Needs.NOTHING
 
 
 @dataclass(eq=False)
@@ -48,22 +32,24 @@ class Suspicion:
         operation = "" if charge.check == "deadline" else self.operation
         return " ".join(filter(None, (charge.check, operation, charge.detail)))
 
-    def finding(self) -> Finding:
-        charge = self.charge
-        steps = steps_of(self.turns, charge.remark)
+    def finding(self, params: Mapping[str, str]) -> Finding:
+        charge, steps = self.charge, steps_of(self.turns, self.charge.remark)
         return Finding(
-            self.key,
-            charge.check,
-            charge.level,
-            charge.message,
-            self.operation,
-            charge.requirement,
-            steps,
+            key=self.key,
+            check=charge.check,
+            level=charge.level,
+            message=charge.message,
+            operation=self.operation,
+            requirement=charge.requirement,
+            steps=steps,
+            suite=suite_of(charge, self.turns, self.case, params),
+            curl=curl_script(charge.message, self.turns, steps),
         )
 
 
 class Findings:
-    def __init__(self) -> None:
+    def __init__(self, params: Mapping[str, str]) -> None:
+        self.params = params
         self.proven: dict[str, Suspicion] = {}
         self.unproven: dict[str, Suspicion] = {}
         self.doubts: dict[str, Doubt] = {}
@@ -101,7 +87,7 @@ class Findings:
 
     def news(self) -> list[Finding]:
         untold, self._untold = self._untold, {}
-        return [each.finding() for each in untold.values()]
+        return [each.finding(self.params) for each in untold.values()]
 
 
 def _is_better(suspicion: Suspicion, kept: dict[str, Suspicion]) -> bool:

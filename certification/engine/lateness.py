@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from certification.engine.bindings.base import Answer
-from certification.engine.findings import Charge, Needs
+from certification.engine.charge import Charge, Needs
 from certification.engine.tracker import Call, Position, Ruling, Tracker
 from registry.descriptions.expressions.operators import Undefined
 

@@ -48,7 +48,10 @@ class Step:
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """One distinct way in which the service was wrong. Findings with one `key` are the same."""
+    """One distinct way in which the service was wrong. Findings with one `key` are the same.
+
+    `suite` is a native suite and `curl` a shell script that show it again; either may be empty.
+    """
 
     key: str
     check: str
@@ -57,6 +60,8 @@ class Finding:
     operation: str
     requirement: str
     steps: list[Step]
+    suite: str = ""
+    curl: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from certification.engine import examination
 from certification.engine.budget import Budget
+from certification.engine.charge import Needs
 from certification.engine.events import Event, Finished, Found, Progressed
-from certification.engine.findings import Needs
 from certification.engine.options import Options
 from certification.engine.programme import Programme
 from certification.engine.scheduler import Job

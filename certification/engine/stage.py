@@ -45,7 +45,7 @@ class Stage:
         self.specification, self.options = specification, options
         self.binding = bind(specification.interface, options.endpoint, options.binding)
         self.operations = self.binding.operations
-        self.coverage, self.findings = Coverage(), Findings()
+        self.coverage, self.findings = Coverage(), Findings(options.params)
         self.tallies: defaultdict[str, Tally] = defaultdict(Tally)
         self.calls = self.answers = self.setbacks_in_a_row = 0
         self.latency = self.waited = 0.0
@@ -55,7 +55,9 @@ class Stage:
         self.malicious = options.side_effects and "malicious" in options.strategies
         self.planners = [
             Planner(
-                Tracker(protocol, options.params), specification.interface.operations, self.usable
+                Tracker(protocol, options.params),
+                specification.interface.operations | self.operations,
+                self.usable,
             )
             for protocol in specification.protocols
         ]

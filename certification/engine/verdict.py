@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 from certification.engine.bindings.base import Outcome
+from certification.engine.charge import Needs
 from certification.engine.coverage import Item
-from certification.engine.findings import Needs
 from certification.engine.results import Basis, Doubt, Finding, Report, Verdict
 from certification.engine.stage import Stage
 from certification.engine.turns import outcome_of, steps_of
@@ -16,7 +16,7 @@ MOST_LISTED_IDS = 50
 
 def report(stage: Stage, seconds: float) -> Report:
     options = stage.options
-    findings = [each.finding() for each in stage.findings.proven.values()]
+    findings = [each.finding(options.params) for each in stage.findings.proven.values()]
     findings.sort(key=lambda each: (each.level != "must", len(each.steps), each.key))
     _rule_out_states(stage)
     items = list(stage.coverage.items.values())
@@ -81,6 +81,8 @@ def _doubts(stage: Stage, items: list[Item]) -> list[Doubt]:
         if each.charge.level == "must":
             message = f"{each.charge.message} It could not be replayed: {_why_stopped(stage)}."
             doubts.append(Doubt(message, each.operation, steps_of(each.turns)))
+    if not items:
+        doubts.append(Doubt("The interface has no operation that can be called.", "", []))
     missed = [item for item in items if item.required and item.status == "missed"]
     # What a finding or a failing operation keeps from being tested is no news.
     explained = {
@@ -117,7 +119,7 @@ def _why_missed(stage: Stage, item: Item) -> str:
     if item.kind == "operation" and _cannot_succeed(stage, item.operation):
         return "no feasible transition of the protocol lets it succeed"
     if item.hopeless or not (tally.last_setback or stage.may_call):
-        return item.reason or _why_stopped(stage)
+        return item.reason.rstrip(".") or _why_stopped(stage)
     last = tally.last_setback[-1] if tally.last_setback else None
     if last and item.kind == "operation":
         said = outcome_of(last).rstrip(".")
@@ -125,7 +127,12 @@ def _why_missed(stage: Stage, item: Item) -> str:
             return f"its last call ended with {said}"
         given = {path[0] for path in last.intent.unsaid}
         given |= {path[0] for path in stage.specification.inputs.get(item.operation, ())}
-        fields = series(name for name in last.intent.inputs if name not in given)
+        offered = (
+            last.intent.inputs
+            if last.intent.inputs.keys() - given
+            else last.intent.operation.request.fields
+        )
+        fields = series(name for name in offered if name not in given)
         advice = f". Supply working values for {fields} under 'inputs'" if fields else ""
         return f"it refused every call, the last with {said}{advice}"
     if item.reason or not stage.may_call:

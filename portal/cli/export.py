@@ -3,10 +3,9 @@
 import argparse
 import sys
 from collections.abc import Callable
-from pathlib import Path
 
+from portal.cli.sources import bundle_of
 from portal.cli.status import Status, UsageError
-from registry.descriptions.bundle import Bundle
 from registry.descriptions.exports.dot import diagram
 from registry.descriptions.exports.native import protocol_yaml, suite_yaml
 from registry.descriptions.exports.plantuml import plantuml
@@ -26,13 +25,13 @@ JOINTS = {"yaml": "---\n", "plantuml": "\n"}  # the formats in which one file ho
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="file, folder or zip")
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="file, folder, zip or URL")
     parser.add_argument("--to", required=True, choices=WRITERS, help="suites go only to yaml")
     parser.add_argument("--name", help="export only the protocol or suite of this name")
 
 
 def execute(arguments: argparse.Namespace) -> Status:
-    parts, form, name = read_parts(Bundle.from_paths(arguments.paths)), arguments.to, arguments.name
+    parts, form, name = read_parts(bundle_of(arguments.paths)), arguments.to, arguments.name
     found = [*parts.protocols, *(parts.suites if form == "yaml" else ())]
     names = [each.name for each in found]
     if not (chosen := [each for each in found if name in (None, each.name)]):

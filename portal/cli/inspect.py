@@ -3,11 +3,10 @@
 import argparse
 import json
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
+from portal.cli.sources import bundle_of
 from portal.cli.status import Status
-from registry.descriptions.bundle import Bundle
 from registry.descriptions.specification import read_parts
 from registry.descriptions.summary import summarise
 from registry.descriptions.wording import count, printable
@@ -16,12 +15,12 @@ KINDS = {"wsdl": "WSDL", "openapi": "OpenAPI"}
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="file, folder or zip")
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="file, folder, zip or URL")
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
 def execute(arguments: argparse.Namespace) -> Status:
-    summary = summarise(read_parts(Bundle.from_paths(arguments.paths)))
+    summary = summarise(read_parts(bundle_of(arguments.paths)))
     if arguments.json:
         print(json.dumps(summary, indent=2))
     else:

@@ -1,6 +1,7 @@
 """The `audition` command."""
 
 import argparse
+import io
 import sys
 import traceback
 from collections.abc import Sequence
@@ -21,6 +22,8 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(
         prog="audition", description="Test and certify SOAP and REST services."

@@ -70,6 +70,9 @@ def describe(parser: argparse.ArgumentParser) -> None:
     )
     add("--json", type=Path, metavar="FILE", help="write the report as JSON")
     add("--junit", type=Path, metavar="FILE", help="write the report as JUnit XML")
+    add(
+        "--reproducers", type=Path, metavar="DIR", help="write each finding as a suite and a script"
+    )
 
 
 def execute(arguments: argparse.Namespace) -> Status:
@@ -90,6 +93,10 @@ def execute(arguments: argparse.Namespace) -> Status:
         _write(arguments.json, json.dumps(asdict(report), indent=2).encode())
     if arguments.junit:
         _write(arguments.junit, junit(specification.name, report))
+    for number, finding in enumerate(report.findings if arguments.reproducers else (), 1):
+        for suffix, text in (("suite.yaml", finding.suite), ("sh", finding.curl)):
+            if text:
+                _write(arguments.reproducers / f"finding-{number}.{suffix}", text.encode())
     tell(specification, report, options)
     return STATUSES[report.verdict]
 

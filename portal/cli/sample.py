@@ -11,8 +11,8 @@ from certification.engine.bindings.choice import bind
 from certification.engine.options import OptionError
 from certification.engine.values.samples import samples
 from certification.engine.values.valid import NoValue
+from portal.cli.sources import bundle_of
 from portal.cli.status import Status, UsageError
-from registry.descriptions.bundle import Bundle
 from registry.descriptions.interface import Operation
 from registry.descriptions.specification import read_specification
 from registry.descriptions.wording import count, printable
@@ -25,7 +25,7 @@ DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="file, folder or zip")
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="file, folder, zip or URL")
     parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="where to write")
     parser.add_argument("--count", type=int, default=3, metavar="N", help="per operation (3)")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="picks the values (0)")
@@ -35,7 +35,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> Status:
     if not 1 <= arguments.count <= MOST_SAMPLES:
         raise UsageError(f"--count must be from 1 to {MOST_SAMPLES:,}, not {arguments.count}.")
-    interface = read_specification(Bundle.from_paths(arguments.paths)).interface
+    interface = read_specification(bundle_of(arguments.paths)).interface
     try:
         binding = bind(interface, NOWHERE, arguments.binding)
     except OptionError as error:

@@ -41,7 +41,8 @@ def tell(specification: Specification, report: Report, options: Options) -> None
     if not options.side_effects:
         notes.append("If side effects are safe at this endpoint, add --allow-side-effects.")
     _section("Notes", notes)
-    print(f"Covered {coverage_line(report.coverage)}.")
+    if report.coverage:
+        print(f"Covered {coverage_line(report.coverage)}.")
     musts = sum(each.level == "must" for each in findings)
     gist = count(musts, "finding") + " in " if musts else ""
     facts = f"{gist}{count(report.calls, 'call')}, {report.seconds:.1f} s, seed {report.seed}"

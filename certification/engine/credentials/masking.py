@@ -25,7 +25,19 @@ URL_SAFE = str.maketrans("+/", "-_")
 DIGEST = re.compile(r"(#PasswordDigest[^<]{1,16}?)[\w+/]{27}=")
 # The engine's and the specification's own words, on which verdicts and pages depend.
 OWN_WORDS = frozenset(
-    ("verdict", "basis", "strategies", "level", "check", "kind", "status", "method", "operation")
+    (
+        "verdict",
+        "basis",
+        "strategies",
+        "level",
+        "check",
+        "kind",
+        "status",
+        "method",
+        "operation",
+        "mark",
+        "marks",
+    )
 )
 
 

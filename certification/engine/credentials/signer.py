@@ -38,6 +38,9 @@ class Signer:
             self._values[AUTHORIZATION] = f"Bearer {given.bearer}"
         self.is_active = bool(self._values or self._secure)
 
+    def conceal(self, secret: str) -> None:
+        self._mask.add(secret)
+
     def sign(self, request: Request) -> Request:
         request = self.authorise(request)
         return self._secure(request) if self._secure else request

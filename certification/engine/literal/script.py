@@ -8,10 +8,10 @@ from weakref import WeakKeyDictionary
 
 from certification.engine.bindings.base import Answer, Outcome
 from certification.engine.bindings.soap.mime import content_type_of, unpacked
+from certification.engine.charge import Charge
 from certification.engine.conversation import Conversation
 from certification.engine.cue import Cue
 from certification.engine.dialogue import Dialogue
-from certification.engine.findings import Charge
 from certification.engine.literal.checks import failure
 from certification.engine.literal.filling import Filler
 from certification.engine.literal.messages import Written, write

@@ -1,8 +1,19 @@
 """What a conversation sets out to do, and the moves that get it there."""
 
 from dataclasses import dataclass
+from functools import reduce
 
-from registry.descriptions.expressions.nodes import TRUE, Node, all_of, none_of
+from registry.descriptions.expressions.nodes import (
+    TRUE,
+    Apply,
+    Constant,
+    Node,
+    Reference,
+    all_of,
+    apply,
+    conjuncts,
+    none_of,
+)
 from registry.descriptions.protocol import Edge, Protocol, Transition
 from registry.descriptions.shapes import Fields
 from registry.descriptions.suite import ANY_FAULT
@@ -46,6 +57,34 @@ def goal_of(protocol: Protocol, edge: Edge) -> Goal:
     others = [each.transition.pre for each in siblings if each is not edge]
     wishes = (none_of(*others),) if others and transition.call else ()
     return Goal(edge.source, transition.call, condition, transition, wishes)
+
+
+def wishes_along(path: list[Edge], condition: Node) -> list[Node | None]:
+    """For each edge, what its inputs must be for the variables to meet the condition at the end.
+
+    Works backwards through the assignments, with the parts that ask only about variables.
+    """
+    wanted = [each for each in conjuncts(condition) if each.roots <= {"variables", "params"}]
+    wishes: list[Node | None] = []
+    for edge in reversed(path):
+        earlier = [_before(each, edge.transition.set) for each in wanted]
+        own = [each for each in earlier if "input" in each.roots and "result" not in each.roots]
+        wanted = [each for each in earlier if each.roots <= {"variables", "params"}]
+        wishes.append(all_of(*own) if own else None)
+    return wishes[::-1]
+
+
+def _before(node: Node, assignments: dict[str, Node]) -> Node:
+    if node.variables.isdisjoint(assignments):
+        return node
+    if isinstance(node, Apply):
+        return Apply(node.name, tuple(_before(each, assignments) for each in node.operands))
+    assert isinstance(node, Reference)
+    name, *rest = node.path
+    value = assignments[str(name)]
+    if isinstance(value, Reference):
+        return Reference(value.root, (*value.path, *rest))
+    return reduce(lambda base, key: apply("index", base, Constant(key)), rest, value)
 
 
 def _preempts(one: Transition, other: Transition) -> bool:

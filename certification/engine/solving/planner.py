@@ -9,11 +9,11 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from certification.engine.solving.composer import Composer, Manner
-from certification.engine.solving.goals import Goal, Move
+from certification.engine.solving.goals import Goal, Move, wishes_along
 from certification.engine.solving.rehearsal import Rehearsal
 from certification.engine.tracker import Position, Span, Tracker
 from registry.descriptions.expressions.inference import Inference
-from registry.descriptions.expressions.nodes import Node
+from registry.descriptions.expressions.nodes import TRUE, Node
 from registry.descriptions.interface import Operation
 from registry.descriptions.paths import field_at
 from registry.descriptions.protocol import Edge, Transition
@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 TRIES = 4
 DETOURS = 0.7  # a good chance of an extra call, where richer data is wanted
 ENABLING_MOVES = 2
-FEW_EXTRA_MOVES = (0, 1, 2, 4, 7)
-MANY_EXTRA_MOVES = (12, 20, 32, 64, 128)
+FEW_EXTRA_MOVES = (0, 2, 6)
+MANY_EXTRA_MOVES = (6, 12, 20, 32, 64, 128)
 COST_OF_A_WAITED_SECOND = 3
 
 
@@ -108,10 +108,10 @@ class Planner:
                 return None
             tried = replace(manner, plain=manner.plain and not attempt)
             rehearsal = Rehearsal(self.composer, position, now, tried)
-            for edge in path:
+            for edge, wish in zip(path, wishes_along(path, goal.condition), strict=True):
                 if manner.random.random() < detours:
                     self._stir(rehearsal, None)
-                if not self._enabled(rehearsal, edge):
+                if not self._enabled(rehearsal, Move(edge, wish=wish)):
                     failures[edge] += 1
                     break
             else:
@@ -131,7 +131,7 @@ class Planner:
             return None
         edges = [edge for edge in self.protocol.edges if self.can_take(edge, manner.patience)]
         depths = [len(path) + extra for extra in (MANY_EXTRA_MOVES if far else FEW_EXTRA_MOVES)]
-        if (found := self._unrolling.route(position, goal, edges, depths)) is None:
+        if (found := self._unrolling.route(position, goal, edges, depths, far)) is None:
             return None
         moves, wish = found
         return Route(moves, replace(goal, wishes=(wish, *goal.wishes)))
@@ -146,19 +146,18 @@ class Planner:
     def distant_opening(self, goal: Goal, manner: Manner) -> Route | None:
         return self._remembered(self.solve(self.start, goal, manner, far=True))
 
-    def is_infeasible(self, goal: Goal) -> bool:
+    def is_infeasible(self, goal: Goal, hard: bool = False) -> bool:
         """Whether it is proved that no conversation can meet the goal."""
         if goal.state not in self.protocol.reachable or goal.state in self._unreachable:
             return True
         if self._unrolling.is_absurd(goal):
             return True
-        if goal.state not in self._ways and self._is_unreachable(Goal(goal.state)):
+        if goal.state not in self._ways and self._unrolling.is_unreachable(
+            self.start, Goal(goal.state), hard
+        ):
             self._unreachable.add(goal.state)
             return True
-        return self._is_unreachable(goal)
-
-    def _is_unreachable(self, goal: Goal) -> bool:
-        return self._unrolling.is_unreachable(self.start, goal)
+        return self._unrolling.is_unreachable(self.start, goal, hard)
 
     def _remembered(self, route: Route | None) -> Route | None:
         if route:
@@ -179,13 +178,13 @@ class Planner:
             stirs -= 1
         return Route(rehearsal.moves, replace(goal, base=inputs))
 
-    def _enabled(self, rehearsal: Rehearsal, edge: Edge) -> bool:
+    def _enabled(self, rehearsal: Rehearsal, move: Move) -> bool:
         for _ in range(ENABLING_MOVES):
-            if rehearsal.make(Move(edge)):
+            if rehearsal.make(move):
                 return True
-            if not self._stir(rehearsal, edge.transition.pre):
+            if not self._stir(rehearsal, move.edge.transition.pre):
                 return False
-        return rehearsal.make(Move(edge))
+        return rehearsal.make(move)
 
     def _stir(self, rehearsal: Rehearsal, condition: Node | None) -> bool:
         """Stays in the state, and changes a variable that the condition reads."""
@@ -197,7 +196,10 @@ class Planner:
             if condition is None or not condition.variables.isdisjoint(edge.transition.set)
         ]
         manner.random.shuffle(edges)
-        return any(rehearsal.make(Move(edge)) for edge in edges)
+        wishes = (wishes_along([edge], condition or TRUE)[0] for edge in edges)
+        return any(
+            rehearsal.make(Move(e, wish=wish)) for e, wish in zip(edges, wishes, strict=True)
+        )
 
     def _path(
         self, source: str, target: str, manner: Manner, failures: Counter[Edge]

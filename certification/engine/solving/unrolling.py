@@ -18,8 +18,9 @@ from registry.descriptions.protocol import Edge, Protocol, Transition
 from registry.descriptions.shapes import Flag, Many, Number, Temporal, Text
 
 # z3 counts its own steps, which keeps a run repeatable where a time limit would not.
-EFFORT = 1_500_000
-MOST_MILLISECONDS = 5_000
+EFFORT = 3_000_000
+SMALL_EFFORT = 300_000
+MOST_MILLISECONDS = 30_000
 PLAUSIBLE_DAYS = (730_120, 766_644)  # the years 2000 to 2099
 
 
@@ -50,7 +51,7 @@ class Unrolling:
         self._frames: dict[int, list[Formula]] = {}
 
     def route(
-        self, start: Position, goal: Goal, edges: list[Edge], depths: list[int]
+        self, start: Position, goal: Goal, edges: list[Edge], depths: list[int], hard: bool
     ) -> tuple[list[Move], Node] | None:
         """The moves, and what the goal's own call should be like."""
         final = self._final(goal)
@@ -62,24 +63,26 @@ class Unrolling:
             facts += [self._any_step(step, edges) for step in range(unrolled, depth)]
             unrolled = depth
             arrival = self._at(depth, final, z3.And(final.formula, *_plausible(final.terms)))
-            solver = _limited(z3.SimpleSolver(context))
+            solver = _limited(z3.SimpleSolver(context), hard)
             solver.add(z3.And(*facts, arrival).translate(context))
-            if solver.check() == z3.sat:
+            if (outcome := solver.check()) == z3.unknown and not hard:
+                break
+            if outcome == z3.sat:
                 model = solver.model().translate(z3.main_ctx())
                 return list(self._moves(model, edges, depth)), self._wish(model, depth, final)
         return None
 
     def is_absurd(self, goal: Goal) -> bool:
         """Whether the goal's condition cannot hold, whatever came before."""
-        solver = _limited(z3.SimpleSolver())
+        solver = _limited(z3.SimpleSolver(), hard=False)
         solver.add(self._final(goal).formula)
         return bool(solver.check() == z3.unsat)
 
-    def is_unreachable(self, start: Position, goal: Goal) -> bool:
+    def is_unreachable(self, start: Position, goal: Goal, hard: bool) -> bool:
         """Whether z3 finds an invariant of the protocol that rules the goal out."""
         reached = z3.Function("reached", *(each.sort() for each in self.present), z3.BoolSort())
         final = self._final(goal)
-        solver = _limited(z3.SolverFor("HORN"))
+        solver = _limited(z3.SolverFor("HORN"), hard)
         solver.add(reached(*self._values(start)))
         effects = [(rule, reached(*rule.following)) for rule in self.rules.values()]
         for rule, effect in (*effects, (final, z3.BoolVal(False))):
@@ -193,8 +196,8 @@ class Unrolling:
         return [apply("=", node, Constant(value)) for node, value in equal if value is not None]
 
 
-def _limited(solver: Any) -> Any:
-    solver.set("rlimit", EFFORT, "timeout", MOST_MILLISECONDS)
+def _limited(solver: Any, hard: bool) -> Any:
+    solver.set("rlimit", EFFORT if hard else SMALL_EFFORT, "timeout", MOST_MILLISECONDS)
     return solver
 
 

@@ -101,6 +101,8 @@ async def _send_batch(
 def _fit_to_send(driver: Driver, valid: Intent, flawed: Intent) -> Intent | None:
     """Nothing where the message might reach somebody's data, or is valid after all."""
     operation, is_garbled = flawed.operation, not (flawed.flaw and flawed.flaw.path)
+    if flawed.flaw and (flawed.flaw.path or ())[:1] in driver.stage.signer.supplied(operation):
+        return None  # a credential takes this input's place
     if not (operation.safe or operation.name in driver.stage.named):
         if driver.supply.is_risky(valid, flawed):
             return None

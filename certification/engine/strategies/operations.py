@@ -32,7 +32,7 @@ Way = tuple[Planner, Route]
 
 def expect(stage: Stage, names: list[str]) -> None:
     for name in names:
-        operation = stage.specification.interface.operations[name]
+        operation = stage.operations.get(name) or stage.specification.interface.operations[name]
         item = stage.coverage.expect(operation, Item("operation", name, name))
         if obstacle := stage.obstacle(operation):
             item.give_up(obstacle)

@@ -29,7 +29,7 @@ def route_for(
     operation = planner.operations.get(goal.operation or "")
     obstacle = stage.obstacle(operation) if operation else ""
     route = None if obstacle else planner.opening(goal, manner)
-    if route is None and planner.is_infeasible(goal):
+    if route is None and planner.is_infeasible(goal, hard=True):
         item.status, item.reason = "infeasible", INFEASIBLE
     elif obstacle:
         item.give_up(obstacle)

@@ -49,6 +49,22 @@ def boundaries(planner: Planner, transition: Transition) -> Iterator[Situation]:
                 if hit := _text_hit(planner, operation, clause):
                     miss = all_of(context, decides, apply("not", hit))
                     yield Situation(f"a near miss of {hit}", miss, all_of(context, decides, hit))
+    yield from _steps_of_division(transition)
+
+
+def _steps_of_division(transition: Transition) -> Iterator[Situation]:
+    """A quotient changes exactly at a multiple of its divisor."""
+    expressions = (transition.post, *transition.set.values())
+    for node in (each for expression in expressions for each in expression.walk()):
+        if isinstance(node, Apply) and node.name in ("div", "mod") and "result" not in node.roots:
+            number, divisor = node.operands
+            rest, past = apply("mod", number, divisor), apply(">=", number, divisor)
+            last = apply("=", rest, apply("-", divisor, Constant(1)))
+            whole = all_of(transition.pre, apply("=", rest, Constant(0)), past)
+            yield Situation(f"{number} at a multiple of {divisor}", whole)
+            yield Situation(
+                f"{number} just under a multiple of {divisor}", all_of(transition.pre, last)
+            )
 
 
 def pairs(planner: Planner, transition: Transition) -> Iterator[Node]:
@@ -135,6 +151,12 @@ def _sides(
         ):
             yield f"{left} at {right}", apply("=", left, right)
             yield from _beside(left, right, _window(clause, shapes))
+            return
+        if clause.name == "in" and isinstance(right, Reference) and right.root == "variables":
+            oldest = apply("=", left, Reference("variables", (*right.path, 0)))
+            several = apply(">=", apply("size", right), Constant(2))
+            yield f"{left} the first of several in {right}", all_of(several, oldest)
+            yield from ((str(each), each) for each in (clause, apply("not", clause)))
             return
         for side, shape in zip(clause.operands, shapes, strict=True):
             if isinstance(side, Reference) and not is_null and (values := _listed(shape)):

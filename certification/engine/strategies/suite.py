@@ -23,7 +23,7 @@ def expect(stage: Stage) -> None:
                 disabled.append(name)
                 continue
             for secret in case.secrets.values():
-                stage.signer._mask.add(secret)
+                stage.signer.conceal(secret)
             last = case.steps[-1].call if case.steps else ""
             item = Item("case", name, last, case.requirement, case.level == "must")
             stage.coverage.expect(case, item)

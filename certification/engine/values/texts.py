@@ -15,6 +15,8 @@ LONGEST = 1_024  # a maximum beyond this is not approached
 LONGEST_NEEDED = 1 << 20
 SAFE_TO_GUESS = 16
 UNUSUAL = ("Zoë Żółć 東京", "a<&>\"'b", "Ab 1-2_3.4", "é", "<")
+SPACED = "a  b"  # inner spaces are data, unless the schema collapses them
+KEEPS_SPACES = {"", "string", "normalizedString"}
 FREE_TEXT = {"", "string", "normalizedString", "token", "anySimpleType"}
 UNTIDY = re.compile(r"^\s|\s$|\s\s|[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -52,7 +54,8 @@ class Texts(Source[Text]):
         self.most = max(self.least, min(declared, LONGEST))
 
     def fits(self, value: Value) -> bool:
-        return isinstance(value, str) and not UNTIDY.search(value) and super().fits(value)
+        is_tidy = isinstance(value, str) and not UNTIDY.search(value.replace(SPACED, "a"))
+        return is_tidy and super().fits(value)
 
     def landmarks(self) -> Iterator[str]:
         lengths = [min(max(self.least, 1), self.most), self.least]
@@ -65,6 +68,8 @@ class Texts(Source[Text]):
                 yield from self._plain(length)
         if self.shape.format in FREE_TEXT and not self.shape.patterns:
             yield from (text.ljust(self.least, "a") for text in UNUSUAL[:3])
+            if self.shape.format in KEEPS_SPACES:
+                yield SPACED.ljust(self.least, "a")
             if self.most < len(UNUSUAL[0]):
                 yield from (text.ljust(self.least, "a") for text in UNUSUAL[3:])
         elif self.shape.format in FREE_TEXT:

@@ -67,6 +67,15 @@ def test_an_api_key_replaces_every_generated_input_of_its_name(run, place):
     assert all(each == [SECRET] for each in seen)
 
 
+def test_a_service_is_not_blamed_for_a_flaw_that_the_key_overwrote(run):
+    schema = {"type": "string", "maxLength": 30}
+    declared = {"name": "key", "in": "header", "required": True, "schema": schema}
+    with serve(lambda _call: OK) as url:
+        findings = run(url, api_key("header"), interface=openapi(declared)).report["findings"]
+    assert findings
+    assert all(": page " in each["message"] for each in findings)
+
+
 def test_the_inputs_that_credentials_fill_are_named():
     declared = [{"name": "KEY", "in": place, "schema": {}} for place in ("header", "cookie")]
     interface = read_specification(Bundle([("a.json", openapi(*declared).encode())])).interface
