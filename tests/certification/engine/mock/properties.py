@@ -5,6 +5,7 @@ from certification.engine.mock.stand_in import Mock, serving_of
 from certification.engine.mock.strength import strength
 from certification.engine.mock.wandering import wanderings
 from certification.engine.options import Options
+from certification.engine.reports.text import story
 from certification.engine.run import audition
 from portal.network.policy import LOOPBACK
 from registry.descriptions.bundle import Bundle
@@ -24,7 +25,8 @@ def assert_own_mock_passes(files, **options):
     """It may be inconclusive only about an operation that the protocol never lets succeed."""
     specification = read_specification(Bundle(files))
     report = audition_of_own_mock(specification, **options)
-    assert [each.message for each in report.findings] == [], files[1][1].decode()
+    stories = [story(each.message, each.steps) for each in report.findings]
+    assert not stories, "\n".join([*stories, files[1][1].decode()])
     if report.verdict != "passed":
         walks = wanderings(specification, {}, serving_of(specification.interface), seed=0)
         takes = [take for walk in walks for take in walk.takes if not take.reaction.form.fault]
