@@ -183,6 +183,8 @@ class Conversation:
             self.stage.scheduler.hold_back(min(pause, LONGEST_BACK_OFF))
             self.stage.setbacks_in_a_row += min(int(pause), LONGEST_BACK_OFF) // 3
         advice = " Check the credentials." if response.status not in (429, 502, 503, 504) else ""
+        if 300 <= response.status < 400:
+            advice = " Redirects are not followed, so give the final address as the endpoint."
         self._set_back(
             MOST_SETBACKS_IN_A_ROW,
             f"Every call was turned away with {outcome_of(turn).rstrip('.')}.{advice}",

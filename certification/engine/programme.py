@@ -9,6 +9,7 @@ from certification.engine.homecoming import set_up
 from certification.engine.stage import Stage
 from certification.engine.strategies import (
     boundaries,
+    consequences,
     data,
     deadlines,
     illegal,
@@ -91,7 +92,8 @@ class Programme:
             streams |= {
                 "data values": data.partitioned(stage),
                 "pairs of values": data.paired(stage),
-                "overwritten values": sequences.overwrites(stage),
+                "overwritten values": consequences.overwrites(stage),
+                "calls between a value and its guard": consequences.interruptions(stage),
                 "loops": sequences.loops(stage),
                 "operations in each state": operations.in_every_state(stage),
                 "values of operations": operations.partitioned(stage),

@@ -37,7 +37,7 @@ class Scheduler:
         self.client = client
         self.lanes = 1
         self.overlaps = False  # whether a job may start while another sleeps
-        self.spacing = PACING_RESERVE / rate if rate else 0.0
+        self.spacing = PACING_RESERVE / (int(rate) or rate) if rate else 0.0
         self._next_slot = 0.0
         self._open = self._flying = 0
         self._queued: deque[tuple[Job, Line, Request]] = deque()

@@ -118,6 +118,13 @@ def _why_missed(stage: Stage, item: Item) -> str:
     tally = stage.tallies[item.operation]
     if item.kind == "operation" and _cannot_succeed(stage, item.operation):
         return "no feasible transition of the protocol lets it succeed"
+    if (
+        item.kind == "operation"
+        and tally.calls
+        and not tally.last_setback
+        and stage.options.strategies == ("suite",)
+    ):
+        return "no case has it succeed"
     if item.hopeless or not (tally.last_setback or stage.may_call):
         return item.reason.rstrip(".") or _why_stopped(stage)
     last = tally.last_setback[-1] if tally.last_setback else None
@@ -163,6 +170,12 @@ def _notes(stage: Stage, items: list[Item]) -> list[str]:
         notes.append(
             "No malicious call was made, since the endpoint was not declared safe to test."
         )
+    turns = [each.last_setback[-1] for each in stage.tallies.values() if each.last_setback]
+    is_idle = not any(each.successes for each in stage.tallies.values())
+    if is_idle and turns and all(turn.response.status in (404, 405) for turn in turns):
+        notes.append("Nothing seems to be served at this endpoint. Check its address.")
+    if unused := [name for name in stage.options.params if name not in stage.specification.params]:
+        notes.append(f"The specification has no use for the parameter {series(unused)}.")
     if stage.halted and stage.halted not in stage.findings.doubts:
         notes.append(stage.halted)
     everything = stage.specification.interface.operations

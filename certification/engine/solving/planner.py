@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 TRIES = 4
 DETOURS = 0.7  # a good chance of an extra call, where richer data is wanted
 ENABLING_MOVES = 2
-FEW_EXTRA_MOVES = (0, 2, 6)
+FEW_EXTRA_MOVES = (0, 2, 6, 14)
 MANY_EXTRA_MOVES = (6, 12, 20, 32, 64, 128)
 COST_OF_A_WAITED_SECOND = 3
 

@@ -85,7 +85,9 @@ async def _try(planner: Planner, route: Route, key: Hashable, errand: Errand) ->
         for _ in range(FURTHER_NEAR_MISSES) if goal.near else ():
             await driver.make(planner, goal)
         name = goal.operation or ""
+        variables = probes.assigned(planner.protocol.operations[name])
         if answer.outcome is Outcome.SUCCESS:
-            await probes.reveal(driver, planner, probes.assigned(planner.protocol.operations[name]))
+            await probes.reveal(driver, planner, variables)
         else:
             await probes.check_unchanged(driver, planner, name)
+            await probes.lean_on_hidden(driver, planner, variables)

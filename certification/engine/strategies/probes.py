@@ -13,6 +13,7 @@ from registry.descriptions.expressions.nodes import TRUE, Reference, all_of, app
 from registry.descriptions.protocol import Edge, Protocol, Transition
 
 MOST_OBSERVERS = 2
+FARTHEST = 7
 
 
 def is_observer(transition: Transition) -> bool:
@@ -64,11 +65,13 @@ def illegal_goals(planner: Planner, state: str, operation: str) -> list[Goal]:
     return [*goals, Goal(state, operation, illegal, named[0], wishes)]
 
 
-async def call_illegally(driver: Driver, planner: Planner, operation: str) -> bool:
+async def call_illegally(
+    driver: Driver, planner: Planner, operation: str, most_moves: int = 2
+) -> bool:
     state = driver.state(planner)
     if driver.stage.malicious:
         for goal in illegal_goals(planner, state, operation):
-            if await driver.proceed(planner, goal, most_moves=2):
+            if await driver.proceed(planner, goal, most_moves):
                 return True
     return False
 
@@ -128,6 +131,27 @@ async def _consult(driver: Driver, planner: Planner, variables: Collection[str],
             seen.add(edge.transition)
 
 
+async def rely_on(driver: Driver, planner: Planner, edge: Edge, variable: str) -> None:
+    """Goes on to a transition that uses the variable, even if that takes several calls."""
+    goal = daring(planner, edge, driver.random)
+    if variable in edge.transition.post.variables:
+        goal = stirring(planner.protocol, edge)
+    route = driver.plan(planner, goal)
+    if route and len(route.moves) <= FARTHEST and (met := await driver.arrive(planner, route, 0)):
+        await driver.make(planner, met)
+
+
+async def lean_on_hidden(driver: Driver, planner: Planner, variables: Collection[str]) -> None:
+    """Relies on one of these variables that no answer shows."""
+    edges = [each for each in planner.protocol.edges if each.transition.call]
+    shown = {name for edge in edges for name in edge.transition.post.variables}
+    for name in sorted(sorted(set(variables) - shown), key=lambda _: driver.random.random())[:2]:
+        users = [edge for edge in edges if name in edge.transition.pre.variables]
+        driver.random.shuffle(users)
+        for edge in sorted(users, key=lambda each: each.transition.fault is not None)[:1]:
+            await rely_on(driver, planner, edge, name)
+
+
 async def tell_apart(driver: Driver, planner: Planner, suspect: str) -> bool:
     """Makes a call whose right answer here differs from the one in the `suspect` state."""
     await driver.dialogue.settle()
@@ -147,8 +171,11 @@ async def tell_apart(driver: Driver, planner: Planner, suspect: str) -> bool:
         if works_only_there and await call_illegally(driver, planner, name):
             return True
     edges = [edge for name in differing for edge in protocol.edges_for(state, name)]
-    for edge in sorted(edges, key=lambda each: each.target != state):
-        differs = edge.transition.fault not in faults(suspect, edge.transition.call or "")
+    for edge in sorted(
+        edges, key=lambda each: (each.transition.fault is not None, each.target != state)
+    ):
+        there = faults(suspect, edge.transition.call or "")
+        differs = edge.transition.fault not in there
         if differs and await driver.make(planner, goal_of(protocol, edge)):
             return True
     return False

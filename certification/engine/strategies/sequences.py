@@ -8,7 +8,7 @@ from functools import partial
 from certification.engine.conversation import Over
 from certification.engine.driver import Driver
 from certification.engine.errand import Errand, Task
-from certification.engine.solving.goals import Goal, goal_of
+from certification.engine.solving.goals import goal_of
 from certification.engine.solving.planner import DETOURS, Planner, Route
 from certification.engine.stage import Stage
 from certification.engine.strategies import probes
@@ -20,14 +20,11 @@ from certification.engine.strategies.routes import (
 )
 from certification.engine.strategies.transitions import take
 from certification.engine.values.valid import simplest
-from registry.descriptions.expressions.nodes import Constant, Node, Reference, all_of, apply
-from registry.descriptions.protocol import Edge, Transition
-from registry.descriptions.shapes import Value
+from registry.descriptions.protocol import Edge
 
 REPEATS = 5
 BATCH = 4
 MOST_SWEPT = 12
-MOST_USERS = 2
 
 Script = Callable[[Planner, Edge, Route, Errand], Awaitable[None]]
 
@@ -47,33 +44,6 @@ def loops(stage: Stage) -> Iterator[Task]:
         for edge in proven_transitions(stage, planner):
             if _is_in_cycle(planner, edge):
                 yield from _task(stage, planner, edge, _repeat, "loop")
-
-
-def overwrites(stage: Stage) -> Iterator[Task]:
-    """Replaces or clears a value that had been set, and goes on to each call that uses it."""
-    for planner in stage.planners:
-        protocol, proven = planner.protocol, proven_edges(stage, planner)
-        for edge, name, value in ((e, *pair) for e in proven for pair in e.transition.set.items()):
-            if edge.source == protocol.initial or name in value.variables:
-                continue
-            old, goal = Reference("variables", (name,)), goal_of(protocol, edge)
-            unlike = [
-                _initial(protocol.variables[name]),
-                *([] if "result" in value.roots else [value]),
-            ]
-            goal = replace(
-                goal, condition=all_of(goal.condition, *(apply("<>", old, e) for e in unlike))
-            )
-            users = [
-                e for e in proven_transitions(stage, planner) if name in _read_by(e.transition)
-            ]
-            users = [each for each in users if not probes.is_observer(each.transition)]
-            stage.random("users", str(edge), name).shuffle(users)
-            for user in users[:MOST_USERS] or [None]:
-                script = partial(_overwrite, name, user)
-                yield from _task(
-                    stage, planner, edge, script, "overwrite", name, str(user), goal=goal
-                )
 
 
 def pairs(stage: Stage) -> Iterator[Task]:
@@ -100,10 +70,9 @@ def _task(
     edge: Edge,
     script: Script,
     *purpose: object,
-    goal: Goal | None = None,
 ) -> Iterator[Task]:
     manner = spare_manner(stage, *purpose, str(edge))
-    goal = goal or probes.stirring(planner.protocol, edge)
+    goal = probes.stirring(planner.protocol, edge)
     if planner.can_take(edge, manner.patience) and (
         route := planner.opening(goal, manner, DETOURS)
     ):
@@ -113,14 +82,6 @@ def _task(
             manner,
             calls_for(route) + 16,
         )
-
-
-def _initial(value: Value) -> Node:
-    return apply("list") if value == [] else Constant(value)
-
-
-def _read_by(transition: Transition) -> frozenset[str]:
-    return transition.pre.variables | transition.post.variables
 
 
 def _is_in_cycle(planner: Planner, edge: Edge) -> bool:
@@ -164,16 +125,6 @@ async def _repeat(planner: Planner, edge: Edge, route: Route, errand: Errand) ->
         if not (await driver.make(planner, modest) or await _take_again(driver, planner, edge)):
             break
     await probes.reveal(driver, planner, probes.assigned([edge.transition]))
-
-
-async def _overwrite(
-    name: str, user: Edge | None, planner: Planner, edge: Edge, route: Route, errand: Errand
-) -> None:
-    driver, goal = await errand.reach(planner, route)
-    if await take(driver, planner, edge, goal):
-        await probes.observe(driver, planner, [name])
-        if user:
-            await driver.proceed(planner, probes.daring(planner, user, errand.random), most_moves=4)
 
 
 async def _follow(

@@ -54,7 +54,7 @@ def boundaries(planner: Planner, transition: Transition) -> Iterator[Situation]:
 
 def _steps_of_division(transition: Transition) -> Iterator[Situation]:
     """A quotient changes exactly at a multiple of its divisor."""
-    expressions = (transition.post, *transition.set.values())
+    expressions = (transition.pre, transition.post, *transition.set.values())
     for node in (each for expression in expressions for each in expression.walk()):
         if isinstance(node, Apply) and node.name in ("div", "mod") and "result" not in node.roots:
             number, divisor = node.operands
@@ -62,6 +62,8 @@ def _steps_of_division(transition: Transition) -> Iterator[Situation]:
             last = apply("=", rest, apply("-", divisor, Constant(1)))
             whole = all_of(transition.pre, apply("=", rest, Constant(0)), past)
             yield Situation(f"{number} at a multiple of {divisor}", whole)
+            further = all_of(whole, apply(">", number, divisor))
+            yield Situation(f"{number} at a further multiple of {divisor}", further)
             yield Situation(
                 f"{number} just under a multiple of {divisor}", all_of(transition.pre, last)
             )
@@ -92,7 +94,8 @@ def richness(planner: Planner, goal: Goal) -> list[Node]:
     for name in goal.condition.references if "input" in goal.condition.roots else ():
         shape = planner.inference.shape(name, operation)
         if isinstance(shape, Many) and name.root in ("input", "variables"):
-            wishes[str(name)] = apply(">=", apply("size", name), Constant(2))
+            several = 2 if name.root == "input" else 3
+            wishes[str(name)] = apply(">=", apply("size", name), Constant(several))
         elif name.root == "variables" and value_at(first, name.path) == 0:
             wishes[str(name)] = apply("<>", name, Constant(0))
     return list(wishes.values())

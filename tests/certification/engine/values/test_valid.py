@@ -76,7 +76,8 @@ def test_draws_reach_the_bounds_and_unusual_text():
     assert {2, 3, 29, 30} <= set(map(len, texts))
     assert any("<&>" in text for text in texts)
     assert any(not text.isascii() for text in texts)
-    assert all(text == " ".join(text.split()) and text.isprintable() for text in texts)
+    assert "a  b" in texts
+    assert all(text == text.strip() and text.isprintable() for text in texts)
 
 
 @pytest.mark.parametrize("name", ["uuid", "email", "uri", "hostname", "ipv4", "ipv6"])
