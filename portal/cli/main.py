@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 import traceback
 from collections.abc import Sequence
@@ -36,7 +37,12 @@ def main(argv: Sequence[str] | None = None) -> int:
             module.describe(command)
             command.set_defaults(execute=module.execute)
     arguments = parser.parse_args(words)
-    return _execute(arguments)
+    status = _execute(arguments)
+    try:
+        sys.stdout.flush()
+    except BrokenPipeError:  # as after `| head`; Python would complain again as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return status
 
 
 def _execute(arguments: argparse.Namespace) -> int:
@@ -47,6 +53,8 @@ def _execute(arguments: argparse.Namespace) -> int:
     except (UsageError, SpecificationError) as error:
         print(error, file=sys.stderr)
         return Status.WRONG_INPUT
+    except BrokenPipeError:
+        return Status.READER_GONE
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
         return Status.INTERRUPTED

@@ -3,6 +3,7 @@
 import argparse
 import json
 import sys
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -97,7 +98,8 @@ def execute(arguments: argparse.Namespace) -> Status:
         for suffix, text in (("suite.yaml", finding.suite), ("sh", finding.curl)):
             if text:
                 _write(arguments.reproducers / f"finding-{number}.{suffix}", text.encode())
-    tell(specification, report, options)
+    with suppress(BrokenPipeError):  # the verdict stands, whoever is still reading
+        tell(specification, report, options)
     return STATUSES[report.verdict]
 
 

@@ -10,6 +10,7 @@ class Status(IntEnum):
     INCONCLUSIVE = 3
     OUR_ERROR = 4
     INTERRUPTED = 130
+    READER_GONE = 141  # what a shell reports for a program whose pipe was closed
 
 
 class UsageError(Exception):

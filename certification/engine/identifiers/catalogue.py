@@ -113,9 +113,21 @@ class Catalogue:
             role = Role.PICKS
         elif self._offers.is_id(leaf) or (operation.name, leaf.path) in self._offers.by_link:
             role = Role.REFERS
+        elif not operation.safe and self._points_at_a_thing(leaf):
+            role = Role.REFERS
         else:
             return None
         return Need(leaf, role, self._feeds(operation, leaf))
+
+    def _points_at_a_thing(self, leaf: Leaf) -> bool:
+        """A `sku` does, and so does a plain `user` where the interface has users."""
+        name = "".join(leaf.words)
+        return name in self._things or not names.NATURAL_KEYS.isdisjoint((name, *leaf.words[-1:]))
+
+    @cached_property
+    def _things(self) -> set[str]:
+        offered = (key for key, feeds in self._offers.by_key.items() if feeds)
+        return {key.removesuffix("id") for key in offered if key.endswith("id")} - {""}
 
     def _feeds(self, operation: Operation, leaf: Leaf) -> tuple[Feed, ...]:
         """A call with side effects is trusted only with what this run created."""
@@ -133,6 +145,7 @@ class Catalogue:
                 yield from routed
                 return
         yield from offers.by_key.get(leaf.key, ())
+        yield from offers.by_key.get("".join(leaf.words) + "id", ())
         # One `token` serves every operation; an `id` may be of anything.
         word = "".join(leaf.words)
         if word in ("token", "handle") or (word in names.ID_WORDS and not leaf.holder):

@@ -11,6 +11,8 @@ WORD = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+|[^\W\d_a-zA-Z]+")
 ID_WORDS = ("id", "uuid", "guid", "sid", "identifier", "key", "token", "handle")
 # These name a thing only after its noun: `accountNumber`, but not `phoneNumber`.
 LABEL_WORDS = ("number", "no", "code", "ref", "reference", "name", "slug")
+# These name a thing all by themselves, so an example of one may be somebody's.
+NATURAL_KEYS = frozenset({"sku", "isbn", "ean", "gtin", "iban", "vin", "username", "login", "slug"})
 WRAPPERS = frozenset(
     {"data", "item", "result", "return", "response", "request", "content", "body", "payload"}
     | {"arg", "param", "parameter", "input", "output", "resource", "array"}

@@ -206,3 +206,23 @@ def test_an_invalid_part_is_sent_and_replayed_without_the_examples_id():
     assert finding.operation == "bookVisit"
     assert "only sometimes" not in finding.message
     assert (kennel.trespasses, kennel.things) == ([], THEIRS)
+
+
+def test_an_example_of_a_natural_key_or_a_bare_noun_never_reaches_a_side_effect():
+    sku, user = {"type": "string", "example": "SKU-1"}, {"type": "integer", "example": 2}
+    paths = {
+        "/users": {"post": operation("createUser", status=201, answer=record("id", id=ID))},
+        "/bans": {"post": operation("ban", record("user", user=user))},
+        "/prices": {"post": operation("price", record("sku", sku=sku))},
+    }
+    bodies = []
+
+    def shop(call):
+        bodies.append(call.body)
+        return (201, "application/json", '{"id": 77}') if call.path == "/users" else (200, "", "")
+
+    run(shop, paths, strategies=("disciplined",), max_calls=100)
+    assert {body for body in bodies if b"user" in body} == {b'{"user":77}'}
+    skus = [body for body in bodies if b"sku" in body]
+    assert skus
+    assert not any(b"SKU-1" in body for body in skus)
