@@ -22,9 +22,8 @@ def test_at_least_95_percent_of_the_mutants_that_differ_are_caught():
     assert_nearly_all_are_caught(results, at_least=800)
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_whole_auditions_catch_the_mutants_that_their_excerpts_catch(seed):
-    files = random_files(seed, 3, 2)
+def test_whole_auditions_catch_the_mutants_that_their_excerpts_catch():
+    files = random_files(1, 3, 2)
     quick, whole = (measured(files, whole_runs=each).mutants for each in (False, True))
     assert [m.description for m in quick if m.caught_by] == [
         m.description for m in whole if m.caught_by

@@ -14,8 +14,8 @@ from registry.descriptions.specification import read_specification
 NEEDED = ("operation", "transition", "illegal call")
 
 
-def audition_of_own_mock(specification, **options):
-    with Host(Mock(specification, {}).respond) as host:
+def audition_of_own_mock(specification, mocked=None, **options):
+    with Host(Mock(mocked or specification, {}).respond) as host:
         options = Options(endpoint=host.address, policy=LOOPBACK, side_effects=True, **options)
         *_, finished = audition(specification, options)
     return finished.report
@@ -24,7 +24,8 @@ def audition_of_own_mock(specification, **options):
 def assert_own_mock_passes(files, **options):
     """It may be inconclusive only about an operation that the protocol never lets succeed."""
     specification = read_specification(Bundle(files))
-    report = audition_of_own_mock(specification, **options)
+    # Read twice, so that the two sides share no more than a tester and a service do.
+    report = audition_of_own_mock(specification, read_specification(Bundle(files)), **options)
     stories = [story(each.message, each.steps) for each in report.findings]
     assert not stories, "\n".join([*stories, files[1][1].decode()])
     if report.verdict != "passed":
