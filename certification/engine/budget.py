@@ -15,6 +15,7 @@ LEAST_USEFUL_CALLS = 4
 TIDYING_RESERVE = 0.02
 REPLAY_RESERVE = 0.15  # of a hard limit on calls, once there are findings
 SPARE_SHARE_OF_TIME = 0.8
+PATIENCE_WITH_THE_SLOW = 20  # seconds of optional tests for a service already found too slow
 
 
 class Budget:
@@ -66,6 +67,9 @@ class Budget:
     def _left(self, share: float) -> int:
         stage, limit = self.stage, self.stage.options.max_seconds
         if not stage.may_call or (limit and self.elapsed > limit * SPARE_SHARE_OF_TIME):
+            return 0
+        is_slow = (each.charge.check == "slow" for each in stage.findings.proven.values())
+        if self.elapsed > PATIENCE_WITH_THE_SLOW and any(is_slow):
             return 0
         if stage.options.max_calls and (stage.findings.proven or stage.findings.unproven):
             share -= REPLAY_RESERVE

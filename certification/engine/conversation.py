@@ -111,7 +111,7 @@ class Conversation:
         self.end()
 
     def stumble(self) -> NoReturn:
-        """The call came to nothing. Where cases share a state, that state is still known."""
+        """Breaks off. Where cases share a state, that state is still known."""
         self.is_over |= self.stage.side_by_side
         raise Over
 

@@ -181,10 +181,7 @@ class Dialogue(Conversation):
         if breach := self.stage.binding.breach(operation, turn.intent.inputs):
             self.doubt(f"The inputs given for {operation.name} break its schema: {breach}.")
         charge = protocol_charge(planner.protocol, operation.name, ruling, answer)
-        if timed := self._as_timing(planner, charge, call, answer):
-            if charge.needs is Needs.A_SUCCESS and not self.stage.tallies[operation.name].successes:
-                self.end()
-            self.accuse(timed)
+        self._check_timing(planner, charge, call, answer)
         self.file(charge)
         if charge.needs is Needs.A_SUCCESS and not self.stage.tallies[operation.name].successes:
             self.stage.may_be_elsewhere = not (self.stage.is_anchored or self.stage.side_by_side)
@@ -195,14 +192,19 @@ class Dialogue(Conversation):
         after = planner.tracker.take(ruling.before, edge.transition, ruling.scope, call.when)
         return {planner: [replace(ruling, taken=edge, after=after)]}
 
-    def _as_timing(
-        self, planner: Planner, charge: Charge, call: Call, answer: Answer
-    ) -> Charge | None:
+    def _check_timing(self, planner: Planner, charge: Charge, call: Call, answer: Answer) -> None:
+        """Returns only if time cannot explain the answer."""
         since = self._last_change.get(planner, self.positions[planner])
         timed = timing_charge(planner.tracker, since, call, answer, charge)
-        if timed is None and call.when.earliest - self._lapsed_at < LATE_TIMER:
-            return replace(charge, needs=Needs.RECURRENCE)
-        return timed
+        if timed is None and call.when.earliest - self._lapsed_at >= LATE_TIMER:
+            return
+        if charge.needs is Needs.A_SUCCESS and not self.stage.tallies[call.operation].successes:
+            self.end()
+        if timed is None:
+            self.accuse(replace(charge, needs=Needs.RECURRENCE))
+        self.file(timed[0])
+        self.positions[planner] = self._last_change[planner] = timed[1]
+        self.stumble()
 
     def _judge_flawed(self, operation: Operation, flaw: Flaw, answer: Answer) -> None:
         self.stage.coverage.cover(("invalid message", operation), self.turns[-1])

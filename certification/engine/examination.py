@@ -33,6 +33,14 @@ def settle_refusals(stage: Stage) -> None:
             stage.findings.prove(suspicion)
 
 
+def is_urgent(stage: Stage) -> bool:
+    """Each further hang would cost a whole time-out, and a shared state may soon be lost."""
+    if not stage.findings.unproven:
+        return False
+    waiting = stage.findings.waiting_for(Needs.RECURRENCE)
+    return any(each.charge.check == "hang" or not stage.side_by_side for each in waiting)
+
+
 def confirmations(stage: Stage, alone: bool) -> Iterator[Task]:
     for suspicion in stage.findings.waiting_for(Needs.RECURRENCE):
         if (suspicion.charge.check in ALONE) == alone:

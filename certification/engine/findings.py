@@ -71,10 +71,6 @@ class Findings:
     def restate(self, suspicion: Suspicion) -> None:
         self.proven[suspicion.key] = self._untold[suspicion.key] = suspicion
 
-    @property
-    def suspects_a_hang(self) -> bool:
-        return bool(self.unproven) and any(e.charge.check == "hang" for e in self.unproven.values())
-
     def waiting_for(self, needs: Needs) -> list[Suspicion]:
         return [each for each in self.unproven.values() if each.charge.needs is needs]
 

@@ -8,6 +8,7 @@ from certification.engine.bindings.base import Outcome
 from certification.engine.conversation import Conversation, Over, Purse, Spent
 from certification.engine.dialogue import Dialogue
 from certification.engine.driver import Driver
+from certification.engine.findings import Suspicion
 from certification.engine.player import Cue, play
 from certification.engine.replay import replay, script_of
 from certification.engine.solving.goals import Goal, goal_of
@@ -15,12 +16,17 @@ from certification.engine.solving.planner import Planner
 from certification.engine.stage import Stage
 from certification.engine.tracker import Position, Span
 from portal.network.client import Line
+from portal.network.messages import Failure
 from registry.descriptions.expressions.nodes import Constant, Node, Reference, Scope, all_of, apply
 
 REPLANS = 10
 NO_WAY_BACK = (
     "Cases must take turns here, and nothing returns the service to its initial state. "
     "Add a 'setup' to the protocol, or a token that separates conversations."
+)
+STATE_UNKNOWN = (
+    "Cases must take turns here, and after the last answer the service's state is not known. "
+    "With a 'setup' in the protocol, the run could have gone on."
 )
 
 
@@ -78,7 +84,23 @@ async def restore_service(driver: Driver) -> None:
             if all(driver.state(each) == each.protocol.initial for each in stage.planners):
                 stage.standing = list(dialogue.positions.values())
                 return
-    stage.halt(NO_WAY_BACK)
+    await _repeat_unanswered(dialogue)
+    stage.halt(STATE_UNKNOWN if dialogue.is_over else NO_WAY_BACK)
+
+
+async def _repeat_unanswered(dialogue: Dialogue) -> None:
+    """The conversation cannot be replayed, so its last call alone must show that it recurs."""
+    stage, last = dialogue.stage, dialogue.turns[-1]
+    if last.response.failure not in (Failure.DROPPED, Failure.TIMED_OUT):
+        return
+    stage.client.hang_up()
+    again: list[Suspicion] = []
+    with suppress(Over):
+        conversation = Conversation(stage, dialogue.line, Purse(1, again))
+        await conversation.exchange(last.intent, last.request, frozenset())
+    for each in again:
+        if first := stage.findings.unproven.get(each.key):
+            stage.findings.prove(first)
 
 
 async def _go_home(driver: Driver, planner: Planner) -> bool:

@@ -14,8 +14,10 @@ AT_ONCE = 0.2  # so soon after a start, no reading of any clock explains a wrong
 
 def timing_charge(
     tracker: Tracker, since: Position, call: Call, answer: Answer, charge: Charge
-) -> Charge | None:
+) -> tuple[Charge, Position] | None:
     """The charge as a matter of timing, if the answer would have been right at another moment.
+
+    With it comes the position that the answer points to.
 
     `since` is where the last call with any effect left the service.
     """
@@ -27,17 +29,19 @@ def timing_charge(
         return None
     now = tracker.possible(since, call.when)[0]
     ours = now.lapsed
-    theirs = min((each.before.lapsed for each in fits), key=lambda each: abs(len(each) - len(ours)))
+    nearest = min(fits, key=lambda each: abs(len(each.before.lapsed) - len(ours)))
+    theirs = nearest.before.lapsed
+    shown = replace(nearest.after or nearest.before, entered=call.when)
     is_late = len(theirs) < len(ours)
     starts = now.resets.values() if len(theirs) == len(ours) else [now.entered]
     if not is_late and all(call.when.latest - each.earliest < AT_ONCE for each in starts):
         return None
     if len(theirs) == len(ours):  # a clock, not a deadline
-        return replace(charge, needs=Needs.RECURRENCE)
+        return replace(charge, needs=Needs.RECURRENCE), shown
     edge = ours[len(theirs)] if is_late else theirs[len(ours)]
     rule = f"'{edge.source}' lasts {edge.transition.after:g} s and then leads to '{edge.target}'"
     fact = "as if that time had not passed" if is_late else "as if that time had passed already"
-    return replace(
+    late_or_early = replace(
         charge,
         check="deadline",
         message=f"{charge.message} The state {rule}; the service answers {fact}.",
@@ -46,3 +50,4 @@ def timing_charge(
         level="should" if edge.transition.level == "should" else charge.level,
         needs=Needs.RECURRENCE,
     )
+    return late_or_early, shown

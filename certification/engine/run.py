@@ -63,21 +63,21 @@ class Run:
         yield from self._phase(self.budget.within(self.programme.exploring(), share))
 
     def _phase(self, jobs: Iterator[Job | None], alone: bool = False) -> Iterator[Event]:
-        """Breaks off for a hang, since each further one would cost a whole time-out."""
+        """Breaks off now and then for what must be confirmed at once."""
         stage = self.stage
         is_done = False
 
-        def until_a_hang() -> Iterator[Job | None]:
+        def until_urgent() -> Iterator[Job | None]:
             nonlocal is_done
-            while not is_done and not stage.findings.suspects_a_hang:
+            while not is_done and not examination.is_urgent(stage):
                 job = next(jobs, StopIteration)
                 is_done = job is StopIteration
                 yield None if isinstance(job, type) else job
 
         while not is_done:
-            yield from self._perform(until_a_hang(), alone)
+            yield from self._perform(until_urgent(), alone)
             yield from self._confirm()
-            is_done |= stage.findings.suspects_a_hang  # it could not be replayed
+            is_done |= examination.is_urgent(stage)  # it could not be replayed
 
     def _confirm(self) -> Iterator[Event]:
         stage = self.stage

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from time import monotonic
 
 from certification.engine.events import Event, Finished, Found, Progressed
 from certification.engine.options import Options
@@ -13,6 +14,8 @@ from registry.descriptions.specification import Specification
 from registry.descriptions.wording import count, printable
 
 COLOURS = {"passed": "1;32", "failed": "1;31", "inconclusive": "1;33", "error": "1;35", "": "1"}
+
+SECONDS_BETWEEN_LINES = 20
 
 Show = Callable[[Progressed, int], None]
 
@@ -61,10 +64,28 @@ def _styled(text: str, verdict: str = "") -> str:
     return text if plain else f"\x1b[{COLOURS[verdict]}m{text}\x1b[0m"
 
 
+def _facts(now: Progressed, findings: int) -> str:
+    facts = f"{count(now.calls, 'call')}, {now.covered}/{now.to_cover} covered"
+    return facts + (f", {count(findings, 'finding')}" if findings else "")
+
+
+def _occasional_lines() -> Show:
+    """A pipeline's log has no room for a bar, but should show that a long run is alive."""
+    last = monotonic()
+
+    def show(now: Progressed, findings: int) -> None:
+        nonlocal last
+        if monotonic() - last > SECONDS_BETWEEN_LINES:
+            last = monotonic()
+            print(f"{now.activity}: {_facts(now, findings)}", file=sys.stderr)
+
+    return show
+
+
 @contextmanager
 def _progress_bar() -> Iterator[Show]:
     if not sys.stderr.isatty():
-        yield lambda _progress, _findings: None
+        yield _occasional_lines()
         return
     # Only a terminal pays for importing rich.
     from rich.console import Console
@@ -80,8 +101,7 @@ def _progress_bar() -> Iterator[Show]:
         task = bar.add_task("Starting", facts="")
 
         def show(now: Progressed, findings: int) -> None:
-            facts = f"{count(now.calls, 'call')}, {now.covered}/{now.to_cover} covered"
-            facts += f", {count(findings, 'finding')}" if findings else ""
+            facts = _facts(now, findings)
             bar.update(
                 task, completed=now.calls, total=now.budget, description=now.activity, facts=facts
             )

@@ -42,6 +42,7 @@ class Interface:
     name: str
     file: str
     operations: dict[str, Operation]
+    version: str = ""
     documentation: str = ""
     warnings: list[Problem] = field(default_factory=list)
 

@@ -22,7 +22,7 @@ PATIENCE = 60.0
 LEAD = 0.06  # how much sooner than need be a call leaves that must beat a deadline
 MIDWAY = 0.6
 MOST_STAYING = 6
-MOST_REFUSED = 2
+MOST_REFUSED = 4
 
 # Takes over once the route's goal can be met.
 Script = Callable[[Driver, Planner, Goal], Awaitable[None]]
@@ -52,8 +52,12 @@ def _meanwhile(stage: Stage, planner: Planner, state: str) -> list[Goal]:
     staying = [e for e in protocol.edges_from(state) if e.target == state and e.transition.call]
     names = protocol.operations if stage.malicious else ()
     refused = [goal for name in names for goal in probes.illegal_goals(planner, state, name)[-1:]]
-    # An operation that fails only its guard gets furthest into the service.
-    refused.sort(key=lambda goal: not protocol.edges_for(state, goal.operation))
+
+    def is_far_from_the_timer(goal: Goal) -> bool:
+        named = protocol.operations[goal.operation or ""]
+        return not any(each.to == state or state in each.sources or each.reset for each in named)
+
+    refused.sort(key=is_far_from_the_timer)
     return [*(goal_of(protocol, edge) for edge in staying[:MOST_STAYING]), *refused[:MOST_REFUSED]]
 
 

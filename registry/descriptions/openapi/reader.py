@@ -20,8 +20,6 @@ KNOWN_VERSIONS = ("2", "2.0", "3", "3.0", "3.1")
 
 @dataclass(eq=False, kw_only=True)
 class RestInterface(Interface):
-    version: str = ""
-
     def lint(self) -> list[Problem]:
         defects = []
         for operation in self.operations.values():

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from threading import Lock
 from typing import Any
 from xml.sax.saxutils import quoteattr
 
@@ -33,6 +34,7 @@ class Validator:
         self._components = references.schemas.components
         self._part_tags = {name: f"part{n}" for n, name in enumerate(dict.fromkeys(part_types))}
         self._form = NormalForm()
+        self._lock = Lock()  # a schema has one error log, which another thread would clear
         self._lines: dict[Key, str] = {}
         self._strictness: dict[Key, Strictness] = {}
         self._defects: list[Problem] = []
@@ -40,11 +42,12 @@ class Validator:
 
     def breach(self, element: Element, type_name: str = "") -> str:
         """How a global element, or any element taken to be of this type, is invalid."""
-        schema = self._schema
-        while not self._is_valid(element, type_name):
-            if not unpadded(element, schema.error_log):
-                unchecked = {local(name) for _, name in self._strictness}
-                return complaint(element, schema.error_log, unchecked)
+        with self._lock:
+            schema = self._schema
+            while not self._is_valid(element, type_name):
+                if not unpadded(element, schema.error_log):
+                    unchecked = {local(name) for _, name in self._strictness}
+                    return complaint(element, schema.error_log, unchecked)
         return ""
 
     def _is_valid(self, element: Element, type_name: str) -> bool:

@@ -1,6 +1,7 @@
 """Cases share a service's one state unless a token or a cookie keeps them apart."""
 
 from tests.certification.engine.toys import Toy, musts, require
+from tests.support.servers import Drop
 
 PROTOCOL = """
 protocol: Door
@@ -107,3 +108,20 @@ def test_a_first_value_that_is_refused_does_not_end_the_run():
 
     [finding] = musts(Fussy().audition())
     assert finding.steps[-1].call == "push(force=1)"
+
+
+def test_a_missed_deadline_is_confirmed_where_cases_take_turns():
+    class Propped(Door):
+        FILES = {"door.yaml": PROTOCOL + PULL + "  - {from: open, to: shut, after: 0.4}"}
+
+    assert musts(Propped().audition(max_calls=80))[0].check == "deadline"
+
+
+def test_a_drop_that_recurs_fails_though_the_conversation_cannot_be_replayed():
+    class Slamming(Door):
+        def pull(self, door):
+            if not door["open"]:
+                raise Drop
+            super().pull(door)
+
+    assert [each.check for each in musts(Slamming().audition())] == ["drop"]

@@ -76,5 +76,7 @@ def _delimiter(style: Style, escape: Escape) -> str:
 def _items(value: Value, explode: bool, escape: Escape) -> list[str]:
     if not isinstance(value, dict):
         return [escape(text_of(each)) for each in value]
-    between = "=" if explode else ","
-    return [f"{escape(str(key))}{between}{escape(text_of(each))}" for key, each in value.items()]
+    pairs = [(escape(str(key)), escape(text_of(each))) for key, each in value.items()]
+    return (
+        ["=".join(pair) for pair in pairs] if explode else [part for pair in pairs for part in pair]
+    )

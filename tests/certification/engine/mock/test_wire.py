@@ -87,7 +87,7 @@ def assert_read_as_written(path, operation):
 
 @pytest.mark.parametrize(("location", "style"), STYLES)
 def test_a_parameter_is_read_as_it_was_written(location, style):
-    for schema in (NUMBERS, {"type": "boolean"}, *[PAIR] * ("Delimited" not in style)):
+    for schema in (NUMBERS, {"type": "boolean"}, PAIR):
         for explode in (True, False):
             parameter = {"name": "p", "in": location, "required": True, "schema": schema}
             parameter |= {"style": style, "explode": explode}
