@@ -5,7 +5,7 @@ LOCK := requirements.lock
 INSTALL := $(BIN)/python -m pip install --quiet --constraint $(LOCK)
 NODE_STACK := tests/interop/stacks/node
 
-.PHONY: demo test check interop drills bench lock
+.PHONY: demo test check interop drills bench compare lock
 
 demo: .venv/installed
 	$(BIN)/audition serve --demo $(ARGS)
@@ -28,6 +28,9 @@ drills: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.checked_calls $(ARGS)
+
+compare: .venv/installed .venv/compare/installed
+	$(BIN)/python -m benchmarks.fault_finding $(ARGS)
 
 # Keeps the versions that still fit. ARGS=--upgrade takes the newest.
 lock: | $(BIN)/uv
@@ -54,4 +57,10 @@ $(BIN)/uv: | $(BIN)/pip
 .venv/installed-dev: .venv/installed
 	$(INSTALL) pip
 	$(INSTALL) --group dev
+	@touch $@
+
+# Schemathesis lives apart, because the lock would hold it to an older release.
+.venv/compare/installed: pyproject.toml | $(BIN)/uv
+	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python .venv/compare
+	$(BIN)/uv pip install --quiet --python .venv/compare --group compare
 	@touch $@
