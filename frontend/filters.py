@@ -6,6 +6,8 @@ from typing import Any
 
 from django import template
 
+from frontend.diagrams import embedded
+
 # A leaf element stays on one line, so that its text is shown exactly as it was sent.
 XML_PIECE = re.compile(r"<[^<>/!?][^<>]*(?<!/)>[^<]*</[^<>]*>|<[^<>]*>|[^<]+|<")
 LINE_BREAK = re.compile(r"<br ?/?>|</?p>", re.IGNORECASE)
@@ -61,3 +63,8 @@ def plural(noun: str) -> str:
 @register.filter
 def technology(kind: Any) -> str:
     return KINDS.get(kind, str(kind).upper())
+
+
+@register.simple_tag
+def diagram(depiction: Any, number: Any, statuses: Any) -> str:
+    return embedded(depiction, number or 1, statuses or {})

@@ -1,15 +1,17 @@
 from allauth.account import views as allauth
 from django.urls import path
 
-from frontend.views import account, public, runs, services, specifications
+from frontend.views import account, public, revisions, runs, services, specifications
 
 SPECIFICATION = "services/<uuid:service_id>/specification/"
+PROTOCOL = f"{SPECIFICATION}protocols/<int:number>/"
 
 urlpatterns = [
     path("", public.home, name="home"),
     path("directory/", public.directory, name="directory"),
     path("certificates/<uuid:certificate_id>/", public.certificate, name="certificate"),
     path(".well-known/jwks.json", public.keys, name="keys"),
+    path("schemas/<slug:name>.schema.json", public.native_schema, name="format"),
     path("healthz", public.health, name="health"),
     path("services/", services.dashboard, name="dashboard"),
     path("services/new/", services.submit, name="submit"),
@@ -22,6 +24,15 @@ urlpatterns = [
     path(SPECIFICATION, specifications.overview, name="specification"),
     path(f"{SPECIFICATION}warnings/", specifications.warnings, name="warnings"),
     path(f"{SPECIFICATION}operations/<int:number>/", specifications.operation, name="operation"),
+    path(f"{SPECIFICATION}protocols/", specifications.protocol, name="protocol"),
+    path(f"{SPECIFICATION}protocols/new/", revisions.editor, name="editor"),
+    path(f"{SPECIFICATION}protocols/new/preview/", revisions.preview, name="preview"),
+    path(PROTOCOL, specifications.protocol, name="protocol"),
+    path(f"{PROTOCOL}edit/", revisions.editor, name="editor"),
+    path(f"{PROTOCOL}preview/", revisions.preview, name="preview"),
+    path(f"{PROTOCOL}labels/", revisions.binding, name="binding"),
+    path(f"{SPECIFICATION}suites/", specifications.suites, name="suites"),
+    path(f"{SPECIFICATION}<part>/<int:number>.<form>", specifications.export, name="export"),
     path("runs/<uuid:run_id>/", runs.detail, name="run"),
     path("runs/<uuid:run_id>/coverage/", runs.coverage, name="coverage"),
     path("runs/<uuid:run_id>/values/", runs.values, name="values"),

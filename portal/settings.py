@@ -26,7 +26,12 @@ ALLOWED_NETWORKS = tuple(
 DEMO_PORT = int(environ.get("AUDITION_DEMO_PORT", 0))  # of the examples; set by `serve --demo`
 CALL_SECONDS = float(environ.get("AUDITION_CALL_SECONDS", 10))
 RUN_SECONDS = float(environ.get("AUDITION_RUN_SECONDS", 1800))
-SANDBOX_PRELOAD = ["certification.runs.job", "certification.outlines.job"]
+SANDBOX_PRELOAD = [
+    "certification.runs.job",
+    "certification.outlines.job",
+    "registry.specifications.drafting",
+    "registry.descriptions.drawings.selection",
+]
 
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", urlsplit(PORTAL_URL).hostname or ""]

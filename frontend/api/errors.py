@@ -1,8 +1,11 @@
-"""Turns a rule's refusal into a 400 answer."""
+"""Turns a rule's refusal into a 400 answer, and an unknown path into a 404."""
 
 from typing import Any
 
 from django.core.exceptions import TooManyFilesSent, ValidationError
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
+from django.urls import resolve
+from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
@@ -16,3 +19,12 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if isinstance(error, ValidationError):
         error = exceptions.ValidationError(serializers.as_serializer_error(error))
     return exception_handler(error, context)
+
+
+@csrf_exempt
+def not_found(request: HttpRequest) -> HttpResponse:
+    """Matches every path, which keeps Django from adding a forgotten slash by itself."""
+    if resolve(f"{request.path_info}/").func is not not_found:
+        path = request.get_full_path(force_append_slash=True)
+        return HttpResponsePermanentRedirect(path, preserve_request=True)
+    return JsonResponse({"detail": "Not found."}, status=404)

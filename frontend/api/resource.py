@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ReadOnlyModelViewSet
 
@@ -11,3 +12,13 @@ class Resource(ReadOnlyModelViewSet[Any]):
 
     def paged(self, rows: Any, serializer: Any) -> Response:
         return self.get_paginated_response(serializer(self.paginate_queryset(rows), many=True).data)
+
+    def shown(self, row: Any, status: int = 200) -> Response:
+        """As it is stored now."""
+        return Response(self.get_serializer(self.get_queryset().get(id=row.id)).data, status)
+
+
+def validated(serializer: Any, request: Request) -> dict[str, Any]:
+    given = serializer(data=request.data)
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)

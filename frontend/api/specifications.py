@@ -15,7 +15,7 @@ from rest_framework.response import Response
 from certification.outlines.keeping import messages_of
 from certification.runs.supplies import LONGEST_VALUES, supply_values
 from frontend.api.resource import Resource
-from frontend.views.common import archive_of, operation_of
+from frontend.views.common import archive_of, entry_of
 
 
 class OperationSerializer(serializers.Serializer[Any]):
@@ -65,7 +65,7 @@ class SpecificationRoutes(Resource):
     @action(detail=True, url_path="operations/<int:number>")
     def operation(self, request: Request, pk: str, number: int) -> Response:
         """One operation with its request, answers and faults."""
-        entry = operation_of(service := self.get_object(), number)
+        entry = entry_of(service := self.get_object(), "operations", number)
         messages = messages_of(service.specification, entry)
         return Response(OutlineSerializer(entry | {"messages": messages}).data)
 

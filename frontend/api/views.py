@@ -18,6 +18,7 @@ from certification.certificates.models import Certificate
 from certification.runs.models import Run
 from certification.runs.queue import runs_visible_to
 from frontend.api import serializers
+from frontend.api.protocols import ProtocolRoutes
 from frontend.api.resource import Resource
 from frontend.api.specifications import SpecificationRoutes
 from frontend.views.common import with_certificates
@@ -34,7 +35,7 @@ SIGNED_IN = [IsAuthenticated]
         parameters=[OpenApiParameter("q"), OpenApiParameter("mine", bool)],
     )
 )
-class Services(SpecificationRoutes):
+class Services(SpecificationRoutes, ProtocolRoutes):
     serializer_class = serializers.ServiceSerializer
 
     def get_queryset(self) -> QuerySet[Service]:
@@ -42,7 +43,7 @@ class Services(SpecificationRoutes):
         if self.action == "list":
             services = listing.owned_by(user) if asked.get("mine") == "true" else listing.listed()
             return with_certificates(listing.search(services, asked.get("q", "")))
-        is_public = self.action in ("retrieve", *self.PUBLIC)
+        is_public = self.action in ("retrieve", *self.PUBLIC, *self.PUBLIC_PARTS)
         allowed = listing.visible_to if is_public else listing.owned_by
         return with_certificates(allowed(user))
 
@@ -52,7 +53,7 @@ class Services(SpecificationRoutes):
         given = _validated(request, None)
         reading, provider = given.pop("reading"), cast(User, request.user).organisation
         service = submission.submit(provider, submission.Details(**given), reading)
-        return self._show(service, status.HTTP_201_CREATED)
+        return self.shown(service, status.HTTP_201_CREATED)
 
     @extend_schema(request=serializers.SubmissionSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
@@ -61,7 +62,7 @@ class Services(SpecificationRoutes):
         given = {name: getattr(service, name) for name in submission.DETAILS}
         given |= _validated(request, service)
         reading = given.pop("reading")
-        return self._show(submission.amend(service, submission.Details(**given), reading))
+        return self.shown(submission.amend(service, submission.Details(**given), reading))
 
     @extend_schema(responses=serializers.ProofSerializer)
     @action(detail=True, permission_classes=SIGNED_IN)
@@ -89,9 +90,6 @@ class Services(SpecificationRoutes):
         """Starts an audition, or gives the one that is still open."""
         submission.request_audition(service := self.get_object())
         return _latest_run(service)
-
-    def _show(self, service: Service, code: int = status.HTTP_200_OK) -> Response:
-        return Response(self.get_serializer(self.get_queryset().get(id=service.id)).data, code)
 
 
 class Runs(Resource):

@@ -3,19 +3,23 @@
 import io
 from collections.abc import Callable
 from typing import Any
+from uuid import UUID
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Page, Paginator
 from django.db.models import Prefetch, QuerySet
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.text import slugify
 
 from certification.certificates.models import Certificate, Standing
 from portal.accounts.models import User, Viewer
 from portal.sandbox.plain import Plain
 from registry.services.listing import owned_by
 from registry.services.models import Service
+from registry.specifications.depicting import FORMS
+from registry.specifications.derived import export_of
 from registry.specifications.uploads import zipped
 
 PAGE_SIZE = 24
@@ -31,28 +35,64 @@ def page_of(
     return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
-def operation_of(service: Service, number: int) -> Plain:
-    operations = service.specification.summary["operations"]
-    if not 1 <= number <= len(operations):
+def owned(request: SignedInRequest, service_id: UUID) -> Service:
+    return get_object_or_404(owned_by(request.user), id=service_id)
+
+
+def entry_of(service: Service, part: str, number: int) -> Plain:
+    """One of the specification's operations, protocols or suites."""
+    entries = service.specification.summary[part]
+    if not 1 <= number <= len(entries):
         raise Http404
-    return dict(operations[number - 1])
+    return dict(entries[number - 1])
+
+
+def drawing_of(service: Service, number: int) -> Plain:
+    if not (protocol := entry_of(service, "protocols", number))["drawn"]:
+        raise Http404
+    return protocol
+
+
+def lint_of(service: Service, protocol: Plain) -> list[Plain]:
+    """The warnings about its file, and the gaps that an export brought along from a drawing."""
+    warnings = service.specification.summary["warnings"]
+    return [
+        each
+        for each in warnings
+        if each["file"] == protocol["file"] or any(each["message"] in g for g in protocol["gaps"])
+    ]
 
 
 def may_download(viewer: Viewer, service: Service) -> bool:
     """For one who may see the service."""
-    return not service.specification.summary["confidential"] or _owns(viewer, service)
+    return not service.specification.summary["confidential"] or owns(viewer, service)
 
 
 def archive_of(viewer: Viewer, service: Service) -> FileResponse:
     """A folder may bring along files that were never meant for others, who do not get them."""
     if not may_download(viewer, service):
         raise Http404
-    withheld = () if _owns(viewer, service) else service.specification.summary["unused"]
+    withheld = () if owns(viewer, service) else service.specification.summary["unused"]
     files = [each for each in service.specification.contents() if each[0] not in withheld]
     return FileResponse(io.BytesIO(zipped(files)), as_attachment=True, filename="specification.zip")
 
 
-def _owns(viewer: Viewer, service: Service) -> bool:
+def exported(viewer: Viewer, service: Service, part: str, number: int, form: str) -> FileResponse:
+    """A SoapUI project's requests may hold passwords, so its suites are as private as it is."""
+    if form not in FORMS.get(part, ()) or (part == "suites" and not may_download(viewer, service)):
+        raise Http404
+    stem = slugify(entry_of(service, part, number)["name"])[:60] or "exported"
+    suffix = f"{part.removesuffix('s')}.yaml" if form == "yaml" else form
+    return download(export_of(service.specification, part, number, form), f"{stem}.{suffix}")
+
+
+def download(text: str, name: str) -> FileResponse:
+    """Users wrote the text, so it has a type that no browser shows or runs."""
+    content, kind = io.BytesIO(text.encode()), "application/octet-stream"
+    return FileResponse(content, as_attachment=True, filename=name, content_type=kind)
+
+
+def owns(viewer: Viewer, service: Service) -> bool:
     return owned_by(viewer).filter(id=service.id).exists()
 
 

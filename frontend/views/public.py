@@ -1,9 +1,10 @@
 """What anyone may read."""
 
+from importlib.resources import files
 from uuid import UUID
 
 from django.db import DatabaseError
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
@@ -13,6 +14,8 @@ from frontend.views.common import page_of, with_certificates
 from registry.services import listing
 
 FEATURED = 6
+
+NATIVE_FORMATS = ("protocol", "suite", "audition")
 
 
 @require_safe
@@ -52,3 +55,13 @@ def health(request: HttpRequest) -> HttpResponse:
     except DatabaseError:
         ready = False
     return JsonResponse({"ready": ready}, status=200 if ready else 503)
+
+
+@require_safe
+def native_schema(request: HttpRequest, name: str) -> HttpResponse:
+    """Editors that run in a browser fetch these from other origins."""
+    if name not in NATIVE_FORMATS:
+        raise Http404
+    schema = files("registry.descriptions.native") / "schemas" / f"{name}.schema.json"
+    headers = {"Access-Control-Allow-Origin": "*", "Cache-Control": "public, max-age=3600"}
+    return HttpResponse(schema.read_bytes(), "application/schema+json", headers=headers)

@@ -16,7 +16,7 @@ from certification.certificates.standing import valid_certificate
 from certification.runs.models import Run
 from frontend.forms.credentials import KINDS
 from frontend.forms.service import ServiceForm
-from frontend.views.common import SignedInRequest, page_of, start
+from frontend.views.common import SignedInRequest, owned, page_of, start
 from registry.services import control, listing, submission
 from registry.services.models import Service
 
@@ -58,7 +58,7 @@ def submit(request: SignedInRequest) -> HttpResponse:
 @never_cache
 @login_required
 def edit(request: SignedInRequest, service_id: UUID) -> HttpResponse:
-    service = _owned(request, service_id)
+    service = owned(request, service_id)
 
     def save(form: ServiceForm) -> HttpResponse:
         amended = submission.amend(service, form.details(), form.source.reading)
@@ -73,26 +73,22 @@ def edit(request: SignedInRequest, service_id: UUID) -> HttpResponse:
 @require_POST
 @login_required
 def prove(request: SignedInRequest, service_id: UUID) -> HttpResponse:
-    return start(request, _owned(request, service_id), submission.prove_and_audition)
+    return start(request, owned(request, service_id), submission.prove_and_audition)
 
 
 @require_POST
 @login_required
 def run_again(request: SignedInRequest, service_id: UUID) -> HttpResponse:
-    return start(request, _owned(request, service_id), submission.request_audition)
+    return start(request, owned(request, service_id), submission.request_audition)
 
 
 @require_POST
 @login_required
 def forget_values(request: SignedInRequest, service_id: UUID) -> HttpResponse:
-    service = _owned(request, service_id)
+    service = owned(request, service_id)
     submission.keep_inputs(service, {request.POST.get("operation", ""): ""})
     messages.success(request, "Those values are forgotten.")
     return redirect(service)
-
-
-def _owned(request: SignedInRequest, service_id: UUID) -> Service:
-    return get_object_or_404(listing.owned_by(request.user), id=service_id)
 
 
 def _form(

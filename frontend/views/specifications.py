@@ -2,15 +2,26 @@
 
 from uuid import UUID
 
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import FileResponse, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from certification.outlines.keeping import messages_of
-from frontend.views.common import archive_of, may_download, operation_of, page_of
+from frontend.views.common import (
+    archive_of,
+    entry_of,
+    exported,
+    lint_of,
+    may_download,
+    owns,
+    page_of,
+)
 from registry.services import listing
 from registry.services.models import Service
+from registry.specifications.derived import depiction_of
 
 ROWS_A_PAGE = 50
 
@@ -19,25 +30,60 @@ ROWS_A_PAGE = 50
 def overview(request: HttpRequest, service_id: UUID) -> HttpResponse:
     service, query = _visible(request, service_id), request.GET.get("q", "").strip()
     page = page_of(request, service.specification.operations(query), ROWS_A_PAGE)
-    return _render(request, "operations", service, query=query, page=page)
+    return render_tab(request, "operations", service, query=query, page=page)
 
 
 @require_safe
 def warnings(request: HttpRequest, service_id: UUID) -> HttpResponse:
     service = _visible(request, service_id)
     page = page_of(request, service.specification.summary["warnings"], ROWS_A_PAGE)
-    return _render(request, "warnings", service, page=page)
+    return render_tab(request, "warnings", service, page=page)
 
 
 @require_safe
 def operation(request: HttpRequest, service_id: UUID, number: int) -> HttpResponse:
     service = _visible(request, service_id)
-    entry = operation_of(service, number)
+    entry = entry_of(service, "operations", number)
     try:
         found = {"outline": messages_of(service.specification, entry)}
     except ValidationError as error:
-        return _render(request, "operation", service, operation=entry, failure=error.messages[0])
-    return _render(request, "operation", service, operation=entry, **found)
+        return render_tab(request, "operation", service, operation=entry, failure=error.messages[0])
+    return render_tab(request, "operation", service, operation=entry, **found)
+
+
+@require_safe
+def protocol(request: HttpRequest, service_id: UUID, number: int = 1) -> HttpResponse:
+    service = _visible(request, service_id)
+    if number == 1 and not service.specification.summary["protocols"]:
+        return render_tab(request, "protocol", service)
+    entry = entry_of(service, "protocols", number)
+    found: dict[str, object] = {"protocol": entry, "lint": lint_of(service, entry)}
+    try:
+        found["depiction"] = depiction = depiction_of(service.specification, number)
+        found["page"] = page_of(request, depiction["transitions"], 2 * ROWS_A_PAGE)
+    except ValidationError as error:
+        found["failure"] = error.messages[0]
+    return render_tab(request, "protocol", service, **found)
+
+
+@require_safe
+def suites(request: HttpRequest, service_id: UUID) -> HttpResponse:
+    service = _visible(request, service_id)
+    found = service.specification.summary["suites"]
+    cases = [case | {"suite": suite} for suite in found for case in suite["cases"]]
+    return render_tab(request, "suites", service, page=page_of(request, cases, 2 * ROWS_A_PAGE))
+
+
+@require_safe
+def export(
+    request: HttpRequest, service_id: UUID, part: str, number: int, form: str
+) -> HttpResponseBase:
+    service = _visible(request, service_id)
+    try:
+        return exported(request.user, service, part, number, form)
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+        return redirect("specification", service.id)
 
 
 @require_safe
@@ -49,10 +95,14 @@ def _visible(request: HttpRequest, service_id: UUID) -> Service:
     return get_object_or_404(listing.visible_to(request.user), id=service_id)
 
 
-def _render(request: HttpRequest, name: str, service: Service, **context: object) -> HttpResponse:
+def render_tab(
+    request: HttpRequest, name: str, service: Service, **context: object
+) -> HttpResponse:
     context |= {
         "service": service,
         "summary": service.specification.summary,
+        "tab": name,
+        "owned": owns(request.user, service),
         "may_download": may_download(request.user, service),
     }
     return render(request, f"specifications/{name}.html", context)

@@ -37,20 +37,20 @@ class Specification(Entity):
         return [each for each, text in texts if all(word in text for word in words)]
 
 
-class Outline(models.Model):
-    """The messages of the operation with this number in the summary, once they were asked for."""
+class Derivation(models.Model):
+    """What was worked out from the files once it was asked for, such as a protocol's diagram."""
 
-    specification = models.ForeignKey(Specification, models.CASCADE, related_name="outlines")
-    number = models.PositiveIntegerField()
-    messages = models.JSONField()
+    specification = models.ForeignKey(Specification, models.CASCADE, related_name="derivations")
+    key = models.CharField(max_length=50)
+    content = models.JSONField()
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["specification", "number"], name="outlined_once")
+            models.UniqueConstraint(fields=["specification", "key"], name="derived_once")
         ]
 
     def __str__(self) -> str:
-        return f"Operation {self.number}"
+        return self.key
 
 
 class File(models.Model):

@@ -1,7 +1,7 @@
 """Reads an upload. Runs in the sandbox, without Django."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,6 +16,7 @@ from registry.descriptions.openapi.operation import RestOperation
 from registry.descriptions.problems import SpecificationError
 from registry.descriptions.soapui.reader import is_project
 from registry.descriptions.specification import UNUSED, Specification, read_specification
+from registry.descriptions.suite import Case
 from registry.descriptions.summary import summarise
 from registry.descriptions.usability import require_usable
 from registry.descriptions.wsdl.model import WsdlInterface
@@ -54,8 +55,8 @@ class Refusal:
     missing: list[str]
 
 
-class _WatchedBundle(Bundle):
-    def __init__(self, files: Files) -> None:
+class WatchedBundle(Bundle):
+    def __init__(self, files: Iterable[tuple[str, bytes]]) -> None:
         super().__init__(files)
         self._unmet: set[str] = set()
 
@@ -72,17 +73,22 @@ class _WatchedBundle(Bundle):
 
 def read(upload: Upload, policy: AddressPolicy) -> Iterator[Reading | Refusal]:
     """Yields once."""
-    bundle = _WatchedBundle([])
+    bundle = WatchedBundle([])
     try:
-        bundle = _WatchedBundle(_gathered(upload, policy))
+        bundle = WatchedBundle(_gathered(upload, policy))
         specification = read_specification(bundle)
         require_usable(specification.interface)
-        summary = _summary(specification, bundle)
+        reading = reading_of(specification, bundle)
     except SpecificationError as error:
         problems = storable([*error.problems, *bundle.gaps])
         yield Refusal(problems, list(bundle.files.items()), bundle.missing(problems))
     else:
-        yield Reading(list(bundle.files.items()), bundle.digest, storable(summary))
+        yield reading
+
+
+def reading_of(specification: Specification, bundle: WatchedBundle) -> Reading:
+    summary = storable(_summary(specification, bundle))
+    return Reading(list(bundle.files.items()), bundle.digest, summary)
 
 
 def _gathered(upload: Upload, policy: AddressPolicy) -> Files:
@@ -90,7 +96,7 @@ def _gathered(upload: Upload, policy: AddressPolicy) -> Files:
     return list((Bundle(upload.earlier).files | fetched | Bundle(upload.files).files).items())
 
 
-def _summary(specification: Specification, bundle: _WatchedBundle) -> Plain:
+def _summary(specification: Specification, bundle: WatchedBundle) -> Plain:
     interface, summary = specification.interface, summarise(specification)
     for number, entry in enumerate(summary["operations"], 1):
         operation = interface.operations[entry["name"]]
@@ -99,8 +105,11 @@ def _summary(specification: Specification, bundle: _WatchedBundle) -> Plain:
         )
         entry |= {"number": number, "route": route}
     told = dict.fromkeys([*map(str, bundle.gaps), *summary["warnings"]])
-    warnings = [_warning(each, bundle) for each in told]
+    warnings = [placed(each, bundle) for each in told]
+    del summary["machines"]  # a large one would weigh on every page that names the service
     return summary | {
+        "protocols": _protocols(specification),
+        "suites": _suites(specification),
         "warnings": warnings,
         "unused": [each["file"] for each in warnings if each["message"] == UNUSED],
         "missing": bundle.missing(summary["warnings"]),
@@ -110,12 +119,34 @@ def _summary(specification: Specification, bundle: _WatchedBundle) -> Plain:
     }
 
 
-def _warning(text: str, bundle: Bundle) -> Plain:
+def placed(text: str, bundle: Bundle) -> Plain:
     """Takes apart a problem as the summary tells it."""
     found = PLACED.fullmatch(text)
     if not (found and found["file"] in bundle.files):
         return {"file": "", "line": None, "rule": "", "message": text}
     return found.groupdict("") | {"line": found["line"] and int(found["line"])}
+
+
+def _protocols(specification: Specification) -> list[Plain]:
+    drawn = [each.protocol for each in specification.drawings]
+    return [
+        {"number": number, "name": each.name, "file": each.place.file, "drawn": each in drawn}
+        | {"gaps": [str(gap) for gap in each.gaps]}
+        for number, each in enumerate(specification.protocols, 1)
+    ]
+
+
+def _suites(specification: Specification) -> list[Plain]:
+    return [
+        {"number": number, "name": each.name, "file": each.place.file}
+        | {"cases": [_case(case) for case in each.cases]}
+        for number, each in enumerate(specification.suites, 1)
+    ]
+
+
+def _case(case: Case) -> Plain:
+    facts = {key: getattr(case, key) for key in ("name", "requirement", "disabled", "unrunnable")}
+    return facts | {"steps": len(case.steps)}
 
 
 def _bindings(interface: Interface) -> list[Plain]:

@@ -12,10 +12,10 @@ def send(client, upload=(), path="/services/new/", **fields):
     return client.post(path, {"specification": chosen(upload), **fields})
 
 
-def shown(response):
+def shown(response, name="submission"):
     """What a browser would send if the form were submitted again untouched."""
-    form = html.fromstring(response.text).get_element_by_id("submission")
-    return {name: value.removeprefix("\n") for name, value in form.form_values()}
+    form = html.fromstring(response.text).get_element_by_id(name)
+    return {key: value.removeprefix("\n") for key, value in form.form_values()}
 
 
 def errors(response):

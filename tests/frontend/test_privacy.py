@@ -2,14 +2,25 @@
 
 import pytest
 
-from tests.providers import auditioned, submitted
+from tests.providers import auditioned, reading, submitted
 
+DRAWING = ("zones.puml", b"@startuml\n[*] --> ready\nready --> ready : zones\n@enduml\n")
 PUBLIC_ONCE_LISTED = [
     "/services/{service}/",
     "/services/{service}/specification.zip",
     "/services/{service}/specification/",
     "/services/{service}/specification/warnings/",
     "/services/{service}/specification/operations/1/",
+    "/services/{service}/specification/protocols/",
+    "/services/{service}/specification/protocols/1/",
+    "/services/{service}/specification/protocols/1.xmi",
+    "/services/{service}/specification/suites/",
+    "/services/{service}/specification/suites/1.yaml",
+    "/api/v1/services/{service}/protocols/",
+    "/api/v1/services/{service}/protocols/1/",
+    "/api/v1/services/{service}/protocols/1/as/puml/",
+    "/api/v1/services/{service}/suites/",
+    "/api/v1/services/{service}/suites/1/as/yaml/",
     "/api/v1/services/{service}/",
     "/api/v1/services/{service}/operations/",
     "/api/v1/services/{service}/operations/1/",
@@ -17,6 +28,10 @@ PUBLIC_ONCE_LISTED = [
     "/api/v1/services/{service}/files/",
 ]
 PRIVATE = [
+    "/services/{service}/specification/protocols/new/",
+    "/services/{service}/specification/protocols/1/edit/",
+    "/services/{service}/specification/protocols/1/labels/",
+    "/api/v1/services/{service}/protocols/1/labels/",
     "/services/{service}/edit/",
     "/runs/{run}/values/",
     "/api/v1/services/{service}/inputs/",
@@ -29,6 +44,14 @@ PRIVATE = [
     "/api/v1/runs/{run}/coverage/",
 ]
 ACTIONS = [
+    ("post", "/services/{service}/specification/protocols/new/"),
+    ("post", "/services/{service}/specification/protocols/new/preview/"),
+    ("post", "/services/{service}/specification/protocols/1/edit/"),
+    ("post", "/services/{service}/specification/protocols/1/preview/"),
+    ("post", "/services/{service}/specification/protocols/1/labels/"),
+    ("post", "/api/v1/services/{service}/protocols/"),
+    ("put", "/api/v1/services/{service}/protocols/1/"),
+    ("patch", "/api/v1/services/{service}/protocols/1/labels/"),
     ("post", "/runs/{run}/values/"),
     ("post", "/services/{service}/forget/"),
     ("post", "/api/v1/services/{service}/inputs/"),
@@ -44,7 +67,7 @@ LISTS = ["/", "/directory/", "/services/", "/api/v1/services/?mine=true", "/api/
 
 @pytest.mark.parametrize("listed", [False, True])
 def test_only_the_owner_reaches_what_is_private(owner, outsider, examples, client, listed):
-    service = submitted(owner, examples.endpoint("postage"))
+    service = submitted(owner, examples.endpoint("postage"), reading("postage", DRAWING))
     run = auditioned(service) if listed else service.runs.get()
     private, public = (
         (PRIVATE, PUBLIC_ONCE_LISTED) if listed else (PRIVATE + PUBLIC_ONCE_LISTED, [])

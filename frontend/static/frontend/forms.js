@@ -12,6 +12,12 @@ on("[data-copy]", "click", async (button) => {
   button.textContent = "Copied";
 });
 
+on("[data-fill]", "click", (button) => {
+  const input = document.getElementById(button.dataset.fill);
+  input.value = button.value;
+  input.focus();
+});
+
 // A hidden folder, such as .git, is no part of a specification, and would count against its limits.
 on("[webkitdirectory]", "change", (input) => {
   const wanted = new DataTransfer();

@@ -90,6 +90,12 @@ EXAMPLES = {
             "It opens a file that is open already.",
         ),
         FILES.variant(
+            "reads-when-closed",
+            "Drawer Files",
+            faulty.ReadsWhenClosed,
+            "It lets a closed file be read.",
+        ),
+        FILES.variant(
             "truncates-on-append",
             "Ledger Files",
             faulty.TruncatesOnAppend,

@@ -52,6 +52,13 @@ class OpensTwice(Files):
         return super().open(request)
 
 
+class ReadsWhenClosed(Files):
+    def read(self, request: Element) -> Fields:
+        if self.file.state == "closed":
+            return {"text": self.file.content[:1] or " ", "position": 1}
+        return super().read(request)
+
+
 class TruncatesOnAppend(Files):
     def open(self, request: Element) -> Fields:
         fields = super().open(request)

@@ -66,7 +66,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Outline",
+            name="Derivation",
             fields=[
                 (
                     "id",
@@ -74,13 +74,13 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("number", models.PositiveIntegerField()),
-                ("messages", models.JSONField()),
+                ("key", models.CharField(max_length=50)),
+                ("content", models.JSONField()),
                 (
                     "specification",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="outlines",
+                        related_name="derivations",
                         to="specifications.specification",
                     ),
                 ),
@@ -115,9 +115,9 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("owner", "digest"), name="stored_once"),
         ),
         migrations.AddConstraint(
-            model_name="outline",
+            model_name="derivation",
             constraint=models.UniqueConstraint(
-                fields=("specification", "number"), name="outlined_once"
+                fields=("specification", "key"), name="derived_once"
             ),
         ),
     ]

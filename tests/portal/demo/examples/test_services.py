@@ -99,6 +99,7 @@ DIFFERENCES = {
     "library-holds-for-ever": (collecting_late, "NotAllowed", None),
     "library-names-the-wrong-fault": (overpaying, "Overpayment", "NotAllowed"),
     "files-opens-twice": (opening_twice, "WrongState", None),
+    "files-reads-when-closed": (lambda files: refusal(files.read, 1), "WrongState", None),
     "files-truncates-on-append": (length_after_appending, 6, 3),
     "files-leaks-stack-trace": (invalid_message, ("text/xml", False), ("text/xml", True)),
     "postage-crashes-to-html": (invalid_message, ("text/xml", False), ("text/html", False)),

@@ -1,0 +1,136 @@
+"""Binds a drawing's labels by writing to `audition.yaml`. Runs in the sandbox, without Django."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from portal.sandbox.plain import Plain, storable
+from registry.descriptions.bundle import Bundle
+from registry.descriptions.documents import Mapping, read_documents, text_of
+from registry.descriptions.exports.documents import dump
+from registry.descriptions.native.entries import plain
+from registry.descriptions.problems import Place, SpecificationError
+from registry.descriptions.recognition import recognise
+from registry.descriptions.specification import Specification, read_specification
+from registry.specifications.reading import Files, Reading, Refusal, WatchedBundle, reading_of
+
+MANIFEST = "audition.yaml"
+MOST_ROWS = 100  # of labels, and of phrases; the next ones show once these are bound
+FLAGS = ("automatic", "ignore")
+
+
+class Additions:
+    """What `audition.yaml`, or else the drawing's own note, adds to one drawing."""
+
+    def __init__(self, files: Files, specification: Specification, number: int) -> None:
+        protocol = specification.protocols[number - 1]
+        self.drawing = next(each for each in specification.drawings if each.protocol is protocol)
+        self._files, chart = dict(files), self.drawing.chart
+        found = recognise(Bundle(files)).of_kind("manifest")
+        self._name, self._document = found[0] if found else (MANIFEST, Mapping(1))
+        self._manifest = plain(self._document)
+        self._drawings = self._manifest.get("drawings") or {}
+        names = (chart.name, chart.place.file.rpartition("/")[2])
+        self.given: Plain = next(
+            (self._drawings[n] or {} for n in names if n in self._drawings), {}
+        )
+        self._noted = plain(chart.notes or {})
+
+    def of(self, key: str) -> Plain:
+        return dict(self.given.get(key, self._noted.get(key)) or {})
+
+    def label(self, text: str) -> Plain:
+        said = self.of("labels").get(text) or {}
+        return dict(said) if isinstance(said, dict) else {"call": said}
+
+    def files_with(self, entry: Plain) -> Files:
+        drawings = {"drawings": self._drawings | {self.drawing.chart.name: entry}}
+        text = dump(self._manifest | drawings)
+        with suppress(SpecificationError):
+            # Written in place where the layout allows, so that the comments around it survive.
+            spliced = self._spliced(dump(drawings))
+            if plain(read_documents(self._name, spliced.encode())) == [self._manifest | drawings]:
+                text = spliced
+        return list((self._files | {self._name: text.encode()}).items())
+
+    def _spliced(self, block: str) -> str:
+        lines = text_of(self._name, self._files.get(self._name, b"")).splitlines()
+        starts, end = self._document.lines, len(lines) + 1
+        first = starts.get("drawings", end)
+        after = min((line for line in starts.values() if line > first), default=end)
+        while after - 1 > first and lines[after - 2].startswith("#"):
+            after -= 1
+        return "\n".join([*lines[: first - 1], block.rstrip("\n"), *lines[after - 1 :], ""])
+
+
+def sheet(files: Files, number: int) -> Iterator[Plain]:
+    """Yields once: each label, the unbound first, and each phrase that cannot be read."""
+    additions = Additions(files, read_specification(Bundle(files)), number)
+    drawing = additions.drawing
+    unbound = {each["label"]: each for each in drawing.unbound}
+    arrows = (each for each in drawing.chart.arrows if each.source and each.source.is_state)
+    events = (label.event for arrow in arrows for label in arrow.labels if label.event)
+    texts = list(dict.fromkeys((*unbound, *additions.of("labels"), *events)))[:MOST_ROWS]
+    phrases = {each["text"]: "" for each in drawing.unread[:MOST_ROWS]}
+    phrases |= {text: str(meaning) for text, meaning in additions.of("phrases").items() if meaning}
+    found = {
+        "labels": [_row(text, additions.label(text), unbound.get(text)) for text in texts],
+        "phrases": [{"text": text, "meaning": each} for text, each in phrases.items()][:MOST_ROWS],
+        **{key: _text(additions.of(key)) for key in ("variables", "inputs")},
+    }
+    yield storable(found)
+
+
+def bind(files: Files, number: int, changes: Plain) -> Iterator[Reading | Refusal]:
+    """Yields once. `changes` hold only what is to change, with each mapping as YAML text."""
+    additions = Additions(files, read_specification(Bundle(files)), number)
+    try:
+        bundle = WatchedBundle(additions.files_with(_entry(additions, changes)))
+        yield reading_of(read_specification(bundle), bundle)
+    except SpecificationError as error:
+        yield Refusal(storable(error.problems), [], [])
+
+
+def _row(text: str, said: Plain, unbound: Plain | None) -> Plain:
+    return {
+        "label": text,
+        "unbound": bool(unbound),
+        "line": unbound and unbound["line"],
+        "likely": unbound["likely"] if unbound else [],
+        "meaning": next((each for each in FLAGS if said.get(each)), "call"),
+        "call": said.get("call", ""),
+        **{key: _text(said.get(key)) for key in ("inputs", "set")},
+    }
+
+
+def _text(mapping: Any) -> str:
+    return dump(mapping).strip() if mapping else ""
+
+
+def _entry(additions: Additions, changes: Plain) -> Plain:
+    entry = dict(additions.given)
+    entry |= {key: _mapping(key, changes[key]) for key in ("variables", "inputs") if key in changes}
+    if phrases := changes.get("phrases"):
+        entry["phrases"] = additions.of("phrases") | phrases
+    if labels := changes.get("labels"):
+        changed = {text: _label(text, additions.label(text), each) for text, each in labels.items()}
+        entry["labels"] = {k: v for k, v in (additions.of("labels") | changed).items() if v}
+    return entry
+
+
+def _label(text: str, said: Plain, change: Plain) -> Plain:
+    said |= {k: _mapping(f"{k} of '{text}'", change[k]) for k in ("inputs", "set") if k in change}
+    if "call" in change:
+        said["call"] = change["call"]
+    if "meaning" in change:
+        said |= {each: change["meaning"] == each for each in FLAGS}
+    return {key: value for key, value in said.items() if value}
+
+
+def _mapping(name: str, text: str) -> Plain:
+    match [each for each in read_documents(name, text.encode()) if each is not None]:
+        case []:
+            return {}
+        case [Mapping(repeated=[]) as mapping]:
+            return dict(plain(mapping))
+    raise SpecificationError.at(Place(name), "write one 'name: value' a line, each name once.")
