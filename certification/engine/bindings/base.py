@@ -28,6 +28,7 @@ class Answer:
     name, or the HTTP status as text. `summary` is a short phrase such as "an HTML page with status
     500" or "fault OverLimit: Too much.", empty for a plain success. `breach` says how the answer
     is invalid against the interface. `departures` are (rule, phrase) pairs of `should` level.
+    `unchecked` says which limit of Audition's own kept the body from being judged.
     """
 
     outcome: Outcome
@@ -37,6 +38,7 @@ class Answer:
     summary: str = ""
     breach: str = ""
     departures: tuple[tuple[str, str], ...] = ()
+    unchecked: str = ""
 
 
 class Binding(ABC):
@@ -46,6 +48,11 @@ class Binding(ABC):
     @abstractmethod
     def operations(self) -> dict[str, Operation]:
         """Those that this binding can reach."""
+
+    @property
+    def missing_base_path(self) -> str:
+        """The path at which the document puts the service, unless the endpoint ends with it."""
+        return ""
 
     @abstractmethod
     def encode(self, operation: Operation, inputs: Fields) -> Request:
