@@ -13,14 +13,13 @@ from pathlib import Path
 from benchmarks.fault_finding.service import CALL_NUMBER
 from benchmarks.fault_finding.walks import all_transitions, random_walk
 from certification.engine.events import Found
-from certification.engine.options import Options
+from certification.engine.options import DEFAULT_BUDGET, Options
 from certification.engine.run import audition
 from portal.network.policy import LOOPBACK
 from registry.descriptions.bundle import Bundle
 from registry.descriptions.specification import read_specification
 from tests.support.processes import running, wait_until
 
-CALLS = 1_500
 SECONDS = 600
 SCHEMATHESIS = Path(sys.prefix, "compare/bin/schemathesis")
 CONFIGURATION = Path(__file__).with_name("schemathesis.toml")
@@ -28,9 +27,8 @@ CONFIGURATION = Path(__file__).with_name("schemathesis.toml")
 
 def _with_engine(run, service, endpoint, seed):
     specification = read_specification(Bundle.from_paths([service.folder()]))
-    options = Options(
-        endpoint=endpoint, policy=LOOPBACK, side_effects=True, seed=seed, max_calls=CALLS
-    )
+    # No hard limit: a finding near the end of the budget must still get its replay.
+    options = Options(endpoint=endpoint, policy=LOOPBACK, side_effects=True, seed=seed)
     *events, finished = run(specification, options)
     told = [each.finding for each in events if isinstance(each, Found)]
     return {
@@ -53,7 +51,9 @@ def schemathesis(service, endpoint, seed):
         command += [service.folder() / "openapi.yaml", "--url", endpoint, "--seed", str(seed)]
         command += ["--checks", "all", "--max-time", str(SECONDS), "--report-ndjson-path", log]
         with output.open("w") as file, running(command, cwd=scratch, stdout=file) as process:
-            wait_until(lambda: service.calls >= CALLS or process.poll() is not None, SECONDS)
+            wait_until(
+                lambda: service.calls >= DEFAULT_BUDGET or process.poll() is not None, SECONDS
+            )
             process.send_signal(signal.SIGINT)
             process.wait()
         events = list(map(json.loads, log.read_text().splitlines())) if log.exists() else []
