@@ -79,6 +79,8 @@ class Conversation:
         if answer is None:
             self._unanswered(turn)
         stage.answers += 1
+        if not stage.sameness.answers_vary:
+            stage.sameness.note(request, response)
         stage.latency += (seconds - stage.latency) / 8
         if answer.outcome is not Outcome.SUCCESS or answer.breach or answer.departures:
             self._examine(turn, answer, declared)

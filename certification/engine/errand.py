@@ -66,7 +66,7 @@ class Errand:
         """The conversation under way, while it is short enough to make a readable story."""
         return self._going() or await self.begin()
 
-    async def reach(self, planner: Planner, route: Route, replans: int = 1) -> tuple[Driver, Goal]:
+    async def reach(self, planner: Planner, route: Route, replans: int = 3) -> tuple[Driver, Goal]:
         """Goes on from here unless starting anew is shorter. Raises `Over` on failure."""
         driver = self._going()
         near = driver.guess(planner, route.goal) if driver else None
@@ -77,6 +77,15 @@ class Errand:
         if (goal := await driver.arrive(planner, route, replans)) is None:
             raise Over
         return driver, goal
+
+    async def reach_any(
+        self, planner: Planner, routes: list[Route], replans: int = 3
+    ) -> tuple[Driver, Goal]:
+        """The better routes come first, but the service's answers may not allow them."""
+        for route in routes[:-1]:
+            with suppress(Over):
+                return await self.reach(planner, route, replans=1)
+        return await self.reach(planner, routes[-1], replans)
 
     def varied(self, planner: Planner, route: Route) -> Route:
         """Another route to the same goal, with other values, where one is easily found."""

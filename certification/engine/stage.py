@@ -16,6 +16,7 @@ from certification.engine.options import (
     OptionError,
     Options,
 )
+from certification.engine.sameness import Sameness
 from certification.engine.scheduler import Job, Scheduler
 from certification.engine.solving.planner import Planner
 from certification.engine.tracker import Position, Tracker
@@ -48,6 +49,7 @@ class Stage:
         self.coverage, self.findings = Coverage(), Findings(options.params)
         self.tallies: defaultdict[str, Tally] = defaultdict(Tally)
         self.calls = self.answers = self.setbacks_in_a_row = 0
+        self.sameness = Sameness()
         self.latency = self.waited = 0.0
         self.halted = ""  # why no further call is made
         self.left_behind: defaultdict[str, list[str]] = defaultdict(list)  # ids by their creator

@@ -12,6 +12,10 @@ from registry.descriptions.protocol import Edge
 from registry.descriptions.wording import count, series
 
 MOST_LISTED_IDS = 50
+CANNED = (
+    "The endpoint answered every call with the same bytes, so nothing shows that it read them. "
+    "Check its address, or supply 'inputs' that draw another answer."
+)
 
 
 def report(stage: Stage, seconds: float) -> Report:
@@ -81,6 +85,10 @@ def _doubts(stage: Stage, items: list[Item]) -> list[Doubt]:
         if each.charge.level == "must":
             message = f"{each.charge.message} It could not be replayed: {_why_stopped(stage)}."
             doubts.append(Doubt(message, each.operation, steps_of(each.turns)))
+    # A suite says what the answers should be, and may well ask for the same one each time.
+    has_succeeded = any(each.successes for each in stage.tallies.values())
+    if stage.sameness.is_canned and has_succeeded and stage.options.strategies != ("suite",):
+        doubts.insert(0, Doubt(CANNED, "", []))
     if not items:
         doubts.append(Doubt("The interface has no operation that can be called.", "", []))
     missed = [item for item in items if item.required and item.status == "missed"]
@@ -93,7 +101,7 @@ def _doubts(stage: Stage, items: list[Item]) -> list[Doubt]:
     for item in missed:
         turns = stage.tallies[item.operation].last_setback
         if item.kind == "operation" and turns and item.operation not in explained:
-            message = f"{item.name} never succeeded: {item.reason}."
+            message = _sentence(f"{item.name} never succeeded: {item.reason}")
             doubts.append(Doubt(message, item.operation, steps_of(turns)))
         elif not (has_failed and item.operation in explained):
             grouped[item.kind, item.reason].append(item)
@@ -108,10 +116,16 @@ def _doubts(stage: Stage, items: list[Item]) -> list[Doubt]:
         )
         doubts.append(
             Doubt(
-                f"{what} not tested: {reason}.", alike[0].operation if len(alike) == 1 else "", []
+                _sentence(f"{what} not tested: {reason}"),
+                alike[0].operation if len(alike) == 1 else "",
+                [],
             )
         )
     return doubts
+
+
+def _sentence(text: str) -> str:
+    return text if text.endswith((".", "?")) else f"{text}."
 
 
 def _why_missed(stage: Stage, item: Item) -> str:
@@ -131,7 +145,9 @@ def _why_missed(stage: Stage, item: Item) -> str:
     if last and item.kind == "operation":
         said = outcome_of(last).rstrip(".")
         if last.answer is None or last.answer.outcome is not Outcome.REFUSAL:
-            return f"its last call ended with {said}"
+            denied = last.response.status in (401, 403)
+            advice = ". Check the credentials, or supply working values under 'inputs'"
+            return f"its last call ended with {said}{advice * denied}"
         given = {path[0] for path in last.intent.unsaid}
         given |= {path[0] for path in stage.specification.inputs.get(item.operation, ())}
         offered = (

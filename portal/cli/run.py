@@ -86,6 +86,8 @@ def execute(arguments: argparse.Namespace) -> Status:
     for path in filter(None, (arguments.json, arguments.junit)):
         # Found out now rather than after the run; and no earlier report is left to be misread.
         _write(path, b"")
+        if path.is_file() and not path.is_symlink():
+            path.unlink()
     try:
         report = follow(audition(specification, options))
     except OptionError as error:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from urllib.parse import quote, unquote_plus
 
-from certification.engine.credentials.masking import Mask
+from certification.engine.credentials.masking import SHORT, Mask
 from certification.engine.credentials.model import CredentialError, Credentials
 from certification.engine.credentials.tokens import Tokens, basic_value
 from certification.engine.events import Event
@@ -25,7 +25,9 @@ class Signer:
     def __init__(self, options: Options) -> None:
         self._given = given = options.credentials or Credentials()
         self._endpoint = options.endpoint
-        self._mask = Mask(_secrets(given))
+        self._mask = Mask(
+            [*_secrets(given), *(v for v in options.params.values() if len(v) >= SHORT)]
+        )
         self.tls = _tls(given)
         self._tokens = given.oauth2 and Tokens(given.oauth2, options, self.tls, self._mask)
         self._secure = _message_security(given)

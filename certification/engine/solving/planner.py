@@ -13,7 +13,7 @@ from certification.engine.solving.goals import Goal, Move, wishes_along
 from certification.engine.solving.rehearsal import Rehearsal
 from certification.engine.tracker import Position, Span, Tracker
 from registry.descriptions.expressions.inference import Inference
-from registry.descriptions.expressions.nodes import TRUE, Node
+from registry.descriptions.expressions.nodes import TRUE, Node, conjuncts
 from registry.descriptions.interface import Operation
 from registry.descriptions.paths import field_at
 from registry.descriptions.protocol import Edge, Transition
@@ -86,7 +86,9 @@ class Planner:
 
     def is_left_to_service(self, transition: Transition) -> bool:
         """Whether it takes from the answer a value that no `post` fixes and some guard reads."""
-        fixed = {str(each) for each in transition.post.references}
+        told = {str(each) for each in transition.post.references if each.root == "result"}
+        # One equation in two fields of the answer fixes neither.
+        fixed = told if len(told) <= len(conjuncts(transition.post)) else set()
         guarded = {name for each in self.protocol.transitions for name in each.pre.variables}
         return any(
             each.root == "result" and str(each) not in fixed

@@ -68,7 +68,7 @@ class Unrolling:
             if (outcome := solver.check()) == z3.unknown and not hard:
                 break
             if outcome == z3.sat:
-                model = solver.model().translate(z3.main_ctx())
+                model = _shortest(solver, depth).translate(z3.main_ctx())
                 return list(self._moves(model, edges, depth)), self._wish(model, depth, final)
         return None
 
@@ -199,6 +199,18 @@ class Unrolling:
 def _limited(solver: Any, hard: bool) -> Any:
     solver.set("rlimit", EFFORT if hard else SMALL_EFFORT, "timeout", MOST_MILLISECONDS)
     return solver
+
+
+def _shortest(solver: Any, depth: int) -> Any:
+    """z3 fills any room that it is given with calls that serve nothing."""
+    model = solver.model()
+    for step in reversed(range(depth)):
+        is_over = _idle(step).translate(solver.ctx)
+        if not z3.is_true(model.eval(is_over)):
+            if solver.check(is_over) != z3.sat:
+                break
+            model = solver.model()
+    return model
 
 
 def _idle(step: int) -> Formula:

@@ -49,15 +49,16 @@ def tasks(stage: Stage, boundaries: list[Boundary], rich: bool) -> Iterator[Task
         route = None
         if stage.coverage.items[boundary.edge].status == "covered":
             route = planner.opening(goal, manner, DETOURS)
-        if route and rich and (richness := situations.richness(planner, goal)):
-            richer = replace(goal, condition=all_of(goal.condition, *richness))
-            route = planner.opening(richer, manner, DETOURS) or route
         if route:
+            routes = [route]
+            if rich and (richness := situations.richness(planner, goal)):
+                richer = replace(goal, condition=all_of(goal.condition, *richness))
+                routes[:0] = filter(None, [planner.opening(richer, manner, DETOURS)])
             yield Task(
                 "Trying boundaries",
-                partial(_try, planner, route, boundary.key),
+                partial(_try, planner, routes, boundary.key),
                 manner,
-                calls_for(route),
+                sum(map(calls_for, routes)),
             )
         elif planner.is_infeasible(goal):
             item.status, item.reason = "infeasible", INFEASIBLE
@@ -78,8 +79,8 @@ def _of_edge(stage: Stage, planner: Planner, edge: Edge) -> Iterator[Boundary]:
         yield Boundary(planner, edge, goal, key, item)
 
 
-async def _try(planner: Planner, route: Route, key: Hashable, errand: Errand) -> None:
-    driver, goal = await errand.reach(planner, route)
+async def _try(planner: Planner, routes: list[Route], key: Hashable, errand: Errand) -> None:
+    driver, goal = await errand.reach_any(planner, routes)
     if answer := await driver.make(planner, goal):
         errand.stage.coverage.cover(key, driver.dialogue.turns[-1])
         for _ in range(FURTHER_NEAR_MISSES) if goal.near else ():

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from certification.engine.driver import Driver
 from certification.engine.errand import Errand, Task
@@ -17,10 +18,14 @@ from certification.engine.strategies.routes import (
     spare_manner,
 )
 from certification.engine.strategies.transitions import take
+from certification.engine.turns import Flaw, Intent
+from certification.engine.values.invalid import broken
 from registry.descriptions.expressions.nodes import Constant, Node, Reference, all_of, apply
+from registry.descriptions.paths import parse_path
 from registry.descriptions.protocol import Edge, Transition
 
 MOST_USERS = 2
+MOST_INVALID = 2
 MOST_BYSTANDERS = 10
 
 
@@ -93,7 +98,23 @@ async def _interrupt(planner: Planner, route: Route, errand: Errand) -> None:
     calls = list(_bystanders(driver, planner, goal))
     for call in errand.random.sample(calls, min(len(calls), MOST_BYSTANDERS)):
         await call()
+    await _send_invalid(driver, goal)
     await driver.make(planner, goal)
+
+
+async def _send_invalid(driver: Driver, goal: Goal) -> None:
+    """The goal's own call, broken in a field that its guard reads."""
+    stage = driver.stage
+    if not (stage.malicious and (stage.side_by_side or stage.setup)):
+        return
+    operation = stage.operations[goal.operation or ""]
+    read = {each.path for each in goal.condition.references if each.root == "input"}
+    flawed = broken(operation.request, goal.base or {}, driver.random)
+    fitting = (each for each in flawed if parse_path(each.path) in read)
+    for each in islice(fitting, MOST_INVALID) if read else ():
+        if stage.binding.breach(operation, each.inputs):
+            flaw = Flaw(each.rule, each.phrase, parse_path(each.path))
+            await driver.dialogue.say(Intent(operation, each.inputs, goal.transition, flaw))
 
 
 def _bystanders(

@@ -13,7 +13,7 @@ from certification.engine.stage import Stage
 from certification.engine.strategies import probes
 from certification.engine.strategies.routes import REPLANS, required_manner, route_for
 
-# Routes to one illegal call, the better first. The answers may not bring that one about.
+# Routes to one illegal call, the better first.
 Way = list[Route]
 
 
@@ -68,12 +68,7 @@ def _ways(
 
 async def _sweep(planner: Planner, ways: list[Way], errand: Errand) -> None:
     for way in ways:
-        for route in way:
-            with suppress(Over):
-                driver, goal = await errand.reach(
-                    planner, route, REPLANS if route is way[-1] else 2
-                )
-                if await driver.make(planner, goal):
-                    with suppress(Over):
-                        await probes.check_unchanged(driver, planner, goal.operation or "")
-                    break
+        with suppress(Over):
+            driver, goal = await errand.reach_any(planner, way, REPLANS)
+            if await driver.make(planner, goal):
+                await probes.check_unchanged(driver, planner, goal.operation or "")

@@ -148,7 +148,9 @@ async def lean_on_hidden(driver: Driver, planner: Planner, variables: Collection
     for name in sorted(sorted(set(variables) - shown), key=lambda _: driver.random.random())[:2]:
         users = [edge for edge in edges if name in edge.transition.pre.variables]
         driver.random.shuffle(users)
-        for edge in sorted(users, key=lambda each: each.transition.fault is not None)[:1]:
+        for edge in sorted(users, key=lambda e: (bool(e.transition.fault), e.target == e.source))[
+            :1
+        ]:
             await rely_on(driver, planner, edge, name)
 
 

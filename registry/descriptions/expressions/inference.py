@@ -14,6 +14,7 @@ from registry.descriptions.shapes import Anything, Flag, Many, Number, Shape, Te
 ONE = Decimal(1)
 FINEST_STEP = Decimal("0.01")  # for a number that may have any number of decimals
 UNKNOWN = Anything()
+NO_ITEM = Anything()  # of a list that has only been seen empty
 
 
 class Inference:
@@ -79,22 +80,25 @@ def _of_value(value: Value) -> Shape | None:
 
 
 def _list_of(items: Iterable[Shape | None]) -> Many:
-    return Many(item=_merged(items) or UNKNOWN)
+    return Many(item=_merged(items) or NO_ITEM)
 
 
 def _of_application(node: Apply, shapes: list[Shape | None]) -> Shape | None:
     items = [each.item if isinstance(each, Many) else each for each in shapes]
+    items = [each for each in items if each is not NO_ITEM]
     match node.name:
         case "if":
             return _merged(shapes[1:])
         case "list":
             return _list_of(shapes)
         case "+" if any(isinstance(each, Many) for each in shapes):
-            return _list_of(each for each in items if each is not UNKNOWN)
+            return _list_of(items)
         case "+" | "-" if isinstance(shapes[0], Temporal):
             return shapes[0] if isinstance(shapes[1], Number) else Number(fraction_digits=0)
         case "+" if any(isinstance(each, Text) for each in shapes):
             return Text()
+        case "sum" if not any(items):
+            return Number(multiple_of=Decimal(0))
         case "+" | "-" | "min" | "max" | "abs" | "sum" | "mod":
             return _merged(items)
         case "*" if all(isinstance(each, Number) for each in shapes):
@@ -122,6 +126,6 @@ def _merged(shapes: Iterable[Shape | None]) -> Shape | None:
         return Text(enumeration=None if None in lists else listed)
     if all(isinstance(each, Many) for each in known):
         items = (each.item for each in known if isinstance(each, Many))
-        return _list_of(item for item in items if item is not UNKNOWN)
+        return _list_of(item for item in items if item is not NO_ITEM)
     kinds = {each.kind if isinstance(each, Temporal) else None for each in known}
     return known[0] if len(kinds) == 1 and None not in kinds else UNKNOWN

@@ -216,7 +216,8 @@ class Terms:
             terms = [self.constant(each) for each in shape.enumeration or (True, False)]
             return [z3.Or(*(z3.And(number == t.number, size == t.size) for t in terms))]
         if isinstance(shape, Text):
-            return _between(size, shape.min_length, shape.max_length) if not shape.format else []
+            counts_bytes = shape.format.endswith("Binary")
+            return [] if counts_bytes else _between(size, shape.min_length, shape.max_length)
         if isinstance(shape, Many):
             limits = _between(size, shape.min_items, shape.max_items)
             if isinstance(item := shape.item, Number):

@@ -4,7 +4,16 @@ from itertools import count
 
 import pytest
 
-from tests.certification.engine.toys import Raw, Tank, Toy, musts, report_of, require, status_of
+from tests.certification.engine.toys import (
+    Raw,
+    Tank,
+    Toy,
+    envelope,
+    musts,
+    report_of,
+    require,
+    status_of,
+)
 from tests.support.servers import Drop, Hang, closed_port, dropping, endless, hanging, serve
 
 
@@ -159,3 +168,11 @@ def test_an_opening_call_with_no_token_field_starts_another_conversation():
 
     report = Login().audition()
     assert (report.verdict, report.findings) == ("passed", [])
+
+
+def test_one_canned_answer_that_happens_to_be_valid_earns_no_pass():
+    canned = envelope("<t:scaleResponse><t:y>1</t:y></t:scaleResponse>")
+    with serve(lambda _: (200, "text/xml", canned)) as url:
+        report = report_of(Doubler().specification({"toy.wsdl": Doubler().wsdl()}), url)
+    assert report.verdict == "inconclusive"
+    assert report.summary.startswith("The endpoint answered every call with the same bytes")

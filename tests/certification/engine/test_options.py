@@ -103,3 +103,13 @@ def test_events_begin_with_progress_tell_each_finding_and_end_with_the_report():
     told = {each.finding.key: each.finding for each in between if isinstance(each, Found)}
     assert list(map(asdict, told.values())) == list(map(asdict, last.report.findings))
     assert "0/edge/0" in between[-1].marks
+
+
+def test_a_parameter_reaches_the_service_and_stays_out_of_the_report():
+    tank = Tank()
+    files = tank.files() | {"audition.yaml": "inputs: {open: {label: =params.label}}"}
+    tank.capacity = 31
+    report = tank.audition(files, params={"label": "Hunter2Secret"}, max_calls=300)
+    assert ("open", {"token": None, "label": "Hunter2Secret"}) in tank.log
+    assert "Hunter2Secret" not in repr(report)
+    assert "label: =params.label" in report.findings[0].suite
