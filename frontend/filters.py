@@ -65,6 +65,12 @@ def technology(kind: Any) -> str:
     return KINDS.get(kind, str(kind).upper())
 
 
+@register.filter
+def percent(score: dict[str, int]) -> int:
+    """Rounded down, so that 100 means all."""
+    return score["caught"] * 100 // max(score["of"], 1)
+
+
 @register.simple_tag
 def diagram(depiction: Any, number: Any, statuses: Any) -> str:
     return embedded(depiction, number or 1, statuses or {})

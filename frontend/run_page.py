@@ -1,16 +1,28 @@
 """The parts of a run's page, rendered alike for the first load and for the socket."""
 
+from contextlib import suppress
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.template.loader import render_to_string
 
 from certification.certificates.models import Certificate
-from certification.runs.coverage import tally
-from certification.runs.models import Run, State
+from certification.runs.coverage import statuses, tally
+from certification.runs.models import Finding, Run, State
+from certification.runs.replays import hindrance, outcome
 from certification.runs.supplies import setbacks
 from frontend.forms.values import ValuesForm
+from registry.specifications.derived import depiction_of, kept_depiction
 
 MOST_GAPS = 50
+MOST_DIAGRAMS = 4
+
+
+def draw_protocols(run: Run) -> None:
+    """Done as the page loads, so that its socket never waits for a sandbox."""
+    for number in _drawn(run):
+        with suppress(ValidationError):
+            depiction_of(run.specification, number)
 
 
 class RunPage:
@@ -22,17 +34,18 @@ class RunPage:
     def changes(self, run: Run) -> dict[str, Any]:
         """HTML by element id for what is new to the reader, and the order of all findings."""
         revisions = {
-            f"finding-{row}": (row, revision)
+            f"finding-{row}": (row, (revision, run.state))
             for row, revision in run.findings.values_list("id", "revision")
         }
         new = [row for name, (row, number) in revisions.items() if self._is_new(name, number)]
         findings = {
-            f"finding-{finding.id}": render_to_string("runs/finding.html", {"finding": finding})
-            for finding in run.findings.filter(id__in=new)
+            f"finding-{each.id}": _finding(each) for each in run.findings.filter(id__in=new)
         }
         parts = {}
         if self._is_new("status", (run.state, run.progress, len(revisions))):
             parts["status"] = _status(run, len(revisions))
+        if self._is_new("diagrams", version := f"{run.state} {len(run.progress.get('marks', ()))}"):
+            parts["diagrams"] = _diagrams(run, version)
         if self._is_new("outcome", run.state):
             parts["outcome"] = _outcome(run)
         return {
@@ -48,13 +61,31 @@ class RunPage:
         return given != version
 
 
+def _drawn(run: Run) -> range:
+    protocols = () if run.replayed_id else run.specification.summary["protocols"]
+    return range(1, min(len(protocols), MOST_DIAGRAMS) + 1)
+
+
+def _diagrams(run: Run, version: str) -> str:
+    kept = ((number, kept_depiction(run.specification, number)) for number in _drawn(run))
+    painted = statuses(run)
+    shown = [each for each in kept if each[1] and (painted or not run.verdict)]
+    context = {"run": run, "depictions": shown, "statuses": painted, "version": version}
+    return render_to_string("runs/diagrams.html", context)
+
+
+def _finding(finding: Finding) -> str:
+    context = {"finding": finding, "hindrance": hindrance(finding.run.replayed or finding)}
+    return render_to_string("runs/finding.html", context)
+
+
 def _status(run: Run, findings: int) -> str:
     finished = run.state == State.FINISHED
     certificate = Certificate.objects.filter(run=run).first() if finished else None
     advice = run.findings.filter(level="should").count()
     counts = {"findings": findings - advice, "advice": advice}
     context = {"run": run, "certificate": certificate, "setbacks": setbacks(run), **counts}
-    return render_to_string("runs/status.html", context)
+    return render_to_string("runs/status.html", context | {"outcome": outcome(run)})
 
 
 def _outcome(run: Run) -> str:
@@ -64,6 +95,6 @@ def _outcome(run: Run) -> str:
         gaps = {status: items.filter(status=status) for status in ("missed", "infeasible")}
         context["form"] = form = ValuesForm(run)
         context["doubts"] = [each for each in run.doubts if each not in form.setbacks]
-        context["tally"] = tally(run)
+        context["tally"] = [] if run.replayed_id else tally(run)
         context["gaps"] = [(name, rows.count(), rows[:MOST_GAPS]) for name, rows in gaps.items()]
     return render_to_string("runs/outcome.html", context)

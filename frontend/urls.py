@@ -1,7 +1,8 @@
 from allauth.account import views as allauth
-from django.urls import path
+from django.urls import path, re_path
 
-from frontend.views import account, public, revisions, runs, services, specifications
+from frontend.views import account, mocks, public, revisions, runs, services, specifications
+from registry.services.addresses import MOCK_PATH
 
 SPECIFICATION = "services/<uuid:service_id>/specification/"
 PROTOCOL = f"{SPECIFICATION}protocols/<int:number>/"
@@ -33,6 +34,12 @@ urlpatterns = [
     path(f"{PROTOCOL}labels/", revisions.binding, name="binding"),
     path(f"{SPECIFICATION}suites/", specifications.suites, name="suites"),
     path(f"{SPECIFICATION}<part>/<int:number>.<form>", specifications.export, name="export"),
+    path(f"{SPECIFICATION}mock/", mocks.address, name="mock_address"),
+    path(f"{SPECIFICATION}strength/", mocks.strength, name="strength"),
+    re_path(f"^{MOCK_PATH}$", mocks.serve, name="mock"),
+    re_path(f"^{MOCK_PATH}/", mocks.serve),
+    path("runs/<uuid:run_id>/findings/<int:number>/replay/", runs.replay, name="replay"),
+    path("runs/<uuid:run_id>/findings/<int:number>.<form>", runs.finding_file, name="finding_file"),
     path("runs/<uuid:run_id>/", runs.detail, name="run"),
     path("runs/<uuid:run_id>/coverage/", runs.coverage, name="coverage"),
     path("runs/<uuid:run_id>/values/", runs.values, name="values"),

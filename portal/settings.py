@@ -29,6 +29,7 @@ RUN_SECONDS = float(environ.get("AUDITION_RUN_SECONDS", 1800))
 SANDBOX_PRELOAD = [
     "certification.runs.job",
     "certification.outlines.job",
+    "certification.mocks.job",
     "registry.specifications.drafting",
     "registry.descriptions.drawings.selection",
 ]
@@ -53,6 +54,7 @@ INSTALLED_APPS = [
     "registry.services",
     "certification.runs",
     "certification.certificates",
+    "certification.mocks",
     "frontend",
     "allauth",
     "allauth.account",
@@ -134,6 +136,7 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {
         "certification.runs.tasks.sweep": 3,
+        "certification.mocks.tasks.sweep": 3,
         "certification.certificates.tasks.expire": 60,
         "registry.specifications.tasks.discard_kept_files": 3600,
     }.items()

@@ -61,7 +61,8 @@ def _audition(run: Run) -> None:
     )
     supplies = Supplies(run.service.inputs, run.service.credentials, portal_policy())
     files, seconds = run.specification.contents(), settings.RUN_SECONDS + GRACE_SECONDS
-    with closing(stream(perform, files, options, supplies, seconds=seconds)) as messages:
+    case = run.replayed.suite if run.replayed else ""
+    with closing(stream(perform, files, options, supplies, case, seconds=seconds)) as messages:
         report = _follow(run, messages)
     if report:
         finish(run, report)

@@ -10,6 +10,9 @@ from portal.accounts.models import Entity
 from registry.services.models import Service
 from registry.specifications.models import Specification
 
+AUDITION = models.Q(replayed__isnull=True)
+OPEN = ~models.Q(state="finished")
+
 
 class State(models.TextChoices):
     QUEUED = "queued"
@@ -29,7 +32,10 @@ def new_seed() -> int:
 
 
 class Run(Entity):
+    """An audition, or the replay of a finding. Each service, and each finding, numbers its own."""
+
     service = models.ForeignKey(Service, models.PROTECT, related_name="runs")
+    replayed = models.ForeignKey("Finding", models.PROTECT, null=True, related_name="replays")
     number = models.PositiveIntegerField()
     specification = models.ForeignKey(Specification, models.PROTECT, related_name="runs")
     release = models.CharField(max_length=50)
@@ -60,10 +66,13 @@ class Run(Entity):
         ordering = ["-created_at", "id"]
         indexes = [models.Index(fields=["state", "due_at"])]
         constraints = [
-            models.UniqueConstraint(fields=["service", "number"], name="run_numbers_differ"),
             models.UniqueConstraint(
-                fields=["service"], condition=~models.Q(state="finished"), name="one_open_run"
+                fields=["service", "number"], condition=AUDITION, name="run_numbers_differ"
             ),
+            models.UniqueConstraint(
+                fields=["service"], condition=AUDITION & OPEN, name="one_open_run"
+            ),
+            models.UniqueConstraint(fields=["replayed"], condition=OPEN, name="one_open_replay"),
             # Two runs on one endpoint would disturb each other, and blame the service.
             models.UniqueConstraint(
                 fields=["endpoint"], condition=models.Q(state="running"), name="one_run_at_a_time"
@@ -71,7 +80,7 @@ class Run(Entity):
         ]
 
     def __str__(self) -> str:
-        return f"Run {self.number}"
+        return f"{'Replay' if self.replayed_id else 'Run'} {self.number}"
 
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.id])
@@ -90,6 +99,8 @@ class Finding(models.Model):
     operation = models.TextField(blank=True)
     requirement = models.TextField(blank=True)
     steps = models.JSONField()
+    suite = models.TextField(blank=True)  # a native suite with the one case that shows it
+    curl = models.TextField(blank=True)
 
     class Meta:
         ordering = ["level", "number"]

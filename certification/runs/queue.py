@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from certification.runs.models import Run, State
+from certification.runs.models import AUDITION, OPEN, Finding, Run, State
 from portal.accounts.models import Viewer
 from portal.accounts.organisations import organisations_of
 from registry.services.models import Service
@@ -22,15 +22,17 @@ def runs_visible_to(viewer: Viewer) -> QuerySet[Run]:
     return runs.select_related("service")
 
 
-def open_run(service: Service) -> Run | None:
-    return service.runs.exclude(state=State.FINISHED).first()
+def auditions_of(service: Service) -> QuerySet[Run]:
+    return service.runs.filter(AUDITION)
 
 
-def enqueue(service: Service) -> None:
-    """Does nothing while the service has an open run. The caller holds the service's lock."""
-    if not open_run(service):
+def enqueue(service: Service, replayed: Finding | None = None) -> Run:
+    """Gives the like run that is still open, if any. The caller holds the service's lock."""
+    alike = service.runs.filter(replayed=replayed)
+    if not (run := alike.filter(OPEN).first()):
         run = service.runs.create(
-            number=service.runs.count() + 1,
+            replayed=replayed,
+            number=alike.count() + 1,
             specification_id=service.specification_id,
             release=service.release,
             endpoint=service.endpoint,
@@ -38,6 +40,7 @@ def enqueue(service: Service) -> None:
             binding=service.binding,
         )
         ring(run.id)
+    return run
 
 
 def ring(run_id: UUID) -> None:

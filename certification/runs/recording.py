@@ -12,11 +12,12 @@ from certification.runs.queue import ring
 from portal.sandbox.plain import Plain
 from registry.services.listing import locked
 
-# Sent with `run` and `report`, inside the transaction that stores the verdict.
+# Sent for an audition, with `run` and `report`, inside the transaction that stores the verdict.
 finished = Signal()
 
 REPORTED = ("verdict", "summary", "basis", "calls", "seconds")
 REPORTED_LISTS = ("strategies", "doubts", "notes", "timings")
+FOUND = ("level", "message", "operation", "requirement", "steps", "suite", "curl")
 
 
 @transaction.atomic
@@ -47,7 +48,8 @@ def finish(run: Run, report: Plain) -> None:
         CoverageItem(run=run, number=number, **item)
         for number, item in enumerate(report.get("coverage", []), 1)
     )
-    finished.send(Run, run=service.runs.get(id=run.id), report=report)
+    if not run.replayed_id:
+        finished.send(Run, run=service.runs.get(id=run.id), report=report)
     announce(run.id)
     if waiting := Run.objects.filter(state=State.QUEUED, endpoint=run.endpoint).last():
         ring(waiting.id)
@@ -59,9 +61,7 @@ def abandon(run: Run, verdict: Verdict, summary: str) -> None:
 
 
 def _store_finding(run: Run, finding: Plain) -> None:
-    fields = {
-        key: finding[key] for key in ("level", "message", "operation", "requirement", "steps")
-    }
+    fields = {key: finding[key] for key in FOUND}
     known = run.findings.filter(key=finding["key"]).first()
     if known is None:
         number = (run.findings.aggregate(last=Max("number"))["last"] or 0) + 1

@@ -49,6 +49,8 @@ def supply_values(service: Service, given: Mapping[str, str]) -> None:
 
 def setbacks(run: Run) -> list[Plain]:
     """The doubts about operations that never succeeded and that working values might settle."""
+    if run.replayed_id:
+        return []
     succeeded = {each["operation"] for each in run.timings if each["successes"]}
     found = {
         doubt["operation"]: doubt

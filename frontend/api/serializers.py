@@ -7,6 +7,7 @@ from rest_framework import serializers
 
 from certification.certificates.models import Certificate
 from certification.runs.models import CoverageItem, Finding, Run
+from certification.runs.replays import outcome
 from certification.runs.supplies import setbacks, verify_credentials
 from portal.accounts.models import Organisation
 from registry.services.addresses import portal_policy
@@ -127,15 +128,23 @@ class ProofSerializer(serializers.Serializer[Any]):
 class RunSerializer(serializers.ModelSerializer[Run]):
     certificate = serializers.UUIDField(source="certificate.id", read_only=True, allow_null=True)
     needs_values = serializers.SerializerMethodField(help_text="Operations that never succeeded.")
+    replay = serializers.SerializerMethodField(
+        help_text="For a replay: the `run` and `finding`, and what became of the `fault`."
+    )
 
     class Meta:
         model = Run
         fields = [
             *("id", "service", "number", "release", "endpoint", "side_effects", "seed", "state"),
             *("progress", "verdict", "summary", "basis", "calls", "seconds", "strategies"),
-            *("binding", "doubts", "needs_values", "notes", "timings", "certificate"),
+            *("binding", "doubts", "needs_values", "notes", "timings", "certificate", "replay"),
             *("created_at", "started_at", "finished_at"),
         ]
+
+    def get_replay(self, run: Run) -> dict[str, Any] | None:
+        if not (finding := run.replayed):
+            return None
+        return {"run": finding.run_id, "finding": finding.number, "fault": outcome(run)}
 
     def get_needs_values(self, run: Run) -> list[str]:
         return [each["operation"] for each in setbacks(run)]
@@ -146,7 +155,10 @@ class FindingSerializer(serializers.ModelSerializer[Finding]):
 
     class Meta:
         model = Finding
-        fields = ["number", "check", "level", "message", "operation", "requirement", "steps"]
+        fields = [
+            *("number", "check", "level", "message", "operation", "requirement", "steps"),
+            *("suite", "curl"),
+        ]
 
 
 class CoverageSerializer(serializers.ModelSerializer[CoverageItem]):

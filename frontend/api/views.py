@@ -16,12 +16,14 @@ from rest_framework.response import Response
 from certification.certificates.issuing import evidence_of
 from certification.certificates.models import Certificate
 from certification.runs.models import Run
-from certification.runs.queue import runs_visible_to
+from certification.runs.queue import auditions_of, runs_visible_to
+from certification.runs.replays import request_replay
 from frontend.api import serializers
+from frontend.api.mocks import MockRoutes
 from frontend.api.protocols import ProtocolRoutes
 from frontend.api.resource import Resource
 from frontend.api.specifications import SpecificationRoutes
-from frontend.views.common import with_certificates
+from frontend.views.common import finding_of, with_certificates
 from portal.accounts.models import User
 from registry.services import control, listing, submission
 from registry.services.models import Service
@@ -35,7 +37,7 @@ SIGNED_IN = [IsAuthenticated]
         parameters=[OpenApiParameter("q"), OpenApiParameter("mine", bool)],
     )
 )
-class Services(SpecificationRoutes, ProtocolRoutes):
+class Services(SpecificationRoutes, ProtocolRoutes, MockRoutes):
     serializer_class = serializers.ServiceSerializer
 
     def get_queryset(self) -> QuerySet[Service]:
@@ -80,8 +82,8 @@ class Services(SpecificationRoutes, ProtocolRoutes):
     @extend_schema(responses=serializers.RunSerializer(many=True))
     @action(detail=True, permission_classes=SIGNED_IN)
     def runs(self, request: Request, pk: str) -> Response:
-        """The service's runs, newest first."""
-        runs = self.get_object().runs.select_related("certificate")
+        """The service's auditions, newest first."""
+        runs = auditions_of(self.get_object()).select_related("certificate")
         return self.paged(runs, serializers.RunSerializer)
 
     @extend_schema(request=None, responses={202: serializers.RunSerializer})
@@ -106,6 +108,13 @@ class Runs(Resource):
     def findings(self, request: Request, pk: str) -> Response:
         """Each way in which the service was wrong, with its steps and exchanges."""
         return self.paged(self.get_object().findings.all(), serializers.FindingSerializer)
+
+    @extend_schema(request=None, responses={202: serializers.RunSerializer})
+    @action(detail=True, methods=["post"], url_path="findings/<int:number>/replays")
+    def replay(self, request: Request, pk: str, number: int) -> Response:
+        """Runs the finding's case alone, as a run that touches no certificate or listing."""
+        replay = request_replay(finding_of(self.get_object(), number))
+        return self.shown(replay, status.HTTP_202_ACCEPTED)
 
     @extend_schema(responses=serializers.CoverageSerializer(many=True))
     @action(detail=True)
@@ -136,5 +145,5 @@ def _validated(request: Request, service: Service | None) -> dict[str, Any]:
 
 
 def _latest_run(service: Service) -> Response:
-    run = serializers.RunSerializer(service.runs.latest("number"))
+    run = serializers.RunSerializer(auditions_of(service).latest("number"))
     return Response(run.data, status.HTTP_202_ACCEPTED)

@@ -14,6 +14,8 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.text import slugify
 
 from certification.certificates.models import Certificate, Standing
+from certification.runs.models import Finding, Run
+from certification.runs.queue import auditions_of
 from portal.accounts.models import User, Viewer
 from portal.sandbox.plain import Plain
 from registry.services.listing import owned_by
@@ -86,6 +88,18 @@ def exported(viewer: Viewer, service: Service, part: str, number: int, form: str
     return download(export_of(service.specification, part, number, form), f"{stem}.{suffix}")
 
 
+def reproducer(run: Run, number: int, form: str) -> FileResponse:
+    """A finding as a `suite` or as `curl` commands."""
+    suffix = {"suite": "suite.yaml", "curl": "sh"}.get(form)
+    if not (suffix and (text := getattr(finding_of(run, number), form))):
+        raise Http404
+    return download(text, f"finding-{number}.{suffix}")
+
+
+def finding_of(run: Run, number: int) -> Finding:
+    return get_object_or_404(run.findings, number=number)
+
+
 def download(text: str, name: str) -> FileResponse:
     """Users wrote the text, so it has a type that no browser shows or runs."""
     content, kind = io.BytesIO(text.encode()), "application/octet-stream"
@@ -103,7 +117,7 @@ def start(request: HttpRequest, service: Service, rule: Callable[[Service], None
     except ValidationError as error:
         messages.error(request, " ".join(error.messages))
         return redirect(service)
-    return redirect(service.runs.latest("number"))
+    return redirect(auditions_of(service).latest("number"))
 
 
 def with_certificates(services: QuerySet[Service]) -> QuerySet[Service]:

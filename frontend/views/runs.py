@@ -2,17 +2,20 @@
 
 from uuid import UUID
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.core.exceptions import ValidationError
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from certification.runs.coverage import tally
 from certification.runs.queue import runs_visible_to
+from certification.runs.replays import request_replay
 from frontend.forms.values import ValuesForm
-from frontend.run_page import RunPage
-from frontend.views.common import SignedInRequest, page_of, start
+from frontend.run_page import RunPage, draw_protocols
+from frontend.views.common import SignedInRequest, finding_of, page_of, reproducer, start
 from registry.services.submission import request_audition
 
 COVERAGE_PAGE_SIZE = 50
@@ -23,7 +26,25 @@ COVERAGE_PAGE_SIZE = 50
 @login_required
 def detail(request: SignedInRequest, run_id: UUID) -> HttpResponse:
     run = get_object_or_404(runs_visible_to(request.user), id=run_id)
+    draw_protocols(run)
     return render(request, "runs/run.html", {"run": run, **RunPage().changes(run)})
+
+
+@require_safe
+@login_required
+def finding_file(request: SignedInRequest, run_id: UUID, number: int, form: str) -> FileResponse:
+    return reproducer(get_object_or_404(runs_visible_to(request.user), id=run_id), number, form)
+
+
+@require_POST
+@login_required
+def replay(request: SignedInRequest, run_id: UUID, number: int) -> HttpResponse:
+    run = get_object_or_404(runs_visible_to(request.user), id=run_id)
+    try:
+        return redirect(request_replay(finding_of(run, number)))
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+        return redirect(run)
 
 
 @require_safe

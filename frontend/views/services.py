@@ -13,7 +13,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from certification.certificates.standing import valid_certificate
-from certification.runs.models import Run
+from certification.runs.models import AUDITION, Run
+from certification.runs.queue import auditions_of
 from frontend.forms.credentials import KINDS
 from frontend.forms.service import ServiceForm
 from frontend.views.common import SignedInRequest, owned, page_of, start
@@ -24,7 +25,9 @@ from registry.services.models import Service
 @require_safe
 @login_required
 def dashboard(request: SignedInRequest) -> HttpResponse:
-    latest = Prefetch("runs", Run.objects.defer("doubts", "timings")[:1], "latest_runs")
+    latest = Prefetch(
+        "runs", Run.objects.filter(AUDITION).defer("doubts", "timings")[:1], "latest_runs"
+    )
     services = listing.owned_by(request.user).order_by("-created_at").prefetch_related(latest)
     return render(request, "services/dashboard.html", {"page": page_of(request, services)})
 
@@ -36,7 +39,7 @@ def detail(request: HttpRequest, service_id: UUID) -> HttpResponse:
     context: dict[str, object] = {"service": service, "certificate": valid_certificate(service)}
     if listing.owned_by(request.user).filter(id=service_id).exists():
         obstacle = control.obstacle(service)
-        runs = page_of(request, service.runs.defer("doubts", "timings"), 10)
+        runs = page_of(request, auditions_of(service).defer("doubts", "timings"), 10)
         context |= {"owned": True, "obstacle": obstacle, "page": runs}
         context["credentials"] = [KINDS[name].label for name in service.credentials]
         if isinstance(obstacle, control.Unproved):

@@ -7,10 +7,11 @@ import socket
 import subprocess
 import sys
 from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
 from multiprocessing.connection import Connection, Pipe
 from threading import Lock
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from django.conf import settings
 
@@ -69,16 +70,54 @@ def stream(
     job: Callable[..., Iterator[Item]], *arguments: Any, seconds: float, memory: int = MEMORY_BYTES
 ) -> Generator[Item | None, None, None]:
     """Yields what `job` yields, and None at each quiet tick. Closing this kills the child."""
+    with _child(job, arguments, seconds, memory) as pipe, _watched():
+        yield from _items(pipe, seconds)
+
+
+class Resident:
+    """A child that keeps its state between questions. `job` gives the function that answers."""
+
+    def __init__(self, job: Callable[..., Any], *arguments: Any, seconds: float, memory: int):
+        self._child = _child(job, arguments, seconds, memory)
+
+    def __enter__(self) -> Self:
+        self._pipe = self._child.__enter__()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._child.__exit__(None, None, None)
+
+    def ask(self, *question: Any, seconds: float, tick: Callable[[], object]) -> Any:
+        """Calls `tick` while it waits. After `Aborted`, the child is of no more use."""
+        with _watched():
+            self._pipe.send(question)
+            for item in _items(self._pipe, seconds):
+                if item is not None:
+                    return item
+                tick()
+        raise Aborted("ended without an answer")
+
+
+@contextmanager
+def _child(
+    job: Callable[..., Any], arguments: tuple[Any, ...], seconds: float, memory: int
+) -> Iterator["Connection[Any, Any]"]:
     ours, theirs = Pipe()
     their_leash, leash = Pipe()
     with ours, leash:
-        try:
+        with _watched():
             with theirs, their_leash:
                 socket.send_fds(_server.control(), [b"!"], [theirs.fileno(), their_leash.fileno()])
             ours.send((job, arguments, seconds, memory))
-            yield from _items(ours, seconds)
-        except (EOFError, OSError) as error:
-            raise Aborted("was cut off when its process ended") from error
+        yield ours
+
+
+@contextmanager
+def _watched() -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, OSError) as error:
+        raise Aborted("was cut off when its process ended") from error
 
 
 def _items(pipe: "Connection[Any, Any]", seconds: float) -> Iterator[Any]:

@@ -13,6 +13,7 @@ import sys
 import traceback
 from contextlib import suppress
 from importlib import import_module
+from itertools import starmap
 from multiprocessing.connection import Connection
 from typing import NoReturn
 
@@ -55,7 +56,9 @@ def _work(descriptor: int) -> NoReturn:
         signal.alarm(int(seconds) + 5)  # in case this server is killed before it can kill us
         with suppress(ValueError):  # a stricter limit is in force, or the system has no such limit
             resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
-        for item in job(*arguments):
+        made = job(*arguments)
+        # A resident's job gives a function, to be called with each question that comes.
+        for item in starmap(made, iter(pipe.recv, None)) if callable(made) else made:
             pipe.send(("item", item))
         pipe.send(("done", None))
     except Exception as error:

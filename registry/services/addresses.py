@@ -1,11 +1,14 @@
 """Which endpoints this portal admits."""
 
-from urllib.parse import urlsplit
+import re
+from urllib.parse import unquote, urlsplit
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
 from portal.network.policy import AddressPolicy, check_url, resolve
+
+MOCK_PATH = "mocks/audition-(?P<token>[0-9a-f]{32})"
 
 
 def portal_policy() -> AddressPolicy:
@@ -24,6 +27,8 @@ def check_endpoint(endpoint: str, what: str = "endpoint") -> list[tuple[str, int
         check_url(endpoint)
     except ValueError as error:
         raise ValidationError(str(error)) from error
+    if re.search(MOCK_PATH, unquote(endpoint)):
+        raise ValidationError(f"This {what} is a hosted mock, which cannot be certified.")
     addresses, policy = resolve(endpoint), portal_policy()
     if not addresses:
         host = urlsplit(endpoint).hostname

@@ -2,6 +2,7 @@
 
 import pytest
 
+from certification.mocks.measuring import request_measurement
 from tests.providers import auditioned, reading, submitted
 
 DRAWING = ("zones.puml", b"@startuml\n[*] --> ready\nready --> ready : zones\n@enduml\n")
@@ -28,6 +29,12 @@ PUBLIC_ONCE_LISTED = [
     "/api/v1/services/{service}/files/",
 ]
 PRIVATE = [
+    "/services/{service}/specification/mock/",
+    "/services/{service}/specification/strength/",
+    "/runs/{run}/findings/1.suite",
+    "/runs/{run}/findings/1.curl",
+    "/api/v1/services/{service}/mock/",
+    "/api/v1/services/{service}/strength/",
     "/services/{service}/specification/protocols/new/",
     "/services/{service}/specification/protocols/1/edit/",
     "/services/{service}/specification/protocols/1/labels/",
@@ -44,6 +51,12 @@ PRIVATE = [
     "/api/v1/runs/{run}/coverage/",
 ]
 ACTIONS = [
+    ("post", "/services/{service}/specification/mock/"),
+    ("post", "/services/{service}/specification/strength/"),
+    ("post", "/runs/{run}/findings/1/replay/"),
+    ("post", "/api/v1/services/{service}/mock/"),
+    ("post", "/api/v1/services/{service}/strength/"),
+    ("post", "/api/v1/runs/{run}/findings/1/replays/"),
     ("post", "/services/{service}/specification/protocols/new/"),
     ("post", "/services/{service}/specification/protocols/new/preview/"),
     ("post", "/services/{service}/specification/protocols/1/edit/"),
@@ -69,6 +82,8 @@ LISTS = ["/", "/directory/", "/services/", "/api/v1/services/?mine=true", "/api/
 def test_only_the_owner_reaches_what_is_private(owner, outsider, examples, client, listed):
     service = submitted(owner, examples.endpoint("postage"), reading("postage", DRAWING))
     run = auditioned(service) if listed else service.runs.get()
+    run.findings.create(number=1, steps=[], suite="suite: One", curl="curl")
+    request_measurement(service.specification)
     private, public = (
         (PRIVATE, PUBLIC_ONCE_LISTED) if listed else (PRIVATE + PUBLIC_ONCE_LISTED, [])
     )

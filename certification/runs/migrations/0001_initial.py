@@ -17,6 +17,31 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Finding",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("revision", models.PositiveIntegerField(default=1)),
+                ("key", models.CharField(max_length=64)),
+                ("check_name", models.TextField()),
+                ("level", models.CharField(max_length=10)),
+                ("message", models.TextField()),
+                ("operation", models.TextField(blank=True)),
+                ("requirement", models.TextField(blank=True)),
+                ("steps", models.JSONField()),
+                ("suite", models.TextField(blank=True)),
+                ("curl", models.TextField(blank=True)),
+            ],
+            options={
+                "ordering": ["level", "number"],
+            },
+        ),
+        migrations.CreateModel(
             name="Run",
             fields=[
                 (
@@ -72,6 +97,15 @@ class Migration(migrations.Migration):
                 ("notes", models.JSONField(default=list)),
                 ("timings", models.JSONField(default=list)),
                 (
+                    "replayed",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="replays",
+                        to="runs.finding",
+                    ),
+                ),
+                (
                     "service",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
@@ -92,36 +126,12 @@ class Migration(migrations.Migration):
                 "ordering": ["-created_at", "id"],
             },
         ),
-        migrations.CreateModel(
-            name="Finding",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("number", models.PositiveIntegerField()),
-                ("revision", models.PositiveIntegerField(default=1)),
-                ("key", models.CharField(max_length=64)),
-                ("check_name", models.TextField()),
-                ("level", models.CharField(max_length=10)),
-                ("message", models.TextField()),
-                ("operation", models.TextField(blank=True)),
-                ("requirement", models.TextField(blank=True)),
-                ("steps", models.JSONField()),
-                (
-                    "run",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="findings",
-                        to="runs.run",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["level", "number"],
-            },
+        migrations.AddField(
+            model_name="finding",
+            name="run",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="findings", to="runs.run"
+            ),
         ),
         migrations.CreateModel(
             name="CoverageItem",
@@ -160,15 +170,27 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="run",
             constraint=models.UniqueConstraint(
-                fields=("service", "number"), name="run_numbers_differ"
+                condition=models.Q(("replayed__isnull", True)),
+                fields=("service", "number"),
+                name="run_numbers_differ",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="run",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(
+                    ("replayed__isnull", True), models.Q(("state", "finished"), _negated=True)
+                ),
+                fields=("service",),
+                name="one_open_run",
             ),
         ),
         migrations.AddConstraint(
             model_name="run",
             constraint=models.UniqueConstraint(
                 condition=models.Q(("state", "finished"), _negated=True),
-                fields=("service",),
-                name="one_open_run",
+                fields=("replayed",),
+                name="one_open_replay",
             ),
         ),
         migrations.AddConstraint(

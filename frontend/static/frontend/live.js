@@ -20,7 +20,9 @@ function show(id, html) {
   if (fresh.dataset.version && fresh.dataset.version === shown.dataset.version) return;
   const opened = [...shown.querySelectorAll("details[open]")].map((each) => each.dataset.key);
   const focused = shown.contains(document.activeElement) && document.activeElement.closest("details");
+  const scrolled = [...shown.querySelectorAll(".diagram")].map((each) => [each.scrollLeft, each.scrollTop]);
   shown.replaceWith(fresh);
+  scrolled.forEach((place, index) => fresh.querySelectorAll(".diagram")[index]?.scrollTo(...place));
   for (const details of fresh.querySelectorAll("details[data-key]")) {
     details.open = opened.includes(details.dataset.key);
     if (focused?.dataset?.key === details.dataset.key) details.firstElementChild.focus();

@@ -1,0 +1,54 @@
+"""The routes of a service that concern its specification's mock and strength."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.exceptions import NotFound
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from certification.mocks import hosting, measuring
+from certification.mocks.models import Measurement
+from frontend.api.resource import Resource
+
+
+class MockSerializer(serializers.Serializer[Any]):
+    address = serializers.CharField(help_text="Whoever has it can call the mock.")
+
+
+class MeasurementSerializer(serializers.ModelSerializer[Measurement]):
+    class Meta:
+        model = Measurement
+        fields = ["state", "progress", "result", "failure", "created_at"]
+
+
+class MockRoutes(Resource):
+    @extend_schema(responses=MockSerializer)
+    @action(detail=True, permission_classes=[IsAuthenticated])
+    def mock(self, request: Request, pk: str) -> Response:
+        """Where the specification's mock answers."""
+        return Response(MockSerializer(hosting.mock_of(self.get_object().specification)).data)
+
+    @extend_schema(request=None, responses=MockSerializer)
+    @mock.mapping.post
+    def move_mock(self, request: Request, pk: str) -> Response:
+        """Gives the mock a new address and a fresh state."""
+        return Response(MockSerializer(hosting.move(self.get_object().specification)).data)
+
+    @extend_schema(responses=MeasurementSerializer)
+    @action(detail=True, permission_classes=[IsAuthenticated])
+    def strength(self, request: Request, pk: str) -> Response:
+        """The share of mutants that the specification catches, and the survivors."""
+        if not (measurement := measuring.measurement_of(self.get_object().specification)):
+            raise NotFound("This specification has not been measured. POST here to measure it.")
+        return Response(MeasurementSerializer(measurement).data)
+
+    @extend_schema(request=None, responses={202: MeasurementSerializer})
+    @strength.mapping.post
+    def measure(self, request: Request, pk: str) -> Response:
+        """Starts measuring the specification's strength, unless that is done or under way."""
+        measurement = measuring.request_measurement(self.get_object().specification)
+        return Response(MeasurementSerializer(measurement).data, 202)
