@@ -80,7 +80,7 @@ def read_parts(bundle: Bundle) -> Parts:
         suites=suites,
         drawings=drawings,
         name=manifest.name or names[0],
-        version=manifest.version or interface.version,
+        version=manifest.version or (interface.version if interface else ""),
         description=manifest.description or (interface.documentation if interface else ""),
         inputs={name: inputs for name, (_, inputs) in manifest.inputs.items()},
         warnings=[*warnings, *(Problem(Place(name), UNUSED) for name in unused)],
