@@ -82,7 +82,12 @@ class Conversation:
         if not stage.sameness.answers_vary:
             stage.sameness.note(request, response)
         stage.latency += (seconds - stage.latency) / 8
-        if answer.outcome is not Outcome.SUCCESS or answer.breach or answer.departures:
+        if (
+            answer.outcome is not Outcome.SUCCESS
+            or answer.breach
+            or answer.departures
+            or answer.unchecked
+        ):
             self._examine(turn, answer, declared)
         stage.setbacks_in_a_row = 0
         if answer.outcome is Outcome.SUCCESS and intent.flaw is None:
@@ -162,6 +167,8 @@ class Conversation:
             self.accuse(
                 Charge("graceful", message, detail, "expected an answer or a proper refusal")
             )
+        if answer.unchecked:
+            self.doubt(f"{name}'s answer could not be checked: {answer.unchecked.rstrip('.')}.")
         for rule, phrase in answer.departures:
             message = f"{name}'s answer departs from good practice: {phrase.rstrip('.')}."
             self.file(Charge("practice", message, rule, level="should", requirement=rule))
@@ -220,7 +227,8 @@ class Conversation:
         if self.stage.setbacks_in_a_row >= most:
             self.stage.halt(message, self.turns)
         # A gateway that gave up on the service may have got the call through all the same.
-        self.end() if self.turns[-1].response.status in (502, 504) else self.stumble()
+        self.is_over |= self.turns[-1].response.status in (502, 504)
+        self.stumble()
 
 
 # The checks that a case makes itself; the others hold for every answer, at their own level.

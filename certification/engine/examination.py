@@ -15,6 +15,7 @@ from certification.engine.shrinking import Shrinker
 from certification.engine.solving.composer import Manner
 from certification.engine.stage import Stage
 from certification.engine.strategies.suite import cues_of
+from certification.engine.turns import Intent
 
 ALONE = ("hang", "drop", "slow")  # our own other calls may be their cause
 RECURRENCES = {"hang": 1, "drop": 1}
@@ -78,6 +79,9 @@ async def _again(errand: Errand, suspicion: Suspicion, script: Script) -> Suspic
 async def _confirm(suspicion: Suspicion, errand: Errand) -> None:
     stage, check = errand.stage, suspicion.charge.check
     script = _script(stage, suspicion)
+    if check == "deadline" and await _needs_no_wait(errand, suspicion, script):
+        del stage.findings.unproven[suspicion.key]
+        return
     wanted = RECURRENCES.get(check, OTHER_RECURRENCES)
     for _ in range(wanted + SPARE_REPLAYS):
         wanted -= await _again(errand, suspicion, script) is not None
@@ -89,6 +93,17 @@ async def _confirm(suspicion: Suspicion, errand: Errand) -> None:
     stage.findings.prove(suspicion)
     if check == "hang":
         stage.halt("The run stopped early, since each call that hangs costs a whole time-out.")
+
+
+async def _needs_no_wait(errand: Errand, suspicion: Suspicion, script: Script) -> bool:
+    """If the same calls go wrong with no wait between them, that is the finding."""
+    await _again(errand, suspicion, [each for each in script if isinstance(each, Intent)])
+    for each in errand.purse.kept or ():
+        if len(each.turns) == len(suspicion.turns) and each.charge.needs is not Needs.RECURRENCE:
+            errand.stage.findings.suspect(each)
+            settle_refusals(errand.stage)
+            return True
+    return False
 
 
 def _dismiss(stage: Stage, suspicion: Suspicion) -> None:

@@ -18,7 +18,7 @@ class OptionError(Exception):
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """Where `rate` and `concurrency` are unset, an endpoint beyond loopback gets the remote ones."""
+    """Without `rate` and `concurrency`, an endpoint beyond loopback gets the remote ones."""
 
     endpoint: str
     policy: AddressPolicy

@@ -94,6 +94,7 @@ class Programme:
                 "pairs of values": data.paired(stage),
                 "overwritten values": consequences.overwrites(stage),
                 "calls between a value and its guard": consequences.interruptions(stage),
+                "round trips": consequences.round_trips(stage),
                 "loops": sequences.loops(stage),
                 "operations in each state": operations.in_every_state(stage),
                 "values of operations": operations.partitioned(stage),

@@ -123,7 +123,7 @@ def _near_misses(text: str, random: Random) -> Iterator[str]:
     """What a comparison that stops early or ignores case would take for this text."""
     if text:
         yield from (text[:-1], text + text[-1], text.swapcase())
-        for place in {0, len(text) - 1, random.randrange(len(text))}:
+        for place in sorted({0, len(text) - 1, *random.choices(range(len(text)), k=6)}):
             alphabet = next((each for each in ALPHABETS if text[place] in each), ALPHABETS[0])
             other = random.choice(alphabet.replace(text[place], ""))
             yield text[:place] + other + text[place + 1 :]

@@ -52,6 +52,7 @@ class Planner:
         self.usable = usable
         self.start = tracker.start(Span(0, 0))
         self._ways: dict[str, list[Move]] = {}
+        self._proofs: dict[tuple[Goal, bool], bool] = {}
         self._unreachable: set[str] = set()
 
     @cached_property
@@ -126,14 +127,17 @@ class Planner:
         return None
 
     def solve(
-        self, position: Position, goal: Goal, manner: Manner, far: bool = False
+        self, position: Position, goal: Goal, manner: Manner, extras: tuple[int, ...] = ()
     ) -> Route | None:
+        """With `extras`, tries hard for routes that many moves longer than the shortest way."""
         path = self._path(position.state, goal.state, manner, Counter())
         if path is None or self._unrolling.is_absurd(goal):
             return None
         edges = [edge for edge in self.protocol.edges if self.can_take(edge, manner.patience)]
-        depths = [len(path) + extra for extra in (MANY_EXTRA_MOVES if far else FEW_EXTRA_MOVES)]
-        if (found := self._unrolling.route(position, goal, edges, depths, far)) is None:
+        depths = [len(path) + extra for extra in extras or FEW_EXTRA_MOVES]
+        if (
+            found := self._unrolling.route(position, goal, edges, depths, hard=bool(extras))
+        ) is None:
             return None
         moves, wish = found
         return Route(moves, replace(goal, wishes=(wish, *goal.wishes)))
@@ -145,8 +149,10 @@ class Planner:
         route = self.guess(self.start, 0, goal, manner, detours) or self._by_known_way(goal, manner)
         return self._remembered(route or self.solve(self.start, goal, manner))
 
-    def distant_opening(self, goal: Goal, manner: Manner) -> Route | None:
-        return self._remembered(self.solve(self.start, goal, manner, far=True))
+    def distant_opening(
+        self, goal: Goal, manner: Manner, extras: tuple[int, ...] = MANY_EXTRA_MOVES
+    ) -> Route | None:
+        return self._remembered(self.solve(self.start, goal, manner, extras))
 
     def is_infeasible(self, goal: Goal, hard: bool = False) -> bool:
         """Whether it is proved that no conversation can meet the goal."""
@@ -154,6 +160,11 @@ class Planner:
             return True
         if self._unrolling.is_absurd(goal):
             return True
+        if (goal, hard) not in self._proofs:
+            self._proofs[goal, hard] = self._is_ruled_out(goal, hard)
+        return self._proofs[goal, hard]
+
+    def _is_ruled_out(self, goal: Goal, hard: bool) -> bool:
         if goal.state not in self._ways and self._unrolling.is_unreachable(
             self.start, Goal(goal.state), hard
         ):

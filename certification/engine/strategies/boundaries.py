@@ -16,7 +16,8 @@ from registry.descriptions.expressions.nodes import Apply, all_of
 from registry.descriptions.protocol import Edge
 
 CLOCK_PATIENCE = 60.0
-FURTHER_NEAR_MISSES = 4
+FARTHEST = 20
+FURTHER_NEAR_MISSES = 6
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ def tasks(stage: Stage, boundaries: list[Boundary], rich: bool) -> Iterator[Task
         route = None
         if stage.coverage.items[boundary.edge].status == "covered":
             route = planner.opening(goal, manner, DETOURS)
+            if route is None and manner.patience and not planner.is_infeasible(goal):
+                route = planner.distant_opening(goal, manner, extras=(FARTHEST,))
         if route:
             routes = [route]
             if rich and (richness := situations.richness(planner, goal)):
@@ -90,5 +93,4 @@ async def _try(planner: Planner, routes: list[Route], key: Hashable, errand: Err
         if answer.outcome is Outcome.SUCCESS:
             await probes.reveal(driver, planner, variables)
         else:
-            await probes.check_unchanged(driver, planner, name)
-            await probes.lean_on_hidden(driver, planner, variables)
+            await probes.check_unchanged(driver, planner, name, deeply=True)

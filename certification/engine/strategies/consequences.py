@@ -1,6 +1,6 @@
 """Data that no answer shows, such as a count of failed tries, shows only in what guards allow."""
 
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -20,7 +20,14 @@ from certification.engine.strategies.routes import (
 from certification.engine.strategies.transitions import take
 from certification.engine.turns import Flaw, Intent
 from certification.engine.values.invalid import broken
-from registry.descriptions.expressions.nodes import Constant, Node, Reference, all_of, apply
+from registry.descriptions.expressions.nodes import (
+    Constant,
+    Node,
+    Reference,
+    all_of,
+    apply,
+    conjuncts,
+)
 from registry.descriptions.paths import parse_path
 from registry.descriptions.protocol import Edge, Transition
 
@@ -52,6 +59,42 @@ def interruptions(stage: Stage) -> Iterator[Task]:
                 )
 
 
+def round_trips(stage: Stage) -> Iterator[Task]:
+    """Meets or breaks a guard on variables, leaves the state and comes back, and then calls."""
+    for planner in stage.planners:
+        protocol, proven = planner.protocol, proven_edges(stage, planner)
+        for edge in proven_transitions(stage, planner):
+            onward = protocol.reachable_from(edge.source) - {edge.source, protocol.initial}
+            ways_back = [
+                each for each in proven if each.target == edge.source and each.source in onward
+            ]
+            for goal in _by_variables(stage, planner, edge) if ways_back else ():
+                for back in ways_back[:MOST_USERS]:
+                    manner = spare_manner(stage, "trip", str(goal.condition), str(edge), str(back))
+                    if route := planner.opening(goal, manner):
+                        script = partial(_round_trip, planner, route, back)
+                        yield Task("Looking for hidden state", script, manner, calls_for(route))
+
+
+def _by_variables(stage: Stage, planner: Planner, edge: Edge) -> Iterator[Goal]:
+    """The edge's goal if variables decide it, and that goal with each such clause broken."""
+    transition = edge.transition
+    parts = conjuncts(transition.pre)
+    for part in parts if stage.malicious else ():
+        if part.roots == {"variables"}:
+            broken_alone = all_of(apply("not", part), *(each for each in parts if each is not part))
+            yield Goal(edge.source, transition.call, broken_alone, transition)
+    if transition.pre.variables:
+        yield goal_of(planner.protocol, edge)
+
+
+async def _round_trip(planner: Planner, route: Route, back: Edge, errand: Errand) -> None:
+    driver, goal = await errand.reach(planner, route)
+    met = await driver.arrive(planner, driver.guess(planner, goal_of(planner.protocol, back)), 0)
+    if met and await take(driver, planner, back, met) and await driver.make(planner, goal):
+        await probes.observe(driver, planner)
+
+
 def _overwrite_tasks(stage: Stage, planner: Planner, edge: Edge, name: str) -> Iterator[Task]:
     goal = goal_of(planner.protocol, edge)
     goal = replace(
@@ -61,7 +104,8 @@ def _overwrite_tasks(stage: Stage, planner: Planner, edge: Edge, name: str) -> I
     stage.random("users", str(edge), name).shuffle(users)
     # A transition that leaves its state shows most plainly whether its guard held.
     users.sort(key=lambda each: each.target == each.source)
-    for user in users[:MOST_USERS] or [None]:
+    chosen: Sequence[Edge | None] = users[:MOST_USERS]
+    for user in chosen or [None]:
         manner = spare_manner(stage, "overwrite", str(edge), name, str(user))
         if not planner.can_take(edge, manner.patience) or not (
             route := planner.opening(goal, manner)
@@ -114,7 +158,8 @@ async def _send_invalid(driver: Driver, goal: Goal) -> None:
     for each in islice(fitting, MOST_INVALID) if read else ():
         if stage.binding.breach(operation, each.inputs):
             flaw = Flaw(each.rule, each.phrase, parse_path(each.path))
-            await driver.dialogue.say(Intent(operation, each.inputs, goal.transition, flaw))
+            for _ in range(2):  # a count that one such call moves may not show yet
+                await driver.dialogue.say(Intent(operation, each.inputs, goal.transition, flaw))
 
 
 def _bystanders(

@@ -71,4 +71,4 @@ async def _sweep(planner: Planner, ways: list[Way], errand: Errand) -> None:
         with suppress(Over):
             driver, goal = await errand.reach_any(planner, way, REPLANS)
             if await driver.make(planner, goal):
-                await probes.check_unchanged(driver, planner, goal.operation or "")
+                await probes.check_unchanged(driver, planner, goal.operation or "", deeply=True)

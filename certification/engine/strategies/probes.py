@@ -141,17 +141,18 @@ async def rely_on(driver: Driver, planner: Planner, edge: Edge, variable: str) -
         await driver.make(planner, met)
 
 
-async def lean_on_hidden(driver: Driver, planner: Planner, variables: Collection[str]) -> None:
-    """Relies on one of these variables that no answer shows."""
+async def _lean_on_hidden(driver: Driver, planner: Planner, variables: Collection[str]) -> bool:
+    """Relies on those of these variables that only guards reveal. False if there are none."""
     edges = [each for each in planner.protocol.edges if each.transition.call]
     shown = {name for edge in edges for name in edge.transition.post.variables}
-    for name in sorted(sorted(set(variables) - shown), key=lambda _: driver.random.random())[:2]:
+    guarded = {name for edge in edges for name in edge.transition.pre.variables}
+    hidden = sorted(guarded.intersection(variables) - shown)
+    for name in driver.random.sample(hidden, min(len(hidden), 2)):
         users = [edge for edge in edges if name in edge.transition.pre.variables]
         driver.random.shuffle(users)
-        for edge in sorted(users, key=lambda e: (bool(e.transition.fault), e.target == e.source))[
-            :1
-        ]:
-            await rely_on(driver, planner, edge, name)
+        plainest = min(users, key=lambda e: (bool(e.transition.fault), e.target == e.source))
+        await rely_on(driver, planner, plainest, name)
+    return bool(hidden)
 
 
 async def tell_apart(driver: Driver, planner: Planner, suspect: str) -> bool:
@@ -192,7 +193,9 @@ async def check_arrival(driver: Driver, planner: Planner, edge: Edge) -> None:
             await tell_apart(driver, planner, suspect)
 
 
-async def check_unchanged(driver: Driver, planner: Planner, operation: str) -> None:
+async def check_unchanged(
+    driver: Driver, planner: Planner, operation: str, deeply: bool = False
+) -> None:
     """After a refusal: did the call take effect all the same?"""
     named = planner.protocol.operations.get(operation, [])
     state, variables = driver.state(planner), assigned(named)
@@ -200,6 +203,9 @@ async def check_unchanged(driver: Driver, planner: Planner, operation: str) -> N
         return  # there is no conversation yet that it could have changed
     if variables:
         await observe(driver, planner, variables)
+    # Before any call that could overwrite what the refusal may have changed.
+    if deeply and await _lean_on_hidden(driver, planner, variables):
+        return
     if targets := [each.to for each in named if each.to and each.to != state]:
         await tell_apart(driver, planner, driver.random.choice(targets))
     await _consult(driver, planner, variables - _observable(planner, state), 1)

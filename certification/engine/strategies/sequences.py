@@ -104,13 +104,18 @@ async def _enter(times: int, planner: Planner, edge: Edge, route: Route, errand:
     names = errand.random.sample(
         list(protocol.operations), min(len(protocol.operations), MOST_SWEPT)
     )
+    legal = [each for each in protocol.edges_from(edge.target) if each.transition.call in names]
+    errand.random.shuffle(legal)
+    # First the calls that move the data off its start values, or a refusal could reset it unseen.
+    setters = [each for each in legal if each.target == each.source and each.transition.set]
+    for each in setters:
+        await driver.make(planner, probes.daring(planner, each, errand.random))
     for name in names:
         if driver.state(planner) == edge.target and not protocol.edges_for(edge.target, name):
             await probes.call_illegally(driver, planner, name)
-    legal = [each for each in protocol.edges_from(edge.target) if each.transition.call in names]
-    errand.random.shuffle(legal)
+    rest = [each for each in legal if each not in setters]
     for each in sorted(
-        legal, key=lambda e: (e.target != e.source, probes.is_observer(e.transition))
+        rest, key=lambda e: (e.target != e.source, probes.is_observer(e.transition))
     ):
         await driver.make(planner, probes.daring(planner, each, errand.random))
 
