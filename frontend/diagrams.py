@@ -8,14 +8,11 @@ from lxml import etree
 from portal.sandbox.plain import Plain
 
 SIGNS = {"covered": "✓", "missed": "✗", "infeasible": "⊘"}
-WIDEST_SHRUNK = 1_100  # in points; a wider diagram scrolls, since it could not be read shrunk
 
 
 def embedded(depiction: Plain, number: int, statuses: Mapping[str, str]) -> SafeString:
     """`statuses` go by the engine's marks, which count the protocols from 0."""
     svg = etree.fromstring(depiction["diagram"], etree.XMLParser(remove_comments=True))
-    if float(svg.get("width", "0").removesuffix("pt")) > WIDEST_SHRUNK:
-        svg.set("class", f"{svg.get('class')} wide")
     for group in svg.iter("{*}g"):
         if state := group.get("data-state"):
             mark = f"{number - 1}/state/{depiction['states'][int(state)]}"

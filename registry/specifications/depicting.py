@@ -55,6 +55,7 @@ def _row(transition: Transition) -> Plain:
         "call": transition.call,
         "after": transition.after,
         "pre": "" if transition.pre is TRUE else str(transition.pre),
+        "unreadable": transition.pre.is_unreadable,
         "post": "" if transition.post is TRUE else str(transition.post),
         "set": [f"{name} := {value}" for name, value in transition.set.items()],
         "fault": transition.fault,

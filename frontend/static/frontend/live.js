@@ -12,6 +12,14 @@ function parse(html) {
   return template.content.firstElementChild;
 }
 
+// While a run goes on only the pictures change, so that each keeps its size and scroll position.
+function repaint(shown, fresh) {
+  const [pictures, painted] = [shown, fresh].map((each) => [...each.querySelectorAll("svg")]);
+  if (finished || pictures.length !== painted.length) return false;
+  pictures.forEach((picture, index) => picture.replaceWith(painted[index]));
+  return true;
+}
+
 // An unchanged part is left alone, and a changed one keeps open what the reader had opened.
 function show(id, html) {
   const fresh = parse(html);
@@ -20,9 +28,8 @@ function show(id, html) {
   if (fresh.dataset.version && fresh.dataset.version === shown.dataset.version) return;
   const opened = [...shown.querySelectorAll("details[open]")].map((each) => each.dataset.key);
   const focused = shown.contains(document.activeElement) && document.activeElement.closest("details");
-  const scrolled = [...shown.querySelectorAll(".diagram")].map((each) => [each.scrollLeft, each.scrollTop]);
+  if (id === "diagrams" && repaint(shown, fresh)) return;
   shown.replaceWith(fresh);
-  scrolled.forEach((place, index) => fresh.querySelectorAll(".diagram")[index]?.scrollTo(...place));
   for (const details of fresh.querySelectorAll("details[data-key]")) {
     details.open = opened.includes(details.dataset.key);
     if (focused?.dataset?.key === details.dataset.key) details.firstElementChild.focus();
@@ -37,9 +44,9 @@ function arrange(order) {
 }
 
 function apply({ state, verdict, parts, findings, order }) {
+  finished = state === "finished";
   for (const [id, html] of Object.entries({ ...parts, ...findings })) show(id, html);
   arrange(order);
-  finished = state === "finished";
   byId("run-again").hidden = !finished;
   const news = `${verdict || state}. Findings: ${order.length}.`;
   if (byId("announcer").textContent !== news) byId("announcer").textContent = news;
