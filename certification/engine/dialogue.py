@@ -114,7 +114,7 @@ class Dialogue(Conversation):
             if ruling.taken and has_effect(ruling.taken.transition):
                 self._last_change[planner] = self.positions[planner]
             if ruling.taken and ruling.taken.target != ruling.taken.source:
-                self.stage.is_anchored, self.stage.may_be_elsewhere = True, False
+                self.stage.shared.is_anchored, self.stage.shared.may_be_elsewhere = True, False
             self._lapsed_at = when.earliest if ruling.before.lapsed else self._lapsed_at
             if judging and planner not in self._astray:
                 self._credit(planner, ruling, turn)
@@ -175,7 +175,7 @@ class Dialogue(Conversation):
             self.note_setback()
             if not any(_carries(edge.transition, ruling, turn) for edge in ruling.legal):
                 self.end()
-        if self.stage.may_be_elsewhere and answer.outcome is Outcome.SUCCESS:
+        if self.stage.shared.may_be_elsewhere and answer.outcome is Outcome.SUCCESS:
             self.stage.halt(NOT_AT_THE_START, self.turns)
             self.end()
         if breach := self.stage.binding.breach(operation, turn.intent.inputs):
@@ -184,7 +184,9 @@ class Dialogue(Conversation):
         self._check_timing(planner, charge, call, answer)
         self.file(charge)
         if charge.needs is Needs.A_SUCCESS and not self.stage.tallies[operation.name].successes:
-            self.stage.may_be_elsewhere = not (self.stage.is_anchored or self.stage.side_by_side)
+            self.stage.shared.may_be_elsewhere = not (
+                self.stage.shared.is_anchored or self.stage.side_by_side
+            )
             self.stumble()
         if (charge.check, charge.level) != ("post", "should") or len(rulings[planner]) > 1:
             self.end()

@@ -71,6 +71,10 @@ class Findings:
     def restate(self, suspicion: Suspicion) -> None:
         self.proven[suspicion.key] = self._untold[suspicion.key] = suspicion
 
+    @property
+    def musts(self) -> list[Suspicion]:
+        return [each for each in self.proven.values() if each.charge.level == "must"]
+
     def waiting_for(self, needs: Needs) -> list[Suspicion]:
         return [each for each in self.unproven.values() if each.charge.needs is needs]
 

@@ -34,7 +34,7 @@ async def prepare_service(stage: Stage, line: Line, purse: Purse) -> list[Positi
     """Where the protocols stand for a new case; None where that is their very start."""
     if stage.side_by_side:
         return None
-    return await set_up(stage, line, purse) if stage.setup else stage.standing
+    return await set_up(stage, line, purse) if stage.setup else stage.shared.standing
 
 
 async def set_up(stage: Stage, line: Line, purse: Purse) -> list[Position] | None:
@@ -75,14 +75,18 @@ async def restore_service(driver: Driver) -> None:
     stage, dialogue = driver.stage, driver.dialogue
     if stage.side_by_side or stage.setup or not stage.planners or not dialogue.turns:
         return
-    if stage.cookies_matter and dialogue.line.has_cookies() and await _cookies_separate(driver):
+    if (
+        stage.shared.cookies_matter
+        and dialogue.line.has_cookies()
+        and await _cookies_separate(driver)
+    ):
         stage.side_by_side = True
         return
     with suppress(Over):
         if not dialogue.is_over and all([await _go_home(driver, each) for each in stage.planners]):
             await dialogue.settle()
             if all(driver.state(each) == each.protocol.initial for each in stage.planners):
-                stage.standing = list(dialogue.positions.values())
+                stage.shared.standing = list(dialogue.positions.values())
                 return
     await _repeat_unanswered(dialogue)
     stage.halt(STATE_UNKNOWN if dialogue.is_over else NO_WAY_BACK)
@@ -107,10 +111,10 @@ async def _go_home(driver: Driver, planner: Planner) -> bool:
     """Restores the variables too where calls can; otherwise the next case inherits them."""
     initial = planner.protocol.initial
     route = None
-    if planner not in driver.stage.unrestorable:
+    if planner not in driver.stage.shared.unrestorable:
         route = driver.plan(planner, Goal(initial, condition=_as_at_first(planner)))
         if route is None:
-            driver.stage.unrestorable.add(planner)
+            driver.stage.shared.unrestorable.add(planner)
     if route and await driver.arrive(planner, route, REPLANS):
         return True
     return await driver.arrive(planner, driver.plan(planner, Goal(initial)), REPLANS) is not None
@@ -162,7 +166,7 @@ async def _cookies_separate(driver: Driver) -> bool:
     except Over:
         last = second.dialogue.turns[-1].answer
         return last is not None and last.outcome is not Outcome.BARRIER
-    stage.cookies_matter = False
+    stage.shared.cookies_matter = False
     return False
 
 

@@ -31,17 +31,17 @@ class Programme:
     def __init__(self, stage: Stage) -> None:
         self.stage = stage
         strategies = stage.options.strategies
-        self._has_suites, self._generates = "suite" in strategies, strategies != ("suite",)
+        self._has_suites = "suite" in strategies
         self._cases = [case for each in stage.specification.suites for case in each.cases]
         called = dict.fromkeys(
             step.call for case in self._cases for step in case.steps if step.call
         )
-        operations.expect(stage, list(stage.operations if self._generates else called))
+        operations.expect(stage, list(stage.operations if stage.generates else called))
         if self._has_suites:
             suite.expect(stage)
-        if self._generates:
+        if stage.generates:
             transitions.expect(stage)
-        self._boundaries = boundaries.expect(stage) if self._generates else []
+        self._boundaries = boundaries.expect(stage) if stage.generates else []
         if stage.malicious:
             illegal.expect(stage)
             invalid.expect(stage)
@@ -50,7 +50,7 @@ class Programme:
     def expected_calls(self, budget: int) -> int:
         options = self.stage.options
         steps = sum(len(case.steps) for case in self._cases) * options.repeat
-        expected = max(steps * self._has_suites, budget * self._generates)
+        expected = max(steps * self._has_suites, budget * self.stage.generates)
         return min(expected, options.max_calls or expected)
 
     def required(self, attempt: int) -> Iterator[Task]:
@@ -61,7 +61,7 @@ class Programme:
             yield Task("Setting up", _set_up, required_manner(stage, attempt))
         if self._has_suites:
             yield from suite.required(stage, attempt)
-        if self._generates:
+        if stage.generates:
             yield from transitions.required(stage, attempt)
             yield from operations.required(stage, attempt)
         if stage.malicious:
@@ -82,7 +82,7 @@ class Programme:
     def targeted(self) -> Iterator[Task]:
         """The tests that are likeliest to find a fault. Waits come first, so that they overlap."""
         stage = self.stage
-        if not self._generates:
+        if not stage.generates:
             return iter(())
         streams = {
             "guard boundaries": boundaries.tasks(stage, self._boundaries, rich=True),
@@ -108,7 +108,7 @@ class Programme:
     def exploring(self) -> Iterator[Task]:
         """Never ends while there is anything to call."""
         stage = self.stage
-        if not self._generates:
+        if not stage.generates:
             return iter(())
         again = boundaries.tasks(stage, self._boundaries, rich=False)
         streams = {"pairs of transitions": sequences.pairs(stage)}

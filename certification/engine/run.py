@@ -38,8 +38,7 @@ class Run:
         stage, programme, budget = self.stage, self.programme, self.budget
         yield self._progress()
         for attempt in range(ATTEMPTS):
-            has_failed = any(each.charge.level == "must" for each in stage.findings.proven.values())
-            if attempt < ATTEMPTS_ONCE_FAILED or not has_failed:
+            if attempt < ATTEMPTS_ONCE_FAILED or not stage.findings.musts:
                 is_last = attempt == ATTEMPTS - 1
                 yield from self._phase(budget.beyond(programme.required(attempt)), alone=is_last)
         if programme.can_lose_its_place:

@@ -18,8 +18,9 @@ from certification.engine.options import (
 )
 from certification.engine.sameness import Sameness
 from certification.engine.scheduler import Job, Scheduler
+from certification.engine.sharing import SharedState, are_apart
 from certification.engine.solving.planner import Planner
-from certification.engine.tracker import Position, Tracker
+from certification.engine.tracker import Tracker
 from certification.engine.turns import Turn
 from portal.network.client import Client, Line
 from portal.network.policy import check_url, is_loopback
@@ -35,8 +36,8 @@ from registry.descriptions.wording import series
 LOOPBACK_CONCURRENCY = 8
 LEAST_SLACK = 0.05
 LONGEST_WAIT = 900
-SERIAL_WAITS = 40
-LAST_WAIT = 0.85
+SERIAL_WAITS = 40  # seconds in all that optional tests may wait where cases take turns
+LAST_WAIT = 0.85  # the share of the budget after which only tests of time itself still wait
 LONG_WAIT = 10
 
 
@@ -54,6 +55,7 @@ class Stage:
         self.halted = ""  # why no further call is made
         self.left_behind: defaultdict[str, list[str]] = defaultdict(list)  # ids by their creator
         self.usable = {name for name, each in self.operations.items() if not self.obstacle(each)}
+        self.generates = options.strategies != ("suite",)
         self.malicious = options.side_effects and "malicious" in options.strategies
         self.planners = [
             Planner(
@@ -72,13 +74,11 @@ class Stage:
         self.client: Client[Job] = Client(options.policy, options.timeout, tls=self.signer.tls)
         self.scheduler = Scheduler(self.client, options.rate or (None if local else REMOTE_RATE))
         self.lanes = options.concurrency or (LOOPBACK_CONCURRENCY if local else REMOTE_CONCURRENCY)
-        self.side_by_side = (options.concurrency or 1) > 1 or self._conversations_are_apart()
-        # When cases take turns: where the last one left the service.
-        self.standing: list[Position] | None = None
-        self.is_anchored = bool(self.setup)  # an answer has shown that it began at the start
-        self.may_be_elsewhere = False  # it has not, and a first call was refused
-        self.cookies_matter = True  # until a trial shows that they separate nothing
-        self.unrestorable: set[Planner] = set()  # protocols whose variables no calls reset
+        callable_ones = [each for name, each in self.operations.items() if name in self.usable]
+        self.side_by_side = (options.concurrency or 1) > 1 or are_apart(
+            specification.protocols, callable_ones
+        )
+        self.shared = SharedState(is_anchored=bool(self.setup))
         self.patience = min(LONGEST_WAIT, options.max_seconds or LONGEST_WAIT)
         self.wants_gentleness = False
         self.spare_lines: list[Line] = []
@@ -91,6 +91,10 @@ class Stage:
     @property
     def may_call(self) -> bool:
         return not self.halted and self.calls != self.options.max_calls
+
+    @property
+    def has_succeeded(self) -> bool:
+        return any(each.successes for each in self.tallies.values())
 
     @property
     def slack(self) -> float:
@@ -167,23 +171,6 @@ class Stage:
         for transition in transitions:
             uses[transition.call].append(transition)
         return uses
-
-    def _conversations_are_apart(self) -> bool:
-        """With no protocol or suite, nothing is asserted that another conversation could upset."""
-        specification = self.specification
-        if not (specification.protocols or specification.suites):
-            return True
-        if all(self.operations[name].safe for name in self.usable):
-            return True
-        tokens = [path for protocol in specification.protocols for path in protocol.tokens]
-        return bool(tokens) and all(
-            protocol.tokens
-            or all(
-                any(field_at(self.operations[name].request, path) for path in tokens)
-                for name in self.usable.intersection(protocol.operations)
-            )
-            for protocol in specification.protocols
-        )
 
 
 def _check(specification: Specification, options: Options) -> None:

@@ -49,9 +49,8 @@ def tell(specification: Specification, report: Report, options: Options) -> None
     musts = sum(each.level == "must" for each in findings)
     gist = count(musts, "finding") + " in " if musts else ""
     facts = f"{gist}{count(report.calls, 'call')}, {report.seconds:.1f} s, seed {report.seed}"
-    print(
-        f"{_styled(report.verdict.upper(), report.verdict)} {printable(specification.name)}: {facts}"
-    )
+    verdict = _styled(report.verdict.upper(), report.verdict)
+    print(f"{verdict} {printable(specification.name)}: {facts}")
 
 
 def _section(title: str, stories: list[str]) -> None:

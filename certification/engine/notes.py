@@ -1,0 +1,36 @@
+"""What a reader of a report should know, though it changes no verdict."""
+
+from collections.abc import Iterator
+
+from certification.engine.stage import Stage
+from registry.descriptions.wording import count, series
+
+MOST_LISTED_IDS = 50
+
+
+def notes_of(stage: Stage) -> Iterator[str]:
+    options, specification = stage.options, stage.specification
+    yield from stage.findings.notes
+    if "malicious" in options.strategies and not stage.malicious:
+        yield "No malicious call was made, since the endpoint was not declared safe to test."
+    if _is_nobody_there(stage):
+        base = stage.binding.missing_base_path
+        advice = f"The document's base path is {base}; add it." if base else "Check its address."
+        yield f"Nothing seems to be served at this endpoint. {advice}"
+    if unused := [name for name in options.params if name not in specification.params]:
+        yield f"The specification has no use for the parameter {series(unused)}."
+    if stage.halted and stage.halted not in stage.findings.doubts:
+        yield stage.halted
+    if others := [
+        name for name in specification.interface.operations if name not in stage.operations
+    ]:
+        yield f"Not offered by the binding that was tested: {series(others)}."
+    for name, identifiers in sorted(stage.left_behind.items()):
+        things, listed = count(len(identifiers), "thing"), series(identifiers, most=MOST_LISTED_IDS)
+        yield f"{name} created {things} that could not be removed: {listed}."
+
+
+def _is_nobody_there(stage: Stage) -> bool:
+    turns = [each.last_setback[-1] for each in stage.tallies.values() if each.last_setback]
+    statuses = {turn.response.status for turn in turns}
+    return bool(statuses) and statuses <= {404, 405} and not stage.has_succeeded
