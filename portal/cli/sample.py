@@ -3,18 +3,22 @@
 import argparse
 import re
 import sys
+from functools import partial
 from itertools import count as numbers
 from pathlib import Path
 
 from certification.engine.bindings.base import Binding
 from certification.engine.bindings.choice import bind
 from certification.engine.options import OptionError
+from certification.engine.solving.composer import evaluated, pinned
 from certification.engine.values.samples import samples
 from certification.engine.values.valid import NoValue
 from portal.cli.sources import bundle_of
 from portal.cli.status import Status, UsageError
+from registry.descriptions.expressions.nodes import Scope
 from registry.descriptions.interface import Operation
 from registry.descriptions.specification import read_specification
+from registry.descriptions.suite import Inputs
 from registry.descriptions.wording import count, printable
 
 NOWHERE = "http://service.example"  # WS-Addressing writes an endpoint into the message
@@ -35,7 +39,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> Status:
     if not 1 <= arguments.count <= MOST_SAMPLES:
         raise UsageError(f"--count must be from 1 to {MOST_SAMPLES:,}, not {arguments.count}.")
-    interface = read_specification(bundle_of(arguments.paths)).interface
+    specification = read_specification(bundle_of(arguments.paths))
+    interface = specification.interface
     try:
         binding = bind(interface, NOWHERE, arguments.binding)
     except OptionError as error:
@@ -43,7 +48,10 @@ def execute(arguments: argparse.Namespace) -> Status:
     wanted = binding.operations if arguments.binding else interface.operations
     folders = Folders(arguments.out)
     try:
-        written = sum(_write(binding, each, folders, arguments) for each in wanted.values())
+        written = sum(
+            _write(binding, each, specification.inputs.get(name, {}), folders, arguments)
+            for name, each in wanted.items()
+        )
     except OSError as error:
         message = f"{error.filename or arguments.out}: {error.strerror}. Choose another --out."
         raise UsageError(message) from error
@@ -79,7 +87,11 @@ def file_safe(name: str) -> str:
 
 
 def _write(
-    binding: Binding, operation: Operation, folders: Folders, arguments: argparse.Namespace
+    binding: Binding,
+    operation: Operation,
+    given: Inputs,
+    folders: Folders,
+    arguments: argparse.Namespace,
 ) -> bool:
     if defect := operation.defect:
         return _passed_over(f"{defect.place}: {operation.name} has no samples: {defect.message}")
@@ -88,7 +100,9 @@ def _write(
             f"{operation.place}: {operation.name} has no samples: no binding has it."
         )
     try:
-        found = samples(binding, operation, arguments.count, arguments.seed)
+        pins = evaluated(operation.request, given, Scope())
+        fill = partial(pinned, operation.request, pins=pins) if pins else None
+        found = samples(binding, operation, arguments.count, arguments.seed, fill)
     except NoValue as error:
         return _passed_over(f"{operation.place}: {operation.name} has no samples: {error}.")
     folder = folders.new_for(operation)

@@ -33,14 +33,15 @@ class Anything(Shape):
 
 
 @dataclass(eq=False, kw_only=True)
-class Flag(Shape):
-    pass
-
-
-@dataclass(eq=False, kw_only=True)
 class Scalar(Shape):
     # Each must be found in the written form by `search`, so XSD's patterns come anchored.
     patterns: tuple[re.Pattern[str], ...] = ()
+    respelled: bool = False  # the writer picks a form that suits them, such as 007 for 7
+
+
+@dataclass(eq=False, kw_only=True)
+class Flag(Scalar):
+    pass
 
 
 @dataclass(eq=False, kw_only=True)

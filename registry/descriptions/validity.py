@@ -24,6 +24,7 @@ from registry.descriptions.shapes import (
     Text,
     Value,
 )
+from registry.descriptions.spellings import spellings
 
 NUMBER = re.compile(r"[-+]?([0-9]{1,400}(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,3})?|[-+]?INF|NaN")
 ZONE = re.compile(r"(Z|[-+]\d\d:\d\d)$")
@@ -90,6 +91,16 @@ def written(value: Value) -> str:
     return "" if value is None else str(value)
 
 
+def spelled(shape: Shape, value: Value) -> str:
+    """The text form of a scalar, in a spelling that the shape's patterns admit if there is one."""
+    if isinstance(shape, OneOf):
+        shape = next((each for each in shape.alternatives if not _violation(each, value)), shape)
+    text = written(value)
+    if isinstance(shape, Scalar) and shape.respelled and not _matches(shape, text):
+        return next((each for each in spellings(shape, value) if _matches(shape, each)), text)
+    return text
+
+
 def violation(shape: Shape, value: Value) -> str:
     """The first rule that the value breaks, as in "items[0].amount is above ...", or nothing."""
     found = _violation(shape, value)
@@ -153,13 +164,15 @@ def _violation(shape: Shape, value: Value) -> str:
         return found
     if shape.enumeration is not None and not _is_among(value, shape.enumeration):
         return " is not one of the listed values"
-    if isinstance(shape, Scalar):
-        for pattern in shape.patterns:
-            if not pattern.search(written(value)):
-                return " does not match its pattern"
+    if isinstance(shape, Scalar) and shape.patterns and not _matches(shape, spelled(shape, value)):
+        return " does not match its pattern"
     if isinstance(shape, Particular) and shape.admits and not shape.admits(value):
         return " breaks a rule of its schema"
     return ""
+
+
+def _matches(shape: Scalar, text: str) -> bool:
+    return all(pattern.search(text) for pattern in shape.patterns)
 
 
 def _is_among(value: Value, values: tuple[Value, ...]) -> bool:

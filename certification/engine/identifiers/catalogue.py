@@ -7,11 +7,12 @@ from enum import Enum
 from functools import cached_property
 from itertools import islice
 
-from certification.engine.identifiers import names
+from certification.engine.identifiers import names, suspects
 from certification.engine.identifiers.leaves import Leaf, declared, present
 from certification.engine.identifiers.names import in_path, noun, verb
 from certification.engine.identifiers.offers import Feed, Offers
 from registry.descriptions.interface import Operation
+from registry.descriptions.paths import value_at
 from registry.descriptions.shapes import Fields
 
 MOST_FEEDS = 12
@@ -21,6 +22,7 @@ class Role(Enum):
     PICKS = "picks the thing to act on"
     REFERS = "refers to another thing"
     NAMES = "names the thing to be created"
+    MAY_REFER = "may refer to a thing, though its name does not say so"
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,12 @@ class Catalogue:
     def needs(self, operation: Operation, inputs: Fields) -> list[Need]:
         """One for each identifier in this message. In a path the innermost comes first."""
         leaves = present(operation.request, inputs, noun(operation))
-        found = [self._naming(operation, e) or self._taking(operation, e) for e in leaves]
+        found = [
+            self._naming(operation, each)
+            or self._taking(operation, each)
+            or self._suspecting(operation, each, inputs)
+            for each in leaves
+        ]
         order = in_path(operation)
         return sorted(
             filter(None, found),
@@ -52,8 +59,10 @@ class Catalogue:
         )
 
     def changes(self, operation: Operation) -> bool:
-        """Whether it overwrites or removes what is there already."""
-        return not operation.safe and verb(operation) in names.CHANGING
+        """Whether it overwrites, removes or disrupts what is there already."""
+        return not operation.safe and (
+            verb(operation) in names.CHANGING or self._is_drastic(operation)
+        )
 
     def target(self, operation: Operation) -> Leaf | None:
         """The field that says which thing such an operation changes."""
@@ -111,13 +120,26 @@ class Catalogue:
         target = self._targets.get(operation)
         if leaf.path[0] in in_path(operation) or (target and _outline(leaf) == _outline(target)):
             role = Role.PICKS
-        elif self._offers.is_id(leaf) or (operation.name, leaf.path) in self._offers.by_link:
-            role = Role.REFERS
-        elif not operation.safe and self._points_at_a_thing(leaf):
+        elif (
+            self._offers.is_id(leaf)
+            or (operation.name, leaf.path) in self._offers.by_link
+            or (not operation.safe and self._points_at_a_thing(leaf))
+        ):
             role = Role.REFERS
         else:
             return None
         return Need(leaf, role, self._feeds(operation, leaf))
+
+    def _suspecting(self, operation: Operation, leaf: Leaf, inputs: Fields) -> Need | None:
+        """It has no feeds: the id of a thing of ours may be somebody's among another kind."""
+        if operation.safe or not suspects.is_suspect(leaf, value_at(inputs, leaf.path)):
+            return None
+        if names.is_inert(operation) or (operation in self.creators and not suspects.points(leaf)):
+            return None
+        return Need(leaf, Role.MAY_REFER)
+
+    def _is_drastic(self, operation: Operation) -> bool:
+        return operation not in self.creators and names.is_drastic(operation)
 
     def _points_at_a_thing(self, leaf: Leaf) -> bool:
         """A `sku` does, and so does a plain `user` where the interface has users."""
@@ -161,6 +183,9 @@ class Catalogue:
         fed = [each for each in leaves if self._feeds(operation, each)]
         ids = [each for each in leaves if self._offers.is_id(each)]
         plain = [each for each in fed if each not in ids]
+        if verb(operation) not in names.CHANGING:  # drastic: only what this run made will do
+            pointing = (e for e in fed if e in ids or self._points_at_a_thing(e))
+            return min(pointing, key=lambda each: not each.identifies(thing), default=None)
         candidates = [
             *(each for each in ids if each.identifies(thing)),
             *(each for each in fed if each.key.startswith(thing) and each in ids),

@@ -8,12 +8,13 @@ from urllib.parse import unquote
 from certification.engine.identifiers.catalogue import Catalogue, Need, Role
 from certification.engine.identifiers.names import route, successes
 from certification.engine.identifiers.offers import Feed
+from certification.engine.identifiers.suspects import is_far_bound, stand_in
 from certification.engine.solving.composer import Pins
 from certification.engine.solving.strangers import has_strangers, stranger
 from certification.engine.turns import Turn
 from registry.descriptions.interface import Operation
 from registry.descriptions.paths import Path, field_at, path_text, value_at
-from registry.descriptions.shapes import Fields, Value
+from registry.descriptions.shapes import Fields, Shape, Value
 from registry.descriptions.validity import typed, violation, written
 
 SHORTEST_STRANGER = 6  # characters; a shorter value may well be somebody's
@@ -81,6 +82,8 @@ class Holdings:
                 kin += holding.parents
             elif operation.safe or (given in self._strangers and need.role is not Role.PICKS):
                 continue
+            elif need.role is Role.MAY_REFER:
+                value = self._harmless(need.leaf.shape, given)
             else:
                 value = self._made_up(operation, need)
             inputs = _put(inputs, path, value)
@@ -108,6 +111,12 @@ class Holdings:
             created &= not any(_is_pinned(path, inputs, pins) for path in names)
         result = turn.answer.result if turn.answer else None
         self.held.append(Holding(operation, inputs, result, _located(turn), created, picked))
+
+    def _harmless(self, shape: Shape, given: Value) -> Value:
+        if is_far_bound(shape, given):
+            return given
+        self._strangers.add(value := stand_in(shape, self._random))
+        return value
 
     def _made_up(self, operation: Operation, need: Need) -> Value:
         """An identifier that is nobody's, or null to leave the field out."""

@@ -36,6 +36,17 @@ WIPING = frozenset({*REMOVING, "purge", "clear", "reset", "wipe", "erase", "trun
 CHANGING = WIPING | {"PUT", "PATCH", "update", "modify", "edit", "set", "change", "rename"}
 SEARCHING = frozenset({"search", "query", "find", "lookup", "filter", "login"})
 READING = SEARCHING | {"get", "list", "is", "count"}
+INERT = READING | (
+    {"calculate", "compute", "convert", "subtract", "multiply", "divide", "estimate", "echo"}
+    | {"check", "validate", "verify", "describe", "read", "fetch", "retrieve", "preview"}
+)
+DRASTIC = frozenset(
+    {"shutdown", "shut", "restart", "reboot", "halt", "stop", "kill", "terminate", "abort", "pause"}
+    | {"merge", "archive", "ban", "block", "suspend", "freeze", "disable", "deactivate", "revoke"}
+    | {"expire", "evict", "invalidate", "prune", "cleanup", "discard", "trash", "void", "anonymize"}
+    | {"restore", "rollback", "revert", "overwrite", "migrate", "reindex", "rebuild", "reload"}
+    | {"deploy", "undeploy", "uninstall", "upgrade", "rotate", "drain", "failover", "poweroff"}
+)
 
 
 @lru_cache(maxsize=8192)
@@ -80,6 +91,25 @@ def verb(operation: Operation) -> str:
     return next(_verbs(words(operation.declared_name)), "")
 
 
+def is_command(operation: Operation) -> bool:
+    """`POST /admin/restart` is one, whatever status it declares. `POST /archives` is not."""
+    last = WORD.findall("".join(route(operation)[-1:]))[-1:]
+    return any(word.lower() in DRASTIC for word in last)
+
+
+def is_drastic(operation: Operation) -> bool:
+    """Whether its name speaks of harm to things, or to the service itself."""
+    named = (word for each in _namings(operation) for word in each)
+    return is_command(operation) or not (is_inert(operation) or DRASTIC.isdisjoint(named))
+
+
+def is_inert(operation: Operation) -> bool:
+    """Whether its name says that it only reads or calculates, though nothing vouches for that."""
+    namings = _namings(operation)
+    is_mixed = any("and" in each for each in namings) or verb(operation) in CHANGING
+    return not is_mixed and any(each[0] in INERT for each in namings)
+
+
 def noun(operation: Operation, parameter: str | None = None) -> str:
     """What the operation is about; for REST, the last plain segment before the `parameter`."""
     if parts := segments(operation):
@@ -102,6 +132,12 @@ def held_in(name: str, holder: str) -> str:
 def is_reference(name: str) -> bool:
     """Whether a record of this name, such as `customerHandle`, only points at a thing."""
     return not {"ref", "reference", *ID_WORDS}.isdisjoint(words(name)[-1:])
+
+
+def _namings(operation: Operation) -> list[tuple[str, ...]]:
+    """The words of its name, and of its path's last segment."""
+    both = (operation.declared_name, "".join(route(operation)[-1:]))
+    return [named for each in both if (named := words(each))]
 
 
 def _verbs(named: tuple[str, ...]) -> Iterator[str]:

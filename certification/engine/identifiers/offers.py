@@ -70,6 +70,8 @@ class Offers:
             return self._makers[thing] is operation or not any(
                 each.identifies(thing) for each in declared(operation.request, thing)
             )
+        if names.is_command(operation):
+            return False
         says_so = "201" in names.successes(operation)
         if address[-1] == "{}":
             is_posted = any(verb(each) == "POST" for each in self._at.get(address[:-1], ()))

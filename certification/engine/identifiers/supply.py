@@ -13,11 +13,12 @@ from certification.engine.dialogue import Dialogue
 from certification.engine.identifiers.catalogue import Need, Role
 from certification.engine.identifiers.holdings import Holding, Holdings, Lacking
 from certification.engine.identifiers.names import in_path, successes
+from certification.engine.identifiers.suspects import is_far_bound
 from certification.engine.solving.composer import Manner, Pins, first_values, pinned
 from certification.engine.solving.placing import placed
 from certification.engine.turns import Intent
 from certification.engine.values.partitions import partitions
-from certification.engine.values.valid import NoValue, draw, simplest
+from certification.engine.values.valid import NoValue, draw, simplest, with_gaps
 from portal.network.messages import Request
 from registry.descriptions.interface import Operation
 from registry.descriptions.paths import overlap, value_at
@@ -44,8 +45,13 @@ class Supply:
     ) -> Intent:
         """Raises `Lacking` or `NoValue` where no fit message can be made."""
         pins = self.dialogue.lent_pins(operation)
-        inputs = self._aimed(operation, first_values(operation, base, self.manner))
-        inputs = pinned(operation.request, inputs, pins)
+        try:
+            inputs = first_values(operation, base, self.manner)
+        except NoValue:
+            if not pins:
+                raise
+            inputs = with_gaps(operation.request)  # which the provider's values may fill
+        inputs = pinned(operation.request, self._aimed(operation, inputs), pins)
         for need in self.holdings.open_needs(operation, inputs, pins):
             await self._obtain(operation, need, (*chain, operation))
         return self.filled(Intent(operation, inputs))
@@ -122,8 +128,9 @@ class Supply:
             stage.planners or operation.name in stage.specification.inputs
         ):
             raise Lacking(
-                "it changes or removes data, and takes no id that would limit it to this run's "
-                "own. To allow that, name the operation under 'inputs', with {} for its values"
+                "it changes or removes data, or disrupts the service, and takes no id that would "
+                "limit it to this run's own. To allow that, name the operation under 'inputs', "
+                "with {} for its values"
             )
         return inputs
 
@@ -173,5 +180,7 @@ def _fuller(request: Record) -> list[Fields]:
 
 
 def _is_nonsense(need: Need, value: Value) -> bool:
-    """A word where a number belongs, which is no number however it is read."""
+    """A word where a number belongs, which is no number however it is read, or a far bound."""
+    if need.role is Role.MAY_REFER and is_far_bound(need.leaf.shape, value):
+        return True
     return isinstance(need.leaf.shape, Number) and isinstance(value, str) and value.isalpha()

@@ -19,7 +19,16 @@ SEARCH_TRIES = 400
 
 
 class NoValue(Exception):
-    """No valid value of the shape could be found."""
+    """No valid value of the shape could be found. `fields` lead to it, the outermost first."""
+
+    fields: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        place = f", in the field '{'.'.join(self.fields)}'" if self.fields else ""
+        return super().__str__() + place
+
+    def within(self, name: str) -> None:
+        self.fields = (name, *self.fields)
 
     @classmethod
     def of(cls, shape: Shape) -> "NoValue":

@@ -26,7 +26,7 @@ from registry.descriptions.shapes import (
 )
 from registry.descriptions.validity import is_restricted, names_in, per_shape, typed, violation
 
-__all__ = ["NoValue", "draw", "edges", "simplest"]
+__all__ = ["NoValue", "draw", "edges", "simplest", "with_gaps"]
 
 T = TypeVar("T")
 
@@ -41,6 +41,11 @@ TRIES = 40
 def simplest(shape: Shape) -> Value:
     """The document's own example, else the least that is required."""
     return Builder().simplest(shape)
+
+
+def with_gaps(record: Record) -> Fields:
+    """The simplest message, with null in the fields for which no value can be found."""
+    return Builder(leaves_gaps=True).least(record.content)
 
 
 def draw(shape: Shape, random: Random) -> Value:
@@ -103,8 +108,9 @@ def first_found(options: Iterable[T], make: Callable[[T], Value]) -> Value:
 class Builder:
     """Builds one message, within a budget and with no ID used twice."""
 
-    def __init__(self, random: Random | None = None) -> None:
+    def __init__(self, random: Random | None = None, leaves_gaps: bool = False) -> None:
         self._random = random
+        self._leaves_gaps = leaves_gaps
         self._budget = DRAW_BUDGET
         self._open: list[Shape] = []
         self._ids: set[str] = set()
@@ -184,9 +190,10 @@ class Builder:
         if isinstance(member, Field):
             try:
                 return {member.name: self.simplest(member.shape)}
-            except NoValue:
-                if member.nullable:
+            except NoValue as error:
+                if member.nullable or (self._leaves_gaps and not isinstance(member.shape, Record)):
                     return {member.name: None}
+                error.within(member.name)
                 raise
         if member.kind == "choice" and member.members:
             return dict(first_found(member.members, self.least))

@@ -88,7 +88,7 @@ def _patterned(shape: Shape, patterns: tuple[str, ...]) -> Shape:
         return replace(shape, read_alternatives=lambda: members)
     pattern = compiled(patterns)
     if pattern and isinstance(shape, Scalar):
-        return replace(shape, patterns=(*shape.patterns, pattern))
+        return replace(shape, patterns=(*shape.patterns, pattern), respelled=True)
     if pattern and isinstance(shape, Many):  # the pattern spans the items, so only text can obey it
         return Text(name=shape.name, format="token", patterns=(pattern,))
     return shape

@@ -55,3 +55,10 @@ def test_a_folder_that_cannot_be_made_is_named(api, capsys):
 @pytest.mark.parametrize(("name", "safe"), [("..", "_"), ("nul", "_nul"), ("ż" * 300, "ż" * 100)])
 def test_names_are_made_safe_for_any_file_system(name, safe):
     assert file_safe(name) == safe
+
+
+def test_the_providers_inputs_are_in_every_sample(api, tmp_path_factory):
+    api.with_name("audition.yaml").write_text("inputs: {'GET /pets/{id}': {id: 77}}")
+    _, files = sample(api.parent, tmp_path_factory.mktemp("out"))
+    paths = {json.loads(files[f"api/GET_pets_id/{n}.json"])["path"] for n in (1, 2, 3)}
+    assert paths == {"/pets/77"}

@@ -6,7 +6,7 @@ from typing import Any
 
 from lxml import etree
 
-from registry.descriptions.shapes import Anything, Fields, Flag, Group, Scalar, Shape, Value
+from registry.descriptions.shapes import Anything, Fields, Group, Scalar, Shape, Value
 from registry.descriptions.xml import Element, local, namespace_of, qualified, resolve, tag_of
 from registry.descriptions.xsd.builtins import built_in
 from registry.descriptions.xsd.lexical import Parser, parser_of
@@ -196,7 +196,7 @@ class RecordReader:
 
 
 def _plain_parser(shape: Shape) -> Parser | None:
-    return parser_of(shape) if isinstance(shape, Scalar | Flag) else None
+    return parser_of(shape) if isinstance(shape, Scalar) else None
 
 
 def is_nil(element: Element) -> bool:

@@ -10,8 +10,8 @@ from lxml import etree
 
 from certification.engine.bindings.soap.markup import Prefixes, as_name, escaped, quoted
 from certification.engine.bindings.soap.versions import SOAP11, Version
-from registry.descriptions.shapes import Anything, Fields, Many, OneOf, Shape, Text, Value
-from registry.descriptions.validity import written
+from registry.descriptions.shapes import Anything, Fields, Many, OneOf, Scalar, Shape, Text, Value
+from registry.descriptions.validity import spelled, written
 from registry.descriptions.xml import namespace_of, parser, qualified, tag_of
 from registry.descriptions.xsd.model import (
     ANY,
@@ -62,6 +62,11 @@ class Writer:
         """Unescaped."""
         if isinstance(shape, Text) and shape.format in ("QName", "NOTATION"):
             return lambda value: self.prefixes.name(_text(value))
+        if isinstance(shape, Many):
+            item = self.text(shape.item)
+            return lambda value: " ".join(map(item, value if type(value) is list else [value]))
+        if isinstance(shape, OneOf) or (isinstance(shape, Scalar) and shape.respelled):
+            return lambda value: _text(value) if type(value) is list else spelled(shape, value)
         return _text
 
     def loose(self, tag: str, value: Value) -> str:
