@@ -2,11 +2,11 @@
 
 import hashlib
 import io
-import os
 import posixpath
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, takewhile
 from operator import eq
 from pathlib import Path, PurePosixPath
@@ -221,6 +221,19 @@ def read_file(path: Path) -> bytes:
 
 
 def _from_disk(name: str) -> bytes | None:
-    # Unlike `Path.is_file`, this has an answer for a name that is too long.
-    is_file = not is_url(name) and os.path.isfile(name)  # noqa: PTH113
-    return read_file(Path(name)) if is_file else None
+    if is_url(name):
+        return None
+    path = Path(name)
+    with suppress(OSError, ValueError, RecursionError):
+        if (path := path if path.is_file() else _in_any_case(path)).is_file():
+            return read_file(path)
+    return None
+
+
+def _in_any_case(path: Path) -> Path:
+    """As Windows would find it, where only one file differs from it by case alone."""
+    if path.exists() or path == path.parent:
+        return path
+    folder, wanted = _in_any_case(path.parent), path.name.casefold()
+    alike = [each for each in folder.iterdir() if each.name.casefold() == wanted]
+    return alike[0] if len(alike) == 1 else folder / path.name

@@ -14,6 +14,7 @@ from registry.descriptions.problems import Place, SpecificationError
 Element: TypeAlias = etree._Element
 
 XML = "http://www.w3.org/XML/1998/namespace"
+LATE_DECLARATION = re.compile(rb"(?:\xef\xbb\xbf)?([ \t\r\n]+)(<\?xml\s[^>]*\?>)")
 POSITION = re.compile(r",? line \d+, column \d+$")
 
 
@@ -35,7 +36,7 @@ def parser(encoding: str | None = None, huge: bool = False) -> "etree.XMLParser[
 def parse(name: str, content: bytes) -> Element:
     """The root of a user's file, without comments or processing instructions."""
     try:
-        root = etree.fromstring(content, parser())
+        root = etree.fromstring(_declaration_first(content), parser())
     except etree.XMLSyntaxError as error:
         raise SpecificationError.at(Place(name, error.lineno), _refusal(error)) from error
     for entity in root.iter(etree.Entity):
@@ -45,15 +46,26 @@ def parse(name: str, content: bytes) -> Element:
     return root
 
 
+def _declaration_first(content: bytes) -> bytes:
+    """Templates and pasting put blanks before `<?xml`. Moved after it, they keep line numbers."""
+    found = LATE_DECLARATION.match(content)
+    return found[2] + found[1] + content[found.end() :] if found else content
+
+
 def cause_of(error: etree.XMLSyntaxError) -> str:
     return POSITION.sub("", error.msg or "it is empty").strip().rstrip(".")
+
+
+def is_past_limits(error: etree.XMLSyntaxError) -> bool:
+    """Whether the parser gave up on XML that may be well-formed."""
+    return "Excessive depth" in cause_of(error)
 
 
 def _refusal(error: etree.XMLSyntaxError) -> str:
     cause = cause_of(error)
     if "amplification" in cause or "entity nesting" in cause:
         return "its entities expand to too much text. Write out their text in their place."
-    if "Excessive depth" in cause:
+    if is_past_limits(error):
         return "this is nested more than 256 deep."
     return f"this is not well-formed XML: {cause}."
 

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date
 from functools import cached_property
 
 from jsonschema_rs import Draft202012Validator, ValidationError
 
-from registry.descriptions.openapi.json_text import dumped
+from registry.descriptions.openapi.json_text import dumped, parsed
 from registry.descriptions.openapi.keywords import Schema
 from registry.descriptions.openapi.schemas import NOTHING, Reading, Schemas, references_in
 from registry.descriptions.shapes import Value
 
 LONGEST_SHOWN = 60
+SURROGATE = re.compile(r"[\ud800-\udfff]")
 TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d)[Tt ]([01]\d|2[0-4]):[0-5]\d[\d:.,+\-Zz]*(\[.+\])?")
 PHRASES = {
     "minimum": "below its minimum of {limit}",
@@ -65,7 +67,11 @@ class Check:
         try:
             return self._validator.is_valid(value)
         except UnicodeError:
-            return False
+            with suppress(RecursionError):
+                return self.admits(_mended(value))
+        except ValueError:
+            pass
+        return False
 
     def complaint(self, value: Value, whole: str = "the body", prefix: str = "") -> str:
         """Empty when the value is valid, and when it is beyond judging."""
@@ -75,9 +81,16 @@ class Check:
                 validator.validate(value)
         except ValidationError as error:
             return _explained(_nearest(error), value, whole, prefix)
-        except ValueError:  # half a surrogate pair, or nesting past the validator's limit
+        except UnicodeError:  # the validator cannot take half a surrogate pair
+            with suppress(RecursionError):
+                return self.complaint(_mended(value), whole, prefix)
+        except ValueError:  # nesting past the validator's limit
             pass
         return ""
+
+
+def _mended(value: Value) -> Value:
+    return parsed(SURROGATE.sub("\ufffd", dumped(value)))
 
 
 def _nearest(error: ValidationError) -> ValidationError:

@@ -11,8 +11,12 @@ from registry.descriptions.validity import written
 AS_THEY_ARE = frozenset({str, int, bool, Decimal, type(None)})
 
 
+class NotJsonValueError(ValueError):
+    """`NaN` or `Infinity`, which Python would read."""
+
+
 def _refuse(word: str) -> NoReturn:
-    raise ValueError(f"{word} is not a JSON value")
+    raise NotJsonValueError(f"{word} is not a JSON value")
 
 
 parsed = json.JSONDecoder(parse_float=Decimal, parse_constant=_refuse).decode

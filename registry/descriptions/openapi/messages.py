@@ -51,6 +51,10 @@ def is_json(media_type: str) -> bool:
     return essence(media_type).endswith(("/json", "+json"))
 
 
+def is_xml(media_type: str) -> bool:
+    return essence(media_type).endswith(("/xml", "+xml"))
+
+
 def kind_of(media_type: str) -> BodyKind:
     name = essence(media_type)
     if is_json(name) or name in ("*/*", "application/*"):

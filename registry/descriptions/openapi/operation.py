@@ -12,7 +12,7 @@ from registry.descriptions.openapi.checks import Check
 from registry.descriptions.openapi.composition import Composition
 from registry.descriptions.openapi.inputs import Inputs
 from registry.descriptions.openapi.keywords import Schema
-from registry.descriptions.openapi.messages import Body, Reply, read_body, read_replies
+from registry.descriptions.openapi.messages import Body, Reply, is_xml, read_body, read_replies
 from registry.descriptions.openapi.parameters import (
     Parameter,
     declared_parameters,
@@ -29,6 +29,7 @@ from registry.descriptions.shapes import Anything, Many, OneOf, Record, Shape, T
 ResultPath: TypeAlias = tuple[str | int, ...]
 Link: TypeAlias = tuple[str, dict[str, ResultPath]]
 
+ORIGIN = re.compile(r"^[^/]*//[^/]*")
 FROM_RESULT = re.compile(r"\{?\$response\.body(?:#(/[^{}]*)?)?\}?")
 
 
@@ -50,6 +51,9 @@ class Api:
 
     def shape_of(self, node: Node, reading: Reading = Reading.ANSWER) -> Shape:
         return self.shapes[reading].of([self.verified(node, reading)])
+
+    def is_structured(self, node: Node, reading: Reading = Reading.ANSWER) -> bool:
+        return isinstance(self.shape_of(node, reading), Record | Many | OneOf)
 
     def check_of(self, node: Node, reading: Reading) -> Check:
         return self.shapes[reading].check_of(node)
@@ -115,6 +119,26 @@ class RestOperation(Operation):
         declared = [reply for status, reply in self.replies.items() if status[0] in "23"]
         return declared or [reply for status, reply in self.replies.items() if status == "DEFAULT"]
 
+    @property
+    def answers_only_in_xml(self) -> bool:
+        return any(
+            is_xml(name) and not reply.json_schema and self.api.is_structured(node)
+            for reply in self.successes
+            for name, node in reply.content.items()
+        )
+
+    @cached_property
+    def base_path(self) -> str:
+        """Of the nearest `servers`, or `basePath`; variables have their defaults."""
+        root = self.api.contract.root
+        holders = (self.node, self.path_item, root)
+        server = next((s for each in holders for s in each.get("servers").elements()), None)
+        address = server.text("url") if server else root.text("basePath")
+        for name, variable in server.get("variables").entries() if server else ():
+            address = address.replace(f"{{{name}}}", variable.text("default"))
+        path = ORIGIN.sub("", address).strip("/.")
+        return path and f"/{path}"
+
     @cached_property
     def fixed_headers(self) -> dict[str, str]:
         return media_headers(self.api.contract, self._declared)
@@ -142,11 +166,10 @@ class RestOperation(Operation):
         schemas = [each.schema for each in self._parameters]
         for schema in [*schemas, body.schema] if body else schemas:
             self.api.verified(schema, Reading.REQUEST)
-        if body and body.kind == "text" and "xml" in body.media_type:
-            shape = self.api.shape_of(body.schema, Reading.REQUEST)
-            if isinstance(shape, Record | Many | OneOf):
-                message = "a body that is offered only as XML cannot be written. Offer JSON too."
-                raise body.schema.error(message)
+        is_markup = body and body.kind == "text" and "xml" in body.media_type
+        if body and is_markup and self.api.is_structured(body.schema, Reading.REQUEST):
+            message = "a body that is offered only as XML cannot be written. Offer JSON too."
+            raise body.schema.error(message)
 
     def _result_of(self, reply: Reply) -> Shape:
         schema = reply.json_schema

@@ -29,6 +29,10 @@ class RestInterface(Interface):
                 defects.append(Problem(defect.place, message))
             else:
                 _ = operation.links  # reading them is what finds their faults
+                if operation.answers_only_in_xml:
+                    message = f"{operation.name} answers only in XML, which is not validated"
+                    remedy = "so a run is inconclusive. Offer JSON too."
+                    defects.append(Problem(operation.place, f"{message}, {remedy}"))
         return [*self.warnings, *defects]
 
 

@@ -141,3 +141,12 @@ def test_an_upload_that_lost_its_folders_is_found_by_name_unless_that_is_ambiguo
     assert bundle.follow("a.wsdl", "http://host.invalid/types/b.xsd") == "B.xsd"
     assert bundle.follow("a.wsdl", "../y/c.xsd") == "y/c.xsd"
     assert bundle.follow("a.wsdl", "c.xsd") is None
+
+
+def test_an_import_on_disk_is_found_in_another_case(tmp_path):
+    (tmp_path / "Schemas").mkdir()
+    (tmp_path / "Schemas" / "Bank.XSD").write_bytes(b"<schema/>")
+    (wsdl := tmp_path / "bank.wsdl").write_bytes(b"<definitions/>")
+    bundle = Bundle.from_paths([wsdl])
+    assert bundle.files[bundle.follow(wsdl.as_posix(), ".\\schemas\\bank.xsd")] == b"<schema/>"
+    assert bundle.follow(wsdl.as_posix(), "schemas/other.xsd") is None

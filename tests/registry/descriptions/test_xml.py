@@ -44,3 +44,8 @@ def test_deep_nesting_is_refused():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_encoding_and_line_ends_make_no_difference(encoding):
     assert parse("a.xsd", "<a>\r\nżółw</a>".encode(encoding)).text == "\nżółw"
+
+
+def test_blanks_before_the_declaration_are_passed_over_and_lines_keep_their_numbers():
+    root = parse("a.xml", b'\r\n \n<?xml version="1.0" encoding="latin1"?>\n<a>\xe9</a>')
+    assert (root.text, root.sourceline) == ("\xe9", 4)

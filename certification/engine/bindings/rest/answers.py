@@ -4,6 +4,9 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from json import JSONDecodeError
+
+from lxml import etree
 
 from certification.engine.bindings.base import BARRIER_STATUSES, Answer, Outcome
 from certification.engine.bindings.rest.content import (
@@ -15,16 +18,18 @@ from certification.engine.bindings.rest.content import (
 from certification.engine.bindings.rest.wire import as_read
 from certification.engine.bindings.traces import holds_stack_trace
 from portal.network.messages import Response
-from registry.descriptions.openapi.json_text import parsed
-from registry.descriptions.openapi.messages import Reply
+from registry.descriptions.openapi.json_text import NotJsonValueError, parsed
+from registry.descriptions.openapi.messages import Reply, is_xml
 from registry.descriptions.openapi.operation import Api, RestOperation
 from registry.descriptions.openapi.parameters import schema_of
 from registry.descriptions.openapi.references import Node
 from registry.descriptions.openapi.schemas import Reading
 from registry.descriptions.shapes import Anything, Flag, Many, Number, OneOf, Record, Text, Value
+from registry.descriptions.xml import cause_of, is_past_limits, parser
 
 WITHOUT_BODY = frozenset({204, 205, 304})
 EXPLAINING_KEYS = ("message", "detail", "error_description", "title", "error", "errors", "msg")
+BEYOND_LIMITS = "the body is nested too deeply, or holds too long a number, to be read"
 LONGEST_SUMMARY = 200
 ESCAPED_SPACE = re.compile(r"\\[nrt]")  # as a trace has it inside a JSON string
 UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
@@ -45,6 +50,8 @@ class Expected:
             answer.breach = answer.breach or breach
         elif departure := self.strict.complaint(value, whole):
             answer.departures += (("schema", departure),)
+        else:
+            answer.unchecked = f"{whole} is too deep or intricate to validate"
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +84,8 @@ class Declared:
             match = next((each for each in ranges if each in content), None)
             node = content[match] if match else self.reply.json_schema
             expected = Expected(self._api, node) if node else None
+            if expected and isinstance(expected.shape, Text) and expected.shape.format == "binary":
+                expected = None  # a file, which may hold anything
             if match and expected and not kind.is_json:
                 # A range admits any type, but text that is not XML cannot be an object.
                 structured = isinstance(expected.shape, Record | Many | OneOf)
@@ -85,6 +94,10 @@ class Declared:
                 )
             self._by_type[kind.name] = bool(match), expected
         return self._by_type[kind.name]
+
+    def describes_xml(self, kind: ContentType) -> bool:
+        node = self.reply.content.get(kind.name) or self.reply.json_schema
+        return bool(node and is_xml(kind.name) and self._api.is_structured(node))
 
 
 class Answers:
@@ -103,11 +116,23 @@ class Answers:
         if not (200 <= status < 300 or (named and 300 <= status < 400)):
             _classify(answer, received)
         if answer.outcome in (Outcome.SUCCESS, Outcome.REFUSAL):
-            self._judge(answer, received, named or self._declared.get("DEFAULT"))
+            declared = named or self._declared.get("DEFAULT")
+            if declared and not named and self._is_usual(answer, received, declared):
+                declared = None
+            self._judge(answer, received, declared)
         elif answer.outcome is Outcome.BARRIER and named and not received.not_json:
             # A protocol may name this status as the service's own fault.
             self._judge(answer, received, named)
         return answer
+
+    def _is_usual(self, answer: Answer, received: Received, default: Declared) -> bool:
+        """`default` is mostly meant for errors, so a success need not fit it."""
+        if answer.outcome is not Outcome.SUCCESS or not self._usual:
+            return False
+        trial = Answer(answer.outcome, answer.status)
+        _parse_into(trial, received.text)
+        self._judge(trial, received, default)
+        return bool(trial.breach)
 
     def _judge(self, answer: Answer, received: Received, declared: Declared | None) -> None:
         if declared:
@@ -123,9 +148,12 @@ class Answers:
 def _parse_into(answer: Answer, text: str) -> str:
     try:
         answer.result = parsed(text)
-    except (ValueError, ArithmeticError, RecursionError) as error:
+    except (JSONDecodeError, NotJsonValueError) as error:
         answer.result = text or None
-        return str(error) if isinstance(error, ValueError) else "it is too large or deep to read"
+        return str(error)
+    except (ValueError, ArithmeticError, RecursionError):
+        answer.result = text
+        return BEYOND_LIMITS
     return ""
 
 
@@ -182,6 +210,11 @@ def _judge_body(answer: Answer, received: Received, declared: Declared) -> None:
     is_declared, expected = declared.content(received.kind)
     if is_declared and not expected:
         answer.result = received.text
+        if answer.outcome is Outcome.SUCCESS and declared.describes_xml(received.kind):
+            _judge_xml(answer, received)
+        return
+    if expected and received.not_json == BEYOND_LIMITS:
+        answer.unchecked = BEYOND_LIMITS
         return
     name = received.kind.name or "none"
     wrong_type = f"the content type is {name}, not {' or '.join(declared.reply.content)}"
@@ -201,3 +234,18 @@ def _judge_body(answer: Answer, received: Received, declared: Declared) -> None:
             answer.breach = answer.breach or phrase
         else:
             answer.departures += (("content-type", phrase),)
+
+
+def _judge_xml(answer: Answer, received: Received) -> None:
+    content = received.response.body
+    if "charset" in received.response.content_type.lower():
+        content, chosen = received.text.encode(errors="replace"), parser("utf-8", True)
+    else:
+        chosen = parser(None, True)
+    try:
+        etree.fromstring(content, chosen)
+    except etree.XMLSyntaxError as error:
+        if not is_past_limits(error):
+            answer.breach = answer.breach or f"the body is not well-formed XML: {cause_of(error)}"
+            return
+    answer.unchecked = "the body is XML, which is not validated against an OpenAPI schema"

@@ -1,6 +1,7 @@
 """Calls the operations of an OpenAPI interface."""
 
 from collections.abc import Iterator
+from urllib.parse import urlsplit
 
 from certification.engine.bindings.base import Answer, Binding
 from certification.engine.bindings.rest.answers import Answers
@@ -23,6 +24,12 @@ class RestBinding(Binding):
     @property
     def operations(self) -> dict[str, Operation]:
         return self._interface.operations
+
+    @property
+    def missing_base_path(self) -> str:
+        given = urlsplit(self._endpoint).path.rstrip("/")
+        paths = [e.base_path for e in self.operations.values() if isinstance(e, RestOperation)]
+        return "" if any(map(given.endswith, paths)) else next(iter(paths), "")
 
     def encode(self, operation: Operation, inputs: Fields) -> Request:
         return self._parts(operation)[0].request(inputs)

@@ -4,7 +4,12 @@ import re
 
 from certification.engine.bindings.base import BARRIER_STATUSES, Answer, Outcome
 from certification.engine.bindings.soap.bodies import MessageReader
-from certification.engine.bindings.soap.envelopes import Envelope, NoEnvelope, open_envelope
+from certification.engine.bindings.soap.envelopes import (
+    Envelope,
+    NoEnvelope,
+    TooDeep,
+    open_envelope,
+)
 from certification.engine.bindings.soap.faults import read_fault
 from certification.engine.bindings.soap.reader import Reader
 from certification.engine.bindings.traces import SEARCHED_CHARACTERS, holds_stack_trace
@@ -27,6 +32,8 @@ class AnswerReader:
         status = response.status
         try:
             envelope = open_envelope(response.content_type, response.body)
+        except TooDeep:
+            return _too_deep(status)
         except NoEnvelope as instead:
             return self._without_envelope(response, str(instead))
         for fault in envelope.body:
@@ -37,7 +44,7 @@ class AnswerReader:
         try:
             return self._success(envelope, status)
         except RecursionError:
-            return Answer(Outcome.BARRIER, status, summary="an answer nested too deeply to read")
+            return _too_deep(status)
 
     def _success(self, envelope: Envelope, status: int) -> Answer:
         if self._output is None:
@@ -69,3 +76,8 @@ class AnswerReader:
             is_right = self._output is None  # its client must ignore whatever body comes
             return Answer(Outcome.SUCCESS, status, breach="" if is_right else f"it is {instead}")
         return Answer(Outcome.UNGRACEFUL, status, summary=f"{instead} with status {status}")
+
+
+def _too_deep(status: int) -> Answer:
+    outcome = Outcome.SUCCESS if 200 <= status < 300 else Outcome.REFUSAL
+    return Answer(outcome, status, unchecked="it is nested too deeply to be read")

@@ -12,7 +12,7 @@ from certification.engine.bindings.soap.mime import (
     unpacked,
 )
 from certification.engine.bindings.soap.versions import BY_ENVELOPE, SOAP11, Version
-from registry.descriptions.xml import Element, cause_of, parser, tag_of
+from registry.descriptions.xml import Element, cause_of, is_past_limits, parser, tag_of
 from registry.descriptions.xsd.complaints import described
 
 Departures = list[tuple[str, str]]
@@ -22,6 +22,10 @@ UNICODE = ("utf-8", "utf-16", "utf-16le", "utf-16be")
 
 class NoEnvelope(Exception):
     """Its text says what came in the envelope's place."""
+
+
+class TooDeep(NoEnvelope):
+    """It may be an envelope, but the parser gave up."""
 
 
 @dataclass(slots=True)
@@ -74,6 +78,8 @@ def _parsed(content: bytes, charset: str | None) -> Element:
     try:
         return etree.fromstring(content, chosen)
     except etree.XMLSyntaxError as error:
+        if is_past_limits(error):
+            raise TooDeep("XML nested too deeply to read") from error
         if not content.strip():
             raise NoEnvelope("an empty body") from error
         if b"<" not in content[:100]:

@@ -162,3 +162,43 @@ def test_a_page_is_no_object_even_where_any_content_type_is_declared():
 )
 def test_no_body_makes_decoding_fail(body):
     assert [CALL.answer(body, status).status for status in (200, 400, 500)] == [200, 400, 500]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [b'{"items": ' + b"[" * 5_000 + b"]" * 5_000 + b"}", b'{"n": ' + b"9" * 9_000 + b"}"],
+    ids=["deep", "digits"],
+)
+def test_a_body_past_our_own_limits_is_unchecked_and_no_breach(body):
+    answer = CALL.answer(body)
+    assert (answer.breach, answer.departures) == ("", ())
+    assert answer.unchecked.endswith("to be read")
+
+
+def test_half_a_surrogate_pair_does_not_switch_validation_off():
+    assert listing(price="\ud83d").breach == 'items[0].price is "\ufffd", not of type number'
+    answer = listing(note={"text": "\ud83d"})
+    assert (answer.breach, answer.departures, answer.unchecked) == ("", (), "")
+
+
+def test_an_undeclared_success_may_fit_the_default_or_the_declared_success():
+    call = Call(responses={"200": content(thing("id", id=WHOLE)), "default": PROBLEM})
+    usual, default = call.answer({"id": 1}, 201), call.answer({"message": "a"}, 201)
+    assert (usual.breach, rules(usual), default.breach, rules(default)) == ("", ["status"], "", [])
+    assert call.answer({}, 201).breach == "id is missing"
+    assert call.answer({"id": 1}, 400).breach == "message is missing"
+
+
+@pytest.mark.parametrize("body", [b'{"a": 1}', b"%PDF\x00"])
+def test_a_file_may_hold_anything_even_where_it_is_labelled_json(body):
+    answer = Call.giving(TEXT | {"format": "binary"}).answer(body)
+    assert (answer.breach, answer.departures) == ("", ())
+
+
+def test_an_answer_in_xml_must_be_well_formed_and_is_otherwise_unchecked():
+    call = Call(responses={"200": content(thing("p", p=TEXT), "application/xml")})
+    broken, whole = (call.answer(each, 200, "application/xml") for each in (b"no", b"<a/>"))
+    assert broken.breach.startswith("the body is not well-formed XML")
+    assert (whole.breach, whole.unchecked[:15]) == ("", "the body is XML")
+    [warning] = call.interface.lint()
+    assert warning.message.startswith("call answers only in XML")

@@ -211,3 +211,8 @@ def test_an_answer_cannot_make_us_read_a_file(service, tmp_path):
     (dtd := tmp_path / "a.dtd").write_text("this would be a syntax error")
     answer = service.decode(f'<!DOCTYPE a SYSTEM "{dtd.as_uri()}">{envelope(GOOD)}')
     assert "document type declaration" in answer.breach
+
+
+def test_an_answer_deeper_than_the_parser_goes_is_unchecked_and_no_breach():
+    answer = Echo(wsdl()).answer("<a>" * 5_000 + "</a>" * 5_000)
+    assert (answer.breach, answer.unchecked) == ("", "it is nested too deeply to be read")
