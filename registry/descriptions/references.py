@@ -1,6 +1,6 @@
 """Checks that protocols and suites name only what the interface has."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from registry.descriptions.expressions.nodes import Node, Reference
 from registry.descriptions.interface import Interface, Operation
@@ -8,7 +8,7 @@ from registry.descriptions.paths import Path, field_at, fields_of, path_text
 from registry.descriptions.problems import Place, Problem, did_you_mean
 from registry.descriptions.protocol import Protocol, Transition
 from registry.descriptions.shapes import Many, Record, Shape
-from registry.descriptions.suite import ANY_FAULT, Inputs, Step
+from registry.descriptions.suite import ANY_FAULT, Case, Inputs, Step
 
 
 class References:
@@ -19,8 +19,16 @@ class References:
         self.interface = interface
         self.problems: list[Problem] = []
         self.params: dict[str, str] = {}
+        self.variables: Collection[str] = ()  # of what is being checked, for suggestions
+
+    def check_case(self, case: Case) -> None:
+        self.variables = (*case.variables, *case.takes, *(n for e in case.steps for n in e.set))
+        for step in case.steps:
+            self.check_call(step)
+        self.variables = ()
 
     def check_protocol(self, protocol: Protocol) -> None:
+        self.variables = (*protocol.variables, *protocol.clocks)
         for step in protocol.setup:
             self.check_call(step)
         for transition in protocol.transitions:
@@ -87,8 +95,13 @@ class References:
                 self._check_path(place, owner, operation.response, reference.path)
 
     def _check_input(self, place: Place, operation: Operation | None, name: Reference) -> None:
-        if operation is None:
-            self._refuse(place, f"there is no variable '{path_text(name.path)}'.")
+        word = path_text(name.path[:1])
+        fields = [*fields_of(operation.request)] if operation else []
+        hint = did_you_mean(word, self.variables)
+        # A field that is closer than any variable is suggested below.
+        is_near = hint and hint == did_you_mean(word, [*fields, *self.variables])
+        if operation is None or (is_near and word not in (*fields, *self.variables)):
+            self._refuse(place, f"there is no variable '{word}'.{hint}")
             return
         advice = " If it is a variable, declare it; if it is text, put it in single quotes."
         owner = f"the request of {operation.name}"

@@ -150,8 +150,8 @@ def _linked(specification: Specification, manifest: Manifest) -> Specification:
     for protocol in specification.protocols:
         references.check_protocol(protocol)
     cases = [case for suite in specification.suites for case in suite.cases]
-    for step in (step for case in cases for step in case.steps):
-        references.check_call(step)
+    for case in cases:
+        references.check_case(case)
     for name, place in manifest.safe.items():
         if operation := references.operation(place, name):
             operation.safe = True

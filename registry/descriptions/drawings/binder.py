@@ -30,6 +30,7 @@ UNITS = {
 }
 WAIT = re.compile(rf"after ?\(? ?(\d{{1,9}}(?:\.\d{{1,9}})?),? ?({'|'.join(UNITS)})s?\.? ?\)?")
 SIGNATURE = re.compile(r"([^()]+)\(([^()]*)\)(?: ?: ?\w+)?")
+DRESSED = re.compile(r'("|\*\*|`|)(.+?)\1;?')  # in quotes or bold, or ended like a statement
 OTHERWISE = ("else", "otherwise", "default")
 MOST_SUGGESTED = 200
 
@@ -137,12 +138,15 @@ class Binder:
 
     def _read_texts(self, move: Move, label: Label, more_guards: tuple[str, ...]) -> None:
         book, terms, place = self.book, move.terms, move.arrow.place
-        texts = (*label.guards, *more_guards)
+        explained = [each for each in move.arrow.rules if spaced(each) in book.meanings]
+        why = "the model does not say whether it is a guard or a postcondition."
+        unclear = [book.give_up(place, e, why) for e in move.arrow.rules if e not in explained]
+        texts = (*label.guards, *more_guards, *explained)
         guards = [
             each for each in texts if book.meaning(each).strip("[] ").lower() not in OTHERWISE
         ]
         move.is_else = len(guards) < len(texts)
-        move.guard = all_of(*(book.condition(place, each) for each in guards), terms.pre)
+        move.guard = all_of(*(book.condition(place, each) for each in guards), *unclear, terms.pre)
         effect = move.effect = book.effect(place, label.effect)
         effect.changes |= {name: rewritten(each, as_earlier) for name, each in terms.set.items()}
         book.add_posts(effect, place, label.posts)
@@ -180,7 +184,8 @@ class Binder:
                 return found
         return []
 
-    def _trigger(self, event: str) -> dict[str, Any]:
+    def _trigger(self, written: str) -> dict[str, Any]:
+        event = dressed[2] if (dressed := DRESSED.fullmatch(written)) else written
         if wait := WAIT.fullmatch(event.lower()):
             seconds = round(float(wait[1]) * UNITS[wait[2]], 9)
             return {"after": seconds} if 0 < seconds <= MAX_SECONDS else {}

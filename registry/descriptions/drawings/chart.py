@@ -106,6 +106,7 @@ class Arrow:
     labels: tuple[Label, ...] = (Label(),)  # one for each trigger
     kind: Literal["external", "local", "internal"] = "external"
     tentative: bool = False
+    rules: tuple[str, ...] = ()  # constraints that may be meant for before the call or after it
 
 
 @dataclass(eq=False)

@@ -81,9 +81,9 @@ class _Maker:
                 f" {MAX_TRANSITIONS:,} transitions. Draw its regions as separate protocols."
             )
             book.doubt(chart.place, message)
-        for state in chart.states:
+        for state in (chart.root, *chart.states):
             for text in filter(book.meaning, state.invariants):
-                book.give_up(state.place, text, "a state's invariant is not checked.")
+                book.give_up(state.place, text, "an invariant is not checked.")
         protocol.gaps = [*(gap for each in self.entries for gap in read_gaps(each)), *book.gaps]
         unread = [{"text": text, "line": place.line} for text, place in book.unread.items()]
         unbound = list(binder.unbound.values())

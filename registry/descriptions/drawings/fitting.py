@@ -52,6 +52,7 @@ class Fitter:
         def checked(node: Node, answered: bool, is_condition: bool = True) -> Node:
             node = _with_literals(node, inference, operation)
             references = References(self.interface)
+            references.variables = self.book.names.variables
             refused = bool(transition.fault)
             references.check_names(transition.place, operation, [node], answered, refused)
             causes = [each.message for each in references.problems] or [

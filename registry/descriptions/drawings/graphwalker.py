@@ -53,15 +53,22 @@ def _chart(file: str, model: Mapping, jumps: set[str], common_actions: str) -> C
 def _label(edge: Mapping) -> Label:
     event, guard, effect = (
         _text(edge, "name").removeprefix("e_"),
-        _text(edge, "guard"),
+        _guard(edge),
         _actions(edge),
     )
     text = " ".join(filter(None, (event, guard and f"[{guard}]", effect and f"/ {effect}")))
     return Label(text, event, (guard,) if guard else (), (), effect)
 
 
+def _guard(edge: Mapping) -> str:
+    """One that is no text must not vanish."""
+    guard = edge.get("guard")
+    return str(guard).lower() if isinstance(guard, bool) else str(guard or "").strip()
+
+
 def _actions(holder: Mapping) -> str:
-    return "\n".join(each for each in _list(holder, "actions") if isinstance(each, str))
+    actions = holder.get("actions") or []
+    return "\n".join(map(str, actions if isinstance(actions, list) else [actions]))
 
 
 def _text(holder: Mapping, key: str) -> str:

@@ -9,7 +9,7 @@ from registry.descriptions.drawings.sketch import Sketch
 from registry.descriptions.problems import Place, Problem
 
 HEADER = re.compile(r"^[ \t]*stateDiagram(?:-v2)?\b;?", re.MULTILINE | re.IGNORECASE)
-PREAMBLE = re.compile(r"\s*+(?:---\n.*?\n---)?(?:\s++|%%\{.*?\}%%|%%[^\n]*+)*+", re.DOTALL)
+PREAMBLE = re.compile(r"(?:\s++|---[ \t]*\n.*?\n[ \t]*---|%%\{.*?\}%%|%%[^\n]*+)*+", re.DOTALL)
 TITLE = re.compile(r"^title:[ \t]*(.+)", re.MULTILINE)
 END = r'(\[\*\]|"[^"]+"|(?:[^\s:{}-]|-(?!->))++)(?: ?:::[\w-]*\w)?'
 ARROW = re.compile(rf"{END} ?--> ?{END}\s*+(?::(.*))?")

@@ -34,7 +34,8 @@ DECORATION = re.compile(
     r"|top to bottom|left|right|center|mainframe|set|sprite|url|allow_?mixing)\b|[!@']",
     re.IGNORECASE,
 )
-UNEXPANDED = re.compile(r"!(if|ifdef|ifndef|while|foreach)\b", re.IGNORECASE)
+# A condition, a loop, or the use of a macro, which may well draw a transition.
+UNEXPANDED = re.compile(r"!(if|ifdef|ifndef|while|foreach)\b|[$%]\w|\w+\(.*\)$", re.IGNORECASE)
 INCLUDE = re.compile(r"!(?:include\w*|import) (.*)", re.IGNORECASE)
 LOOKS = re.compile(r"style|theme|skin|colou?r|^<", re.IGNORECASE)
 MARKUP = re.compile(r"</?(?:[biusw]|color|size|font|back)(?:[: ][^<>]{0,60})?>", re.IGNORECASE)

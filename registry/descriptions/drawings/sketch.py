@@ -127,6 +127,8 @@ class Sketch:
             if vertex in self.open[-1].owner.lineage:
                 vertex = self.state(f"{vertex.name} ({self.place.line})")
             self.open.append(_region_of(vertex))
+        elif "->" in head:
+            self.pass_over(f"state {match[0]}")
         elif description:
             self.describe(vertex, description)
 

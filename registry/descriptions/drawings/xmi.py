@@ -6,15 +6,19 @@ from pathlib import PurePosixPath
 
 from registry.descriptions.documents import plain_value
 from registry.descriptions.drawings.chart import Arrow, Chart, Kind, Label, Region, Vertex
-from registry.descriptions.drawings.labels import read_label, read_notes
+from registry.descriptions.drawings.labels import folded, read_label, read_notes
 from registry.descriptions.drawings.xmi_elements import Model, definitions, name_of, type_of
-from registry.descriptions.problems import Place
+from registry.descriptions.drawings.xmi_rules import loose_rules
+from registry.descriptions.problems import Place, Problem
 from registry.descriptions.xml import Element
 
-MACHINES = ("StateMachine", "ProtocolStateMachine")
+# Eclipse leaves out a type that the property implies, as an interface's `protocol` does.
+PROTOCOLS = ("ProtocolStateMachine", "protocol")
+MACHINES = ("StateMachine", *PROTOCOLS)
 CLASSIFIERS = ("Interface", "Class", "Component")
 TRANSITIONS = ("Transition", "ProtocolTransition")
 UNNAMED = "unnamed event"
+UNNAMED_ACTIVITY = "unnamed activity"
 SUBSTATES = ("subvertex", "substate")
 PSEUDOSTATES: dict[str, Kind] = {
     "": "initial",
@@ -31,16 +35,25 @@ PSEUDOSTATES: dict[str, Kind] = {
 
 def read_xmi(file: str, root: Element) -> list[Chart]:
     model = Model(root)
-    machines = [each for each in (root, *definitions(root)) if type_of(each) in MACHINES]
-    charts = [_Reader(file, model, each).read() for each in machines]
+    machines = [each for each in (root, *definitions(root)) if _is_machine(each)]
+    rules = loose_rules(model) if machines else {}
+    charts = [_Reader(file, model, each, rules).read() for each in machines]
     for chart, machine in zip(charts, machines, strict=True):
-        chart.incidental = len(machines) > 1 and type_of(machine) != "ProtocolStateMachine"
+        chart.incidental = len(machines) > 1 and type_of(machine) not in PROTOCOLS
     return charts
 
 
+def _is_machine(element: Element) -> bool:
+    if type_of(element) == "ActivityModel":  # where Enterprise Architect's XMI 1.1 keeps states
+        return any(type_of(each) == "SimpleState" for each in definitions(element))
+    return type_of(element) in MACHINES and (type_of(element) != "protocol" or len(element) > 0)
+
+
 class _Reader:
-    def __init__(self, file: str, model: Model, machine: Element) -> None:
-        self.file, self.model, self.machine = file, model, machine
+    def __init__(
+        self, file: str, model: Model, machine: Element, rules: dict[Element | None, list[str]]
+    ) -> None:
+        self.file, self.model, self.machine, self.rules = file, model, machine, rules
         name = model.value(machine, "name") or PurePosixPath(file).stem
         self.chart = Chart(name, self._place(machine))
         self.vertices: dict[Element | None, Vertex] = {}
@@ -54,6 +67,10 @@ class _Reader:
             if type_of(element) in TRANSITIONS or is_untyped:
                 chart.arrows.append(self._arrow(element))
                 chart.check_size(len(chart.arrows) + len(self.vertices))
+        if model.has(self.machine, "extendedStateMachine", "redefinedBehavior"):
+            message = "this state machine extends another. Draw what it inherits inside it."
+            chart.doubts.append(Problem(chart.place, message))
+        chart.root.invariants += self.rules.get(self.machine, [])
         for comment in model.all(self.machine, "ownedComment"):
             chart.notes = chart.notes or read_notes(self._place(comment), model.text(comment))
         self._read_attributes()
@@ -75,6 +92,7 @@ class _Reader:
                 region = owner.new_region()
                 if holder is not element:
                     self.vertices.setdefault(holder, owner)  # in UML 1 an arrow may end at a region
+                    owner.invariants += self.rules.get(holder, [])
                 for member in members:
                     self._add(member, region)
         for point in model.all(element, "connectionPoint", "connection"):
@@ -93,6 +111,7 @@ class _Reader:
         vertex.on_entry = self._actions(element, "entry", "doActivity")
         vertex.on_exit = self._actions(element, "exit")
         vertex.invariants = list(self._conditions(element, "stateInvariant"))
+        vertex.invariants += self.rules.get(element, [])
         if model.has(element, "submachine"):
             vertex.doubts.append("it stands for another state machine. Draw that one inside it.")
         if model.has(element, "deferrableTrigger", "deferrableEvent"):
@@ -116,7 +135,8 @@ class _Reader:
         model = self.model
         actions = model.all(element, *names)
         steps = (step for each in actions for step in model.all(each, "action") or [each])
-        return [model.text(each) or model.value(each, "name") for each in steps]
+        texts = ((model.text(each) or model.value(each, "name"), each) for each in steps)
+        return [text or (UNNAMED_ACTIVITY if model.has(e, "node") else "") for text, e in texts]
 
     def _conditions(self, element: Element, *names: str) -> tuple[str, ...]:
         """One that the file names but does not spell out must not vanish."""
@@ -129,7 +149,7 @@ class _Reader:
     def _arrow(self, element: Element) -> Arrow:
         model = self.model
         source, target = (self.vertices.get(model.one(element, e)) for e in ("source", "target"))
-        arrow = Arrow(self._place(element), source, target)
+        arrow = Arrow(self._place(element), source, target, rules=(*self.rules.get(element, ()),))
         holder = element.getparent()
         if holder is not None and name_of(holder).startswith("internalTransition"):
             arrow.source = arrow.target = self.vertices.get(holder.getparent())
@@ -137,7 +157,7 @@ class _Reader:
         elif (kind := model.value(element, "kind")) in ("internal", "local"):
             arrow.kind = "local" if kind == "local" or source is not target else "internal"
         named = read_label(model.value(element, "name"))
-        labels = [self._trigger(each) for each in model.all(element, "trigger")]
+        labels = [self._with_name(each, named, element) for each in self._triggers(element)]
         if not (labels := [each for each in labels if each.event != UNNAMED or not named.event]):
             labels = [named]
             arrow.tentative = not (source and source.is_state and target and target.kind != "join")
@@ -147,15 +167,35 @@ class _Reader:
         arrow.labels = tuple({each.text: each for each in whole}.values())
         return arrow
 
+    def _triggers(self, transition: Element) -> list[Label]:
+        model = self.model
+        labels = [self._trigger(each) for each in model.all(transition, "trigger")]
+        labels = labels or [self._call(each) for each in model.all(transition, "referred")]
+        is_lost = not labels and model.has(transition, "trigger", "referred")
+        return [Label(UNNAMED, UNNAMED)] if is_lost else labels
+
+    def _with_name(self, label: Label, named: Label, transition: Element) -> Label:
+        """What is typed into the name, as in `read [n > 0]`, counts if it is said nowhere else."""
+        if named.event and folded(named.event.partition("(")[0]) != folded(label.event):
+            return label
+        if not self.model.has(transition, "guard", "preCondition"):
+            label = replace(label, guards=(*label.guards, *named.guards))
+        if not self.model.has(transition, "effect", "postCondition"):
+            posts = (*label.posts, *named.posts)
+            label = replace(label, posts=posts, effect=label.effect or named.effect)
+        return replace(label, tags=label.tags or named.tags)
+
+    def _call(self, operation: Element) -> Label:
+        guards, posts = (self._conditions(operation, f"{e}condition") for e in ("pre", "post"))
+        return Label("", self.model.value(operation, "name") or "?", guards, posts)
+
     def _trigger(self, trigger: Element) -> Label:
         model = self.model
         event = model.one(trigger, "event")
         event = trigger if event is None else event
-        if (operation := model.one(event, "operation")) is not None and operation.get(
-            "href"
-        ) is None:
-            guards, posts = (self._conditions(operation, f"{e}condition") for e in ("pre", "post"))
-            return Label("", model.value(operation, "name") or "?", guards, posts)
+        operation = model.one(event, "operation")
+        if operation is not None and operation.get("href") is None:
+            return self._call(operation)
         if type_of(event) in ("TimeEvent", "ChangeEvent") and (text := model.text(event)):
             is_wait = model.is_old or model.value(event, "isRelative") == "true"
             word = "when" if type_of(event) == "ChangeEvent" else "after" if is_wait else "at"

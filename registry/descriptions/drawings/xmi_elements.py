@@ -45,6 +45,16 @@ def _own(element: Element, *names: str) -> str:
     return ""
 
 
+def _in_ocl(expression: Element) -> str:
+    """An expression may say the same in several languages."""
+    languages, bodies = (
+        [(each.text or "").strip() for each in expression if name_of(each) == name]
+        for name in ("language", "body")
+    )
+    pairs = zip(languages, bodies, strict=False)
+    return next((body for language, body in pairs if language.upper().startswith("OCL")), "")
+
+
 class Model:
     def __init__(self, root: Element) -> None:
         self.root = root
@@ -80,7 +90,7 @@ class Model:
         """The text of a constraint, an expression or a behaviour, wherever the tool puts it."""
         if element is None or not depth:
             return ""
-        if text := self.value(element, "body") or self.value(element, "value"):
+        if text := _in_ocl(element) or self.value(element, "body") or self.value(element, "value"):
             return text
         if (inner := self.one(element, *TEXT_HOLDERS)) is not None:
             return self.text(inner, depth - 1) or self.value(inner, "name")

@@ -38,6 +38,8 @@ def mismatches(
     for clause in clauses(node) if is_condition else ():
         if (found := sort(clause)) not in (None, Flag):
             yield Mismatch(f"'{clause}' is {SORTS[found or Flag]}, not a condition.")
+    for word in _bare_values(node) if is_condition else ():
+        yield Mismatch(f"{word} is a value, not a condition. Compare it with something.", True)
     for each in node.walk():
         if not isinstance(each, Apply):
             continue
@@ -53,6 +55,15 @@ def mismatches(
                     yield Mismatch(
                         f"'{operand}' is {SORTS[kind]}, which '{each.name}' cannot take."
                     )
+
+
+def _bare_values(condition: Node) -> Iterator[Node]:
+    """Such as the 2 in `n = 1 or 2`."""
+    if isinstance(condition, Constant) and not isinstance(condition.value, bool):
+        yield condition
+    elif isinstance(condition, Apply) and condition.name in ("and", "or", "not", "implies"):
+        for operand in condition.operands:
+            yield from _bare_values(operand)
 
 
 def _unequal(

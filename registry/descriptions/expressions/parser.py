@@ -30,9 +30,9 @@ GRAMMAR = r"""
 ?either: both (("or" | "OR" | "||") both)*
 ?both: negation (("and" | "AND" | "&&") negation)*
 ?negation: comparison | ("not" | "NOT" | "!") negation -> negation
-!?comparison: sum (("="|"=="|"==="|"<>"|"!="|"!=="|"<"|"<="|">"|">="|"in") sum)?
+!?comparison: sum (("="|"=="|"==="|"<>"|"!="|"!=="|"<"|"<="|">"|">="|"≤"|"≥"|"≠"|"in") sum)?
 !?sum: product | sum ("+" | "-") product
-!?product: signed | product ("*" | "/" | "div" | "mod") signed
+!?product: signed | product ("*" | "/" | "div" | "mod" | "%") signed
 ?signed: postfix | "-" signed -> negative
 ?postfix: atom
     | postfix "." NAME -> member
@@ -57,7 +57,16 @@ TEXT: /'(\\.|''|[^'\\])*'/s | /"(\\.|[^"\\])*"/s
     | /\u2018[^\u2019]*\u2019|\u201c[^\u201d]*\u201d/
 %ignore /\s+/
 """
-SPELLINGS = {"==": "=", "===": "=", "!=": "<>", "!==": "<>"}
+SPELLINGS = {
+    "==": "=",
+    "===": "=",
+    "!=": "<>",
+    "!==": "<>",
+    "≠": "<>",
+    "≤": "<=",
+    "≥": ">=",
+    "%": "mod",
+}
 RULES = {
     "either": "or",
     "both": "and",

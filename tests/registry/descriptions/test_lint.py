@@ -43,3 +43,21 @@ def test_the_rest_is_a_warning(keys, message):
 @pytest.mark.parametrize("name", ACCESS)
 def test_a_sound_protocol_draws_no_warning(name):
     assert warnings({name: ACCESS[name]}) == []
+
+
+def test_a_misspelt_variable_is_suggested_in_a_suite_and_in_a_protocol():
+    steps = "[{call: open, set: {token: result.length}}, {call: read, inputs: {count: =tokn}}]"
+    suite = {"s.yaml": f"suite: S\ncases: [{{case: c, steps: {steps}}}]"}
+    protocol = native("{from: a, call: read, pre: tokn > 1}", head="variables: {token: 1}")
+    for files in (suite, protocol):
+        assert refusal(files).endswith("there is no variable 'tokn'. Did you mean 'token'?")
+
+
+def test_a_field_is_suggested_where_it_is_closer_than_a_variable():
+    files = native("{from: a, call: read, pre: cont > 1}", head="variables: {counter: 1}")
+    assert refusal(files).endswith("has no field 'cont'. Did you mean 'count'?")
+
+
+def test_a_bare_value_is_no_condition():
+    said = refusal(native("{from: a, call: read, pre: count = 1 or 2}"))
+    assert said.startswith("p.yaml:5: 2 is a value, not a condition.")
