@@ -90,7 +90,7 @@ def _status(run: Run, findings: int) -> str:
 
 def _outcome(run: Run) -> str:
     context: dict[str, Any] = {"run": run}
-    if run.state == State.FINISHED:
+    if run.state == State.FINISHED and outcome(run) in ("", "unknown"):
         items = run.coverage.defer("witness")
         gaps = {status: items.filter(status=status) for status in ("missed", "infeasible")}
         context["form"] = form = ValuesForm(run)

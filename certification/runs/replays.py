@@ -28,16 +28,27 @@ def request_replay(finding: Finding) -> Run:
         raise ValidationError(reason)
     clearance(finding.run.service)
     with transaction.atomic():
-        return enqueue(locked(finding.run.service), finding)
+        service = locked(finding.run.service)
+        if finding.run.side_effects and not service.side_effects:  # its calls may be malicious
+            raise ValidationError(
+                "This finding was made with side effects allowed. Allow them again."
+            )
+        return enqueue(service, finding)
 
 
 def outcome(replay: Run) -> str:
     """`present`, `gone` or `unknown` once a replay has finished, and else nothing."""
     if not (replay.replayed and replay.verdict):
         return ""
-    original = replay.replayed
-    # A case that breaks off before its last call has not come as far as the fault.
-    alike = replay.findings.filter(operation=original.operation)
-    if any(len(each.steps) >= len(original.steps) for each in alike):
+    findings = list(replay.findings.all())
+    if any(_is_alike(each, replay.replayed) for each in findings):
         return "present"
-    return "gone" if replay.verdict == Verdict.PASSED else "unknown"
+    # Not by the verdict, which is inconclusive for a case that rightly ends in a refusal.
+    is_played = replay.coverage.filter(kind="case", status="covered").exists()
+    return "gone" if is_played and replay.verdict != Verdict.FAILED else "unknown"
+
+
+def _is_alike(found: Finding, original: Finding) -> bool:
+    """A case that breaks off before its last call has not come as far as the fault."""
+    is_as_far = found.operation == original.operation and len(found.steps) >= len(original.steps)
+    return is_as_far and (found.level == "must" or found.check_name == original.check_name)

@@ -19,7 +19,7 @@ from tests.frontend.browsing import words
 from tests.ledger import FILES
 from tests.portals import ALLOW_LOOPBACK, Portal
 from tests.providers import auditioned, changed, files, reading, submitted
-from tests.registry.descriptions.wsdl.samples import envelope
+from tests.registry.descriptions.wsdl.samples import envelope, wsdl
 from tests.support.servers import serve
 
 OPEN = envelope('<open xmlns="urn:audition:examples:files"><mode>read</mode></open>')
@@ -78,13 +78,11 @@ def test_a_mock_is_no_endpoint_for_a_service(owner, examples):
         submitted(owner, f"http://127.0.0.1:{examples.port}/mocks/%61udition-{'0' * 32}")
 
 
-def test_a_mock_behind_another_address_earns_no_certificate(owner, examples):
-    def marked(call):
-        answer = requests.post(examples.endpoint("postage"), call.body, headers=XML)
-        return answer.status_code, "text/xml\r\nAudition-Mock: true", answer.content
-
-    with serve(marked) as url:
-        run = auditioned(submitted(owner, url, side_effects=False))
+def test_a_mock_behind_another_address_earns_no_certificate(owner):
+    upload = [("echo.wsdl", wsdl().encode()), ("audition.yaml", b"safe: [echo]")]
+    with serve(lambda call: (200, "text/xml\r\nAudition-Mock: true", call.body)) as url:
+        found = read_upload(Upload(upload), LOOPBACK)
+        run = auditioned(submitted(owner, url, found, side_effects=False))
     assert (run.verdict, run.service.status) == ("inconclusive", "pending")
     assert "hosted mock" in run.summary
 

@@ -12,6 +12,7 @@ from frontend.run_page import RunPage, draw_protocols
 from registry.services.submission import request_audition
 from tests.frontend.browsing import words
 from tests.providers import auditioned, changed, reading, submitted
+from tests.support.servers import serve
 
 pytestmark = pytest.mark.usefixtures("signed_in")
 
@@ -78,6 +79,17 @@ def test_a_finding_is_downloaded_and_replayed_until_it_is_gone(client, examples,
     assert (service.status, service.certificates.count()) == ("denied", 0)
 
 
+def test_a_call_that_is_now_rightly_refused_counts_as_mended(owner, examples):
+    faulty = "postage-crashes-to-html"
+    finding = auditioned(submitted(owner, examples.endpoint(faulty))).findings.first()
+    assert outcome(replayed(finding)) == "present"
+    examples.switch(faulty, "postage")
+    assert outcome(replayed(finding)) == "gone"
+    with serve(lambda _call: (503, "text/plain", b"Down for maintenance.")) as url:
+        changed(finding.run.service, endpoint=url)
+        assert outcome(replayed(finding)) == "unknown"
+
+
 def test_a_failing_replay_leaves_a_certificate_valid(examples, finding):
     service = finding.run.service
     examples.switch(FAULTY, "postage")
@@ -104,6 +116,8 @@ def test_a_replay_sends_nothing_that_a_run_could_not(client, examples, finding, 
     assert (outcome(unfit), unfit.summary[:16]) == ("unknown", "Nothing was sent")
 
     api = f"/api/v1/runs/{finding.run_id}/findings/{finding.number}/replays/"
+    changed(finding.run.service, side_effects=False)
+    assert "side effects allowed" in client.post(api).text
     settings.ALLOWED_NETWORKS = ()
     assert "private address" in client.post(api).text
     finding.run.findings.update(suite="inputs: {key: •••}")

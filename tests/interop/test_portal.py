@@ -1,33 +1,55 @@
 import json
 
+import pytest
+
 from certification.engine.credentials.model import Credentials
 from tests.portals import ALLOW_LOOPBACK, Portal
-from tests.registry.descriptions.wsdl.samples import envelope, wsdl
+from tests.providers import files
 from tests.support.auditions import musts, report_of
 from tests.support.processes import wait_until
-from tests.support.servers import serve
+
+DRAWING = ("zones.puml", b"@startuml\n[*] --> ready\nready --> ready : zones\n@enduml\n")
+PROTOCOL = "{protocol: P, initial: a, transitions: [{from: a, call: zones}]}"
 
 
-def test_the_portals_own_api_is_accused_only_of_what_its_exchanges_show(tmp_path):
+@pytest.mark.timeout(300)
+def test_the_portals_own_api_passes_its_audition(tmp_path, examples):
     portal = Portal(tmp_path, *ALLOW_LOOPBACK)
-    echo = envelope('<echo xmlns="urn:t"><text/></echo>')
-    with serve(lambda _call: (200, "text/xml", echo)) as service, portal.started():
-        session = portal.sign_up("ada")
-        schema = session.get(f"{portal.url}/api/v1/schema/", timeout=30).content
-        first = {"endpoint": service, "side_effects": True}
-        files = {"files": ("echo.wsdl", wsdl())}
-        session.post(f"{portal.url}/api/v1/services/", first, files=files).raise_for_status()
-        wait_until(lambda: portal.results("certificates/"), 60, "a certificate to read")
+    with portal.started():
+        session, api = portal.sign_up("ada"), f"{portal.url}/api/v1"
+
+        def submitted(slug):
+            fields = {"endpoint": examples.endpoint(slug), "side_effects": True}
+            upload = [("files", each) for each in files("postage", DRAWING)]
+            return session.post(f"{api}/services/", fields, files=upload).json()["id"]
+
+        steady, faulty, edited = map(submitted, ("postage", "postage-overcharges", "postage"))
+        wait_until(lambda: all(e["verdict"] for e in portal.results("runs/", session)), 90, "runs")
+        session.post(f"{api}/services/{steady}/strength/").raise_for_status()
+        [failed] = portal.results(f"services/{faulty}/runs/", session)
+        [finding, *_] = portal.results(f"runs/{failed['id']}/findings/", session)
         # The portal calls the endpoints that it is given, so none may be generated.
-        submission = {"files": [wsdl()], "endpoint": service, "side_effects": True, "params": None}
-        inputs = {"services_create": submission, "services_partial_update": {"endpoint": service}}
-        assert all(name.encode() in schema for name in inputs)
-        files = {"api.yaml": schema, "audition.yaml": json.dumps({"inputs": inputs})}
+        place = {"endpoint": examples.endpoint("postage"), "url": None, "credentials": None}
+        wsdl = dict(files())["postage.wsdl"].decode()
+        first = {"id": steady, "number": 1}
+        inputs = {
+            "services_create": place | {"files": [wsdl], "paths": None, "params": None},
+            "services_partial_update": place | {"id": edited},
+            "services_inputs_create": {"id": edited, "operation": "zones", "values": "{}"},
+            "services_protocols_create": {"id": edited, "text": PROTOCOL},
+            "services_protocols_update": {"id": edited, "number": 1, "text": PROTOCOL},
+            "services_protocols_retrieve": first,
+            "services_protocols_as_retrieve": first,
+            "services_protocols_labels_retrieve": first,
+            "services_suites_as_yaml_retrieve": first,
+            "services_strength_create": {"id": steady},
+            "services_protocols_labels_partial_update": {"id": faulty, "number": 1},
+            "services_strength_retrieve": {"id": steady},
+            "runs_findings_replays_create": {"id": failed["id"], "number": finding["number"]},
+        }
+        schema = session.get(f"{api}/schema/", timeout=30).content
+        specification = {"api.yaml": schema, "audition.yaml": json.dumps({"inputs": inputs})}
         token = Credentials(bearer=session.headers["Authorization"].removeprefix("Bearer "))
-        report = report_of(files, portal.url, credentials=token, max_calls=400)
-    for finding in musts(report):
-        exchange = finding.steps[-1].exchange
-        is_page = exchange.response_body.lstrip().lower().startswith("<!doctype html")
-        assert (exchange.status, is_page) == (404, True), finding.message
-    missed = [e for e in report.coverage if e.kind == "operation" and e.status != "covered"]
-    assert [(each.name, each.reason) for each in missed] == []
+        report = report_of(specification, portal.url, credentials=token, max_calls=400)
+    told = [each.message for each in (*musts(report), *report.doubts)]
+    assert report.verdict == "passed", "\n".join(told)

@@ -43,12 +43,12 @@ function arrange(order) {
   });
 }
 
-function apply({ state, verdict, parts, findings, order }) {
+function apply({ state, parts, findings, order }) {
   finished = state === "finished";
   for (const [id, html] of Object.entries({ ...parts, ...findings })) show(id, html);
   arrange(order);
   byId("run-again").hidden = !finished;
-  const news = `${verdict || state}. Findings: ${order.length}.`;
+  const news = `${byId("status").querySelector("h2").textContent}. Findings: ${order.length}.`;
   if (byId("announcer").textContent !== news) byId("announcer").textContent = news;
 }
 

@@ -38,7 +38,8 @@ def test_a_certificate_verifies_from_the_key_set_and_binds_its_evidence(service,
     assert claims["specification"]["sha256"] == reading().digest
     assert (claims["provider"]["name"], claims["release"]) == ("Acme", "2.1")
     assert (claims["endpoint"], claims["basis"]) == (service.endpoint, "suite")
-    assert {"kind": "operation", "covered": 3, "total": 3} in claims["checked"]["coverage"]
+    operations = {"kind": "operation", "covered": 3, "total": 3, "infeasible": 0}
+    assert operations in claims["checked"]["coverage"]
 
 
 def test_a_failure_suspends_and_a_later_pass_lists_again(service, examples, client):

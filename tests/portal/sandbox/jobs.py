@@ -25,3 +25,15 @@ def raising(secret):
 
 def environment():
     yield dict(os.environ)
+
+
+def tallying():
+    heard = []
+
+    def answer(word):
+        while word == "hang":
+            pass
+        heard.append(word)
+        return len(heard)
+
+    return answer

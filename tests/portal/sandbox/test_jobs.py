@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from portal.sandbox.jobs import Aborted, stream
+from portal.sandbox.jobs import Aborted, Resident, stream
 from portal.sandbox.plain import storable
 from tests.portal.sandbox import jobs
 from tests.support.processes import running, wait_until
@@ -75,3 +75,10 @@ def test_a_job_dies_with_its_parent():
 def test_what_postgresql_would_refuse_is_replaced():
     awkward = {"a\0": ("\0", "\ud800", float("inf"), 1.5, True, None)}
     assert storable(awkward) == {"a␀": ["␀", "?", "inf", 1.5, True, None]}
+
+
+def test_a_resident_keeps_its_state_and_is_cut_off_when_it_hangs():
+    with Resident(jobs.tallying, seconds=60, memory=1 << 30) as child:
+        assert [child.ask("word", seconds=30, tick=int) for _ in range(2)] == [1, 2]
+        with pytest.raises(Aborted, match="took longer"):
+            child.ask("hang", seconds=0.3, tick=int)
