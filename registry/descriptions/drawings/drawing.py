@@ -99,6 +99,12 @@ class _Maker:
         flattener.explore()
         for doubt in filter(None, (start.doubt, *self._general_doubts())):
             flattener.blind[initial] = doubt
+        sources = {each.transition.sources[0] for each in flattener.steps}
+        is_explained = not sources and any("gaps" in each for each in self.entries)  # an export
+        if not (is_explained or initial in sources | flattener.blind.keys()):
+            message = f"no transition leaves the first state, '{initial}'."
+            hint = did_you_mean(initial, sorted(sources)) or " Draw one that names an operation."
+            flattener.blind[initial] = book.doubt(self.chart.place, message + hint)
         order = {move.terms: index for index, move in enumerate(network.moves)}
         steps = sorted(flattener.steps, key=lambda each: order.get(each.trail.moves[0].terms, 0))
         transitions = [each.transition for each in steps]

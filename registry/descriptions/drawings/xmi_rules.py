@@ -13,9 +13,9 @@ def loose_rules(model: Model) -> dict[Element | None, list[str]]:
     elements = list(definitions(model.root))
     rules = [e for e in elements if name_of(e) == "ownedRule" or type_of(e) == "Constraint"]
     used = {rule for each in elements for rule in model.all(each, *ROLES)} if rules else set()
-    found = defaultdict(list)
+    found: dict[Element | None, list[str]] = defaultdict(list)
     for rule in rules:
         if rule not in used and (text := model.text(rule)):
-            for subject in model.all(rule, "constrainedElement") or [rule.getparent()]:
+            for subject in (*model.all(rule, "constrainedElement"),) or (rule.getparent(),):
                 found[subject].append(text)
     return dict(found)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from decimal import Decimal
 from functools import lru_cache
 from typing import Any, cast
 
@@ -66,7 +67,7 @@ def _select_in_json(text: str, path: str) -> list[Any]:
         raise Undefined(f"the XPath '{shown(path)}' is put to a text that is not XML") from None
     found = select_in(view.root, bare, (*_all_bound(bare, NAMESPACE), ("", NAMESPACE)))
     values = [view.values[each] if isinstance(each, etree._Element) else each for each in found]
-    is_unsure = not view.is_whole and values in ([], ["0"], ["false"])
+    is_unsure = not view.is_whole and [*map(str, values)] in ([], ["0"], ["false"])
     if is_unsure or any(isinstance(each, dict | list) for each in values):
         raise Undefined(f"the XPath '{shown(path)}' cannot be put to this JSON. Use a JSONPath")
     return ["" if each is None else each for each in values]
@@ -91,7 +92,9 @@ def _plain(token: XPathToken, item: Any) -> Any:
             return item.value.getroot()
         if isinstance(item.value, etree._Element):
             return item.value
-    return token.string_value(item)
+    text = token.string_value(item)
+    # A sum is the same whether it is written 2 or, as SoapUI does, 2.0.
+    return Number(text) if isinstance(item, float | Decimal) else text
 
 
 def _prefixes(root: Element) -> Namespaces:

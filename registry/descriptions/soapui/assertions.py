@@ -21,6 +21,7 @@ SCHEMA = "Schema Compliance"
 ALWAYS_CHECKED = ("SOAP Response", SCHEMA)
 STATUSES = {"Valid HTTP Status Codes": False, "Invalid HTTP Status Codes": True}
 TOKENS = {"Simple Contains": False, "Simple NotContains": True}
+CDATA = re.compile(r"<!\[CDATA\[(.*)\]\]>", re.DOTALL)
 PATHS: dict[str, Test] = {
     "XPath Match": "equals",
     "XQuery Match": "equals",
@@ -86,6 +87,8 @@ def _fill_path(check: Check, kind: str, settings: Element | None, properties: Pr
     path, content = text(settings, "path").strip(), text(settings, "content")
     if not path or child(settings, "content") is None:
         return False
+    if section := CDATA.fullmatch(content.strip()):  # how SoapUI shows a text that came in one
+        content = section[1]
     path = properties.expand(path, inline=True)
     check.test, check.path = PATHS[kind], as_json_path(path) if "Json" in kind else path
     if flaw := path_flaw(check.path):

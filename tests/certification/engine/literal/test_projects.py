@@ -60,6 +60,21 @@ def notes_project(*steps, **values):
     return p.project(p.case("notes", *steps), p.properties(**values), interface=p.NOTES)
 
 
+@pytest.mark.parametrize(
+    ("assertion", "verdict"),
+    [
+        (p.xpath("sum(//l:loans)", "2.0"), "passed"),
+        (p.xpath("sum(//l:loans)", "2"), "passed"),
+        (p.xpath("sum(//l:loans)", "2.5"), "failed"),
+        (p.xpath("//l:loans", "<![CDATA[2]]>"), "passed"),
+        (p.xpath("//l:loans", "<![CDATA[3]]>"), "failed"),
+    ],
+)
+def test_an_expected_value_counts_as_soapui_writes_it(library, assertion, verdict):
+    borrow = p.soap("borrow", "borrow", {"card": p.CARD, "books": "2"}, assertion)
+    assert run(p.project(p.case("two books", p.JOIN, borrow)), library).verdict == verdict
+
+
 def test_a_project_passes_on_the_correct_service(library):
     report = run(p.LENDING, library)
     assert (report.verdict, report.calls) == ("passed", 3 + 8), report.summary

@@ -76,6 +76,7 @@ def test_each_way_of_saying_it_is_read(files):
         (plantuml("!define GO(x) a --> x : read", "[*] --> a", "GO(b)"), "preprocessor"),
         (plantuml("[*] --> a", "$go(b)"), "preprocessor"),
         (plantuml("[*] --> a", "a --> b : read [count = 1 or 2]"), "2 is a value"),
+        (plantuml("[*] --> Shut", "shut --> b : open"), "'Shut'. Did you mean 'shut'?"),
         (mermaid("state b { [*] --> c }"), "cannot read the line"),
         (graphwalker(guard=["count > 3"]), "is a value, not a condition"),
     ],

@@ -55,6 +55,8 @@ def test_the_xmi_refuses_a_service_that_lets_a_closed_file_be_read(request):
         ("[mode = 'append']", "[the caller wants to append]"),
         ("[mode = 'append']", "[mode = 'a']"),
         ("fault EndOfFile", "complain"),
+        ("Open --> closed : close / [result.length = length]", "$shut(Open)\nreading : close /"),
+        ("[*] --> closed", "[*] --> Closed"),
         ("/ fault FileFull", "/ [an error comes back]"),
         ("length = 0 and result.length = 0", "length < length@pre"),
         (" : / length := 0; position := 0", ""),

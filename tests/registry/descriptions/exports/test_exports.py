@@ -115,3 +115,10 @@ def test_a_protocol_too_large_to_draw_is_refused():
     (protocol,) = alone(native(*(f"{{from: a, call: c{n}}}" for n in range(301)))).protocols
     with pytest.raises(SpecificationError, match="at most 300 transitions"):
         diagram(protocol)
+
+
+@pytest.mark.parametrize("export", [protocol_yaml, plantuml, xmi])
+def test_a_drawing_without_calls_reads_back_the_same(export):
+    (drawn,) = alone({"p.mmd": "stateDiagram\n[*] --> a\na --> [*]"}).protocols
+    (again,) = alone({"exported": export(drawn)}).protocols
+    assert protocol_yaml(again) == protocol_yaml(drawn)
