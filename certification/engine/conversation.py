@@ -44,6 +44,7 @@ class Conversation:
         self.stage, self.line, self.purse, self.case = stage, line, purse, case
         self.turns: list[Turn] = []
         self.is_over = False
+        self.was_unsure = False  # a call came so near a deadline that either answer was right
         self._waited = 0.0
 
     async def wait_until(self, moment: float) -> None:

@@ -105,6 +105,8 @@ class Dialogue(Conversation):
             self.doubt(f"The protocol's conditions on {operation.name} cannot be decided: {error}.")
         if not rulings and answer.outcome is Outcome.REFUSAL and judging:
             self.note_setback()
+        for each in rulings.values():
+            self.was_unsure |= len({(r.before.lapsed, tuple(r.legal)) for r in each}) > 1
         self._astray |= rulings.keys() - fitting.keys()
         for planner, fits in fitting.items():
             if len({(each.before.lapsed, each.taken) for each in fits}) > 1:

@@ -60,7 +60,7 @@ class Errand:
     @property
     def went_well(self) -> bool:
         """Whether every answer of the latest conversation could be judged, and was right."""
-        return self._latest is not None and not self._latest.is_over
+        return self._latest is not None and not (self._latest.is_over or self._latest.was_unsure)
 
     async def current(self) -> Driver:
         """The conversation under way, while it is short enough to make a readable story."""

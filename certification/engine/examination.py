@@ -21,6 +21,7 @@ ALONE = ("hang", "drop", "slow")  # our own other calls may be their cause
 RECURRENCES = {"hang": 1, "drop": 1}
 OTHER_RECURRENCES = 2
 SPARE_REPLAYS = 3  # for those that decide nothing, as when a call lands on a deadline
+SOONER = 0.8  # how much a wait is cut after a replay that came too near the deadline
 REPLAYS_OF_THE_FICKLE = 4
 MOST_SHRUNK = 24
 
@@ -87,6 +88,8 @@ async def _confirm(suspicion: Suspicion, errand: Errand) -> None:
         wanted -= await _again(errand, suspicion, script) is not None
         if not wanted or (errand.went_well and not errand.purse.kept):
             break
+        if not errand.purse.kept and suspicion.charge.detail.endswith("early"):
+            script = [each if isinstance(each, Intent) else each * SOONER for each in script]
     if wanted:
         _dismiss(stage, suspicion)
         return

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterator
-from itertools import chain
 
 from certification.engine.errand import Errand, Task
 from certification.engine.homecoming import set_up
@@ -79,8 +78,13 @@ class Programme:
     def further_invalid(self) -> Iterator[Task]:
         return invalid.further_batches(self.stage) if self.stage.malicious else iter(())
 
+    def timed(self) -> Iterator[Task]:
+        """Planned before any starts, since planning would make the others miss their moments."""
+        tasks = list(deadlines.timed(self.stage)) if self.stage.generates else []
+        return self._in_turn({"deadlines": iter(tasks)})
+
     def targeted(self) -> Iterator[Task]:
-        """The tests that are likeliest to find a fault. Waits come first, so that they overlap."""
+        """The tests that are likeliest to find a fault."""
         stage = self.stage
         if not stage.generates:
             return iter(())
@@ -102,8 +106,7 @@ class Programme:
         if not self.can_lose_its_place:
             streams["invalid messages"] = self.further_invalid()
         # A boundary's task is short and often finds something, so that stream has three turns.
-        in_turn = self._in_turn(streams, *[streams["guard boundaries"]] * 2)
-        return chain(self._in_turn({"deadlines": deadlines.timed(stage)}), in_turn)
+        return self._in_turn(streams, *[streams["guard boundaries"]] * 2)
 
     def exploring(self) -> Iterator[Task]:
         """Never ends while there is anything to call."""

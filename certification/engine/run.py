@@ -58,6 +58,7 @@ class Run:
         yield Finished(report(stage, self.budget.elapsed))
 
     def _spare_phases(self, share: float) -> Iterator[Event]:
+        yield from self._phase(self.budget.within(self.programme.timed(), share))
         yield from self._phase(self.budget.within(self.programme.targeted(), share))
         yield from self._phase(self.budget.within(self.programme.exploring(), share))
 

@@ -1,10 +1,13 @@
 """Calls on both sides of each deadline, by each way into its state and with calls in between."""
 
 from collections.abc import Awaitable, Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from math import inf
+from time import monotonic
 
+from certification.engine.conversation import Over
 from certification.engine.driver import Driver
 from certification.engine.errand import Errand, Task
 from certification.engine.solving.composer import PAST
@@ -21,11 +24,12 @@ from registry.descriptions.protocol import Edge
 PATIENCE = 60.0
 LEAD = 0.06  # how much sooner than need be a call leaves that must beat a deadline
 MIDWAY = 0.6
+TRIES = 3
 MOST_STAYING = 6
 MOST_REFUSED = 4
 
-# Takes over once the route's goal can be met.
-Script = Callable[[Driver, Planner, Goal], Awaitable[None]]
+# Takes over once the route's goal can be met, and says whether its calls came in time.
+Script = Callable[[Driver, Planner, Goal], Awaitable[bool]]
 
 
 def timed(stage: Stage) -> Iterator[Task]:
@@ -65,75 +69,88 @@ def _task(stage: Stage, planner: Planner, goal: Goal, script: Script) -> Iterato
     manner = spare_manner(stage, "deadline", goal.state, goal.operation, patience=PATIENCE)
     if manner.patience and (route := planner.opening(goal, manner)):
         work = partial(_perform, planner, route, script)
-        yield Task("Testing deadlines", work, manner, calls_for(route))
+        yield Task("Testing deadlines", work, manner, calls_for(route) + TRIES * len(route.moves))
 
 
 async def _perform(planner: Planner, route: Route, script: Script, errand: Errand) -> None:
-    driver, goal = await errand.reach(planner, route)
-    await script(driver, planner, goal)
+    """On a busy machine a call may miss its moment, and then the test is made again."""
+    for _ in range(TRIES):
+        driver = await errand.begin()
+        with suppress(Over):
+            goal = await driver.arrive(planner, route)
+            if goal and await script(driver, planner, goal):
+                return
+        if driver.dialogue.is_over and not driver.dialogue.was_unsure:
+            return
 
 
 async def _entering(
     entry: Edge,
-    test: Callable[[Driver, Planner], Awaitable[None]],
+    test: Callable[[Driver, Planner], Awaitable[bool]],
     driver: Driver,
     planner: Planner,
     goal: Goal,
-) -> None:
-    if await take(driver, planner, entry, goal) and driver.state(planner) == entry.target:
-        await test(driver, planner)
+) -> bool:
+    has_entered = await take(driver, planner, entry, goal) and driver.state(planner) == entry.target
+    return has_entered and await test(driver, planner)
 
 
-async def _just_before(deadline: Edge, driver: Driver, planner: Planner) -> None:
+async def _just_before(deadline: Edge, driver: Driver, planner: Planner) -> bool:
     due = driver.dialogue.positions[planner].entered.later(deadline.transition.after or 0)
     await driver.dialogue.wait_until(due.earliest - MARGIN - driver.stage.slack - LEAD)
-    await _locate(deadline, driver, planner)
+    return await _locate(deadline, driver, planner)
 
 
-async def _just_after(deadline: Edge, driver: Driver, planner: Planner) -> None:
+async def _just_after(deadline: Edge, driver: Driver, planner: Planner) -> bool:
     due = driver.dialogue.positions[planner].entered.later(deadline.transition.after or 0)
     await driver.dialogue.wait_until(due.latest + PAST)
     await _locate(deadline, driver, planner)
+    return True
 
 
-async def _across_deadline(deadline: Edge, driver: Driver, planner: Planner, between: Goal) -> None:
+async def _across_deadline(deadline: Edge, driver: Driver, planner: Planner, between: Goal) -> bool:
     start, after = driver.dialogue.positions[planner].entered.latest, deadline.transition.after or 0
-    await _call_midway(driver, planner, between, start + after * MIDWAY)
+    if not await _call_midway(driver, planner, between, start + after * MIDWAY):
+        return False
+    if_restarted = driver.dialogue.turns[-1].response.sent + after
     await driver.dialogue.wait_until(start + after + PAST)
+    is_in_time = monotonic() + driver.stage.slack < if_restarted
     await _locate(deadline, driver, planner)
+    return is_in_time
 
 
 async def _across_mark(
     guarded: Edge, between: Goal, driver: Driver, planner: Planner, goal: Goal
-) -> None:
+) -> bool:
     """A call midway must reset a clock exactly where the protocol says so."""
     pre = guarded.transition.pre
     start, mark = _clock_start(driver, planner, pre), _first_mark(driver, planner, pre)
     if mark <= driver.manner.patience:
         await _call_midway(driver, planner, between, start + mark * MIDWAY)
         await driver.dialogue.wait_until(start + mark + PAST)
-        if not await driver.make(
-            planner, goal if driver.stage.malicious else replace(goal, condition=pre)
-        ):
+        last = goal if driver.stage.malicious else replace(goal, condition=pre)
+        if not await driver.make(planner, last):
             await probes.observe(driver, planner)
+    return True
 
 
-async def _call_midway(driver: Driver, planner: Planner, goal: Goal, moment: float) -> None:
+async def _call_midway(driver: Driver, planner: Planner, goal: Goal, moment: float) -> bool:
     """Sooner where the call's own guard would have run out by then."""
     if "clocks" in goal.condition.roots:
         start = _clock_start(driver, planner, goal.condition)
         limit = start + _first_mark(driver, planner, goal.condition)
         moment = min(moment, limit - MARGIN - driver.stage.slack - LEAD)
     await driver.dialogue.wait_until(moment)
-    await driver.make(planner, goal)
+    return await driver.make(planner, goal) is not None
 
 
-async def _locate(deadline: Edge, driver: Driver, planner: Planner) -> None:
-    """Finds out on which side of the deadline the service is."""
+async def _locate(deadline: Edge, driver: Driver, planner: Planner) -> bool:
+    """Checks on which side of the deadline the service is. True if that should be before it."""
     await driver.dialogue.settle()
     is_before = driver.state(planner) == deadline.source
     await probes.tell_apart(driver, planner, deadline.target if is_before else deadline.source)
     await probes.observe(driver, planner)
+    return is_before
 
 
 def _clock_start(driver: Driver, planner: Planner, condition: Node) -> float:
