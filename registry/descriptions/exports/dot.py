@@ -4,6 +4,8 @@ Each state is a `<g class="state" data-state="N">`, by its index in `protocol.st
 a `<g class="edge" data-edge="N">`, by its index in `protocol.edges`. Further classes are `initial`,
 `final`, `start` (the dot and its arrow), `fault`, `timed` and `unreadable`. Lines and text take
 `currentColor`, so a style sheet gives every colour. There are no ids to clash on a page.
+
+An edge that stays in its state is a line inside that state, with the class `internal`.
 """
 
 from threading import Lock
@@ -17,7 +19,7 @@ from registry.descriptions.protocol import Edge, Protocol
 from registry.descriptions.wording import clipped, printable
 
 MAX_EDGES = 300
-MAX_LABEL = 48
+MAX_LABEL = 56
 FONT = {"fontname": "Helvetica", "fontsize": "12"}
 GRAPHVIZ = Lock()  # it keeps its state in globals
 
@@ -33,6 +35,10 @@ def diagram(protocol: Protocol) -> str:
         graph.close()
     svg = xml.parse("diagram", drawn)
     titles = {"state": protocol.states, "edge": protocol.edges}
+    for group in svg.findall(".//{*}g[@id]"):
+        kind, _, index = group.attrib["id"].partition("-")
+        if kind == "state":
+            _group_lines(group, _staying(protocol, protocol.states[int(index)]))
     for element in svg.iter("*"):
         for paint in ("fill", "stroke"):
             if element.get(paint, "none") != "none" or (paint, xml.local(str(element.tag))) == (
@@ -49,6 +55,21 @@ def diagram(protocol: Protocol) -> str:
     return etree.tostring(svg, encoding="unicode")
 
 
+def _staying(protocol: Protocol, state: str) -> dict[int, Edge]:
+    return {i: edge for i, edge in enumerate(protocol.edges) if edge.source == state == edge.target}
+
+
+def _group_lines(state: xml.Element, edges: dict[int, Edge]) -> None:
+    """Makes each line under the state's name an edge of its own."""
+    lines = state.findall("{*}text")[::-1]
+    for line, (index, edge) in zip(lines, reversed(edges.items()), strict=False):
+        classes = f"edge internal {_looks(edge)['class']}".strip()
+        group = etree.Element(state.tag, {"id": f"edge-{index}", "class": classes})
+        state.replace(line, group)
+        etree.SubElement(group, xml.tag_of(state).removesuffix("g") + "title")
+        group.append(line)
+
+
 def _graph(protocol: Protocol) -> pygraphviz.AGraph:
     graph = pygraphviz.AGraph(directed=True, strict=False, bgcolor="transparent", nslimit="4")
     graph.node_attr.update(FONT, shape="box", style="rounded", margin="0.18,0.08")
@@ -62,9 +83,13 @@ def _graph(protocol: Protocol) -> pygraphviz.AGraph:
             "final": state in protocol.final,
         }
         rims = 2 if marks["final"] else 1
-        graph.add_node(key, id=key, label=_label(state), peripheries=rims, **_classes(marks))
+        inside = (_label(each.transition.label) for each in _staying(protocol, state).values())
+        label = _label(state) + "\\n" + "".join(f"{line} \\l" for line in inside)
+        graph.add_node(key, id=key, label=label, peripheries=rims, **_classes(marks))
     graph.add_edge("start", keys[protocol.initial], **{"class": "start"})
     for index, edge in enumerate(protocol.edges):
+        if edge.source == edge.target:
+            continue
         looks = {"id": f"edge-{index}", "label": _label(edge.transition.label), **_looks(edge)}
         graph.add_edge(keys[edge.source], keys[edge.target], **looks)
     return graph
