@@ -22,6 +22,8 @@ from registry.descriptions.specification import read_specification
 from registry.descriptions.usability import require_usable
 
 WSDL = "http://schemas.xmlsoap.org/wsdl/"
+MOST_ROUNDS = 12
+ENOUGH_SECONDS = 0.1
 GROWTH = 10
 MOST_GROWTH = 15  # in step with size, with room for noise and slower caches
 
@@ -77,15 +79,19 @@ def zeep_load(path):
         return zeep.Client(str(path), transport=Offline())
 
 
-def seconds(read, path, rounds):
-    """The least CPU time of some rounds, so that neither side pays for its imports."""
-    times = []
-    for _ in range(rounds):
-        gc.collect()
-        start = time.process_time()
-        read(path)
-        times.append(time.process_time() - start)
-    return min(times)
+def seconds(read, path):
+    gc.collect()
+    start = time.process_time()
+    read(path)
+    return time.process_time() - start
+
+
+def side_by_side(reads, path, rounds):
+    """They take turns, so that a busy spell hits all alike. A small file gets more rounds."""
+    rows = []
+    while len(rows) < rounds or (len(rows) < MOST_ROUNDS and sum(map(sum, rows)) < ENOUGH_SECONDS):
+        rows.append([seconds(read, path) for read in reads])
+    return [min(column) for column in zip(*rows, strict=True)]
 
 
 def wsdls_under(folder):
@@ -102,20 +108,23 @@ def compare(paths, folder, rounds):
     rows, unread = [], 0
     for path in paths:
         label = f"{str(path.relative_to(folder))[-55:]:56}"
+        reads = [first_request, validated_request]
         try:
-            ours = [seconds(read, path, rounds) for read in (first_request, validated_request)]
+            validated_request(path)  # neither side pays for its imports
         except SpecificationError as error:
             unread += 1
             print(f"{label}refused: {error.problems[0].message}")
             continue
-        times = f"{label}{ours[0] * 1000:14.1f}{ours[1] * 1000:11.1f}"
         try:
-            theirs = seconds(zeep_load, path, rounds)
+            zeep_load(path)
         except Exception as error:
-            print(f"{times}  cannot load it: {type(error).__name__}")
-            continue
-        rows.append((*ours, theirs))
-        print(f"{times}{theirs * 1000:9.1f}{'  slower' * (ours[0] > theirs)}")
+            first, validated = side_by_side(reads, path, rounds)
+            remark = f"  cannot load it: {type(error).__name__}"
+        else:
+            first, validated, theirs = row = side_by_side([*reads, zeep_load], path, rounds)
+            rows.append(row)
+            remark = f"{theirs * 1000:9.2f}{'  slower' * (first > theirs)}"
+        print(f"{label}{first * 1000:14.2f}{validated * 1000:11.2f}{remark}")
     slower = sum(ours > theirs for ours, _, theirs in rows)
     totals = ", ".join(f"{sum(column):.2f} s" for column in zip(*rows, strict=True))
     print(f"Of {len(paths)} files Audition reads {len(paths) - unread}, and both read {len(rows)}.")
@@ -131,7 +140,7 @@ def generated(size):
 def cost(path):
     """CPU-seconds and peak megabytes, with the validator compiled."""
     before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    spent = seconds(validated_request, path, 1)
+    spent = seconds(validated_request, path)
     return spent, (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1024
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, takewhile
 from operator import eq
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 from registry.descriptions.problems import Place, Problem, SpecificationError
@@ -17,6 +17,7 @@ from registry.descriptions.provenance import RECORD, Provenance
 
 MAX_FILES = 2_000
 MAX_BYTES = 64 << 20
+SMALL_FILE = 1 << 16
 MAX_ZIP_ENTRIES = 50_000  # with folders and litter, such as a whole .git
 ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
 LITTER = {"__MACOSX", "Thumbs.db", "desktop.ini", "__pycache__"}
@@ -161,7 +162,7 @@ def _clean(name: str) -> str:
 
 
 def _is_litter(name: str) -> bool:
-    return any(part in LITTER or part.startswith(".") for part in PurePosixPath(name).parts)
+    return any(part in LITTER or part.startswith(".") for part in name.split("/") if part != ".")
 
 
 def _unzipped(name: str, content: bytes) -> Iterator[tuple[str, bytes]]:
@@ -214,8 +215,11 @@ def _files_under(path: Path, visited: set[Path]) -> Iterator[Path]:
 def read_file(path: Path) -> bytes:
     """At most one byte past the limit."""
     try:
-        with path.open("rb") as file:
-            return file.read(MAX_BYTES + 1)
+        with path.open("rb", buffering=SMALL_FILE) as file:
+            # Asking for the limit at once would reserve that much memory for the smallest file.
+            start = file.read(SMALL_FILE)
+            is_whole = len(start) < SMALL_FILE
+            return start if is_whole else start + file.read(MAX_BYTES + 1 - SMALL_FILE)
     except OSError as error:
         raise SpecificationError.at(Place(str(path)), f"{error.strerror}.") from error
 
@@ -223,9 +227,8 @@ def read_file(path: Path) -> bytes:
 def _from_disk(name: str) -> bytes | None:
     if is_url(name):
         return None
-    path = Path(name)
     with suppress(OSError, ValueError, RecursionError):
-        if (path := path if path.is_file() else _in_any_case(path)).is_file():
+        if (path := Path(name)).is_file() or (path := _in_any_case(path)).is_file():
             return read_file(path)
     return None
 

@@ -1,6 +1,7 @@
 """Tells from its content what each file of a bundle is."""
 
 import json
+import posixpath
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -24,6 +25,7 @@ WSDL_ROOT = "{http://schemas.xmlsoap.org/wsdl/}definitions"
 WSDL_2_ROOT = "{http://www.w3.org/ns/wsdl}description"
 SCHEMA_ROOT = "{http://www.w3.org/2001/XMLSchema}schema"
 SNIFFED_BYTES = 1 << 16
+PEEKED_BYTES = 512
 # A broken file is an error when it looks like ours. A README beside it is merely passed over.
 OUR_SUFFIXES = {".wsdl", ".xsd", ".xml", ".yaml", ".yml", ".json", ".xmi", ".uml"}
 OUR_MARKS = re.compile(
@@ -68,7 +70,7 @@ class Contents:
 def recognise(bundle: Bundle) -> Contents:
     contents = Contents()
     for name in bundle.given:
-        content, suffix = bundle.files[name], PurePosixPath(name).suffix.lower()
+        content, suffix = bundle.files[name], posixpath.splitext(name)[1].lower()
         start = content[:SNIFFED_BYTES].decode(json.detect_encoding(content), "replace")
         is_xml = start.lstrip().startswith("<") and suffix not in MARKDOWN_SUFFIXES
         is_drawn = suffix in DRAWING_SUFFIXES or (not is_xml and DRAWING_MARKS.search(start))
@@ -102,9 +104,10 @@ def _peek(name: str, content: bytes) -> xml.Element:
     """The root element, perhaps without its children: a large file is parsed by its reader."""
     parser = etree.XMLPullParser(["start"], resolve_entities=False, load_dtd=False, no_network=True)
     with suppress(etree.XMLSyntaxError):
-        parser.feed(content[:SNIFFED_BYTES])
-        for _, root in parser.read_events():
-            return root
+        for start in range(0, min(len(content), SNIFFED_BYTES), PEEKED_BYTES):
+            parser.feed(content[start : start + PEEKED_BYTES])
+            for _, root in parser.read_events():
+                return root
     return xml.parse(name, content)
 
 

@@ -74,10 +74,12 @@ def qualified(namespace: str | None, name: str) -> str:
     return f"{{{namespace}}}{name}" if namespace else name
 
 
+@lru_cache(maxsize=4_096)
 def local(name: str) -> str:
     return name.rpartition("}")[2]
 
 
+@lru_cache(maxsize=4_096)
 def namespace_of(name: str) -> str:
     return name.rpartition("}")[0][1:]
 

@@ -37,9 +37,10 @@ class Grid:
 class Numbers(Source[Number]):
     def __init__(self, shape: Number) -> None:
         super().__init__(shape)
-        grids = [_grid(shape, step) for step in _steps(shape)]
+        steps = _steps(shape)
+        grids = (_grid(shape, step) for step in steps)
         roomy = (g for g in grids if g.low is None or g.high is None or g.low <= g.high)
-        self.grid = grid = next(roomy, grids[0])
+        self.grid = grid = next(roomy, None) or _grid(shape, steps[0])
         start = grid.nearest(1)
         reach = max(math.ceil(MODERATE / grid.step), 10)
         self.usual = (

@@ -88,6 +88,8 @@ class Repeat(Part):
         high = max(self.fewest, min(self.limit, length // max(self.part.least, 1)))
         low = min(high, max(self.fewest, -(-length // max(self.part.most, 1))))
         count = low if pen.plain else pen.random.randint(low, high)
+        if pen.plain and isinstance(self.part, Character):
+            return self.part.write(1, pen) * min(count, ENDLESS)
         return Series([self.part] * min(count, ENDLESS)).write(length, pen)
 
 

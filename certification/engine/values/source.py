@@ -70,9 +70,18 @@ class Source(ABC, Generic[S]):
             return self._edges()
         return found
 
-    def _edges(self) -> list[Value]:
+    @cached_property
+    def plainest(self) -> Value:
+        """The first of the edges, without working out the others. None if there is none."""
+        found = next(self._fitting_landmarks(), None)
+        return next(iter(self.edges), None) if found is None else found
+
+    def _fitting_landmarks(self) -> Iterator[Value]:
         examples = (typed(self.shape, each) for each in self.shape.examples)
-        found = list(filter(self.fits, chain(examples, self.landmarks())))
+        return filter(self.fits, chain(examples, self.landmarks()))
+
+    def _edges(self) -> list[Value]:
+        found = list(self._fitting_landmarks())
         return valid_among(self.shape, found or islice(filter(self.fits, self._search()), 2))
 
     def draw(self, random: Random) -> Value:

@@ -124,9 +124,9 @@ class Builder:
 
     def simplest(self, shape: Shape) -> Value:
         if source := source_of(shape):
-            if not source.edges:
+            if source.plainest is None:
                 raise NoValue.of(shape)
-            return self.scalar(source, source.edges[0])
+            return self.scalar(source, source.plainest)
         if shape.examples and (examples := self.examples(shape)):
             return examples[0]
         # Meeting a shape inside itself means that another branch must end the recursion.

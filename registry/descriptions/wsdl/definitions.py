@@ -85,8 +85,9 @@ class Definitions:
 
     def _index(self, root: Node) -> None:
         for node in root.children(*SORTS):
-            self.named[node.kind].setdefault(qualified(root.source.namespace, node.name), node)
-            self._by_local_name.setdefault((node.kind, node.name), node)
+            kind, name = node.kind, node.name
+            self.named[kind].setdefault(qualified(root.source.namespace, name), node)
+            self._by_local_name.setdefault((kind, name), node)
         for types in root.children("types"):
             for element in types.element.iterchildren(*SCHEMA_TAGS):
                 self.schemas.add(root.source.file, element)

@@ -1,6 +1,7 @@
 """Reads WSDL 1.1 files into one interface. Messages and schemas are read when they are used."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePosixPath
@@ -74,13 +75,11 @@ class _Reader:
             operations[each.name] = each
         return operations
 
-    def part_types(self) -> list[str]:
-        return [ANY_TYPE] + [
-            part.reference("type")
-            for message in self.definitions.named["message"].values()
-            for part in message.descendants("{*}part")
-            if part.get("type")
-        ]
+    def part_types(self) -> Iterator[str]:
+        yield ANY_TYPE
+        for message in self.definitions.named["message"].values():
+            parts = message.descendants("{*}part")
+            yield from filter(None, (part.reference("type") for part in parts))
 
     def _read_bindings(self) -> None:
         ports = self._ports()
@@ -134,11 +133,12 @@ class _Reader:
 
     def _operation(self, port_type: Node, overloads: list[Node]) -> WsdlOperation:
         first = overloads[0]
+        name = first.name
         callable_ = [each for each in overloads if _starts_with_input(each)]
         bindings = [
             binding
             for binding in self._by_port_type.get(port_type, ())
-            if (names := self._bound[binding].operations) is None or first.name in names
+            if (names := self._bound[binding].operations) is None or name in names
         ]
         unbound = None
         if not callable_:
@@ -148,8 +148,8 @@ class _Reader:
             unbound = first.problem(f"no SOAP binding has '{first.name}' of '{port_type.name}'.")
         faults = (fault.name for each in overloads for fault in each.children("fault"))
         return WsdlOperation(
-            name=first.name,
-            declared_name=first.name,
+            name=name,
+            declared_name=name,
             group=port_type.name,
             place=first.place,
             documentation=first.documentation,

@@ -49,12 +49,18 @@ FORMAT_OF_WHITESPACE = {"replace": "normalizedString", "collapse": "token"}
 
 def restricted(base: Shape, restriction: Node) -> Shape:
     changes: dict[str, Any] = {}
+    patterns, listed = [], []
     for facet in restriction.children():
-        changes |= _changes(base, facet.kind, facet.get("value"))
+        if (kind := facet.kind) == "pattern":
+            patterns.append(facet.element.get("value", ""))
+        elif kind == "enumeration":
+            listed.append(facet)
+        else:
+            changes |= _changes(base, kind, facet.get("value"))
     shape = replace(base, **changes)
-    if patterns := tuple(each.element.get("value", "") for each in restriction.children("pattern")):
-        shape = _patterned(shape, patterns)
-    if listed := restriction.children("enumeration"):
+    if patterns:
+        shape = _patterned(shape, tuple(patterns))
+    if listed:
         shape.enumeration = tuple(value_at(each, "value", shape) for each in listed)
     return shape
 

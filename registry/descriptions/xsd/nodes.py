@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from registry.descriptions.problems import Place, Problem
-from registry.descriptions.xml import Element, local, namespace_of, qualified, resolve, tag_of
+from registry.descriptions.xml import Element, local, namespace_of, qualified, resolve
 
 XSD = "http://www.w3.org/2001/XMLSchema"
 XSI = "http://www.w3.org/2001/XMLSchema-instance"
@@ -37,11 +37,11 @@ class Node(NamedTuple):
 
     @property
     def kind(self) -> str:
-        return local(tag_of(self.element))
+        return local(str(self.element.tag))
 
     @property
     def name(self) -> str:
-        return self.get("name")
+        return self.element.get("name", "").strip()
 
     @property
     def place(self) -> Place:
@@ -80,12 +80,15 @@ class Node(NamedTuple):
 
     def children(self, *kinds: str) -> list["Node"]:
         """Those in this node's own namespace, of any kind if none is given."""
-        found = self.element.iterchildren(*_siblings(tag_of(self.element), kinds))
-        return [Node(child, self.source) for child in found]
+        element, source = self
+        if not len(element):
+            return []
+        found = element.iterchildren(*_siblings(str(element.tag), kinds))
+        return [Node(each, source) for each in found]
 
     def child(self, *kinds: str) -> "Node | None":
         if len(self.element):
-            for child in self.element.iterchildren(*_siblings(tag_of(self.element), kinds)):
+            for child in self.element.iterchildren(*_siblings(str(self.element.tag), kinds)):
                 return Node(child, self.source)
         return None
 
@@ -94,7 +97,7 @@ class Node(NamedTuple):
 
     def reference(self, attribute: str) -> str:
         """The qualified name that an attribute holds; empty when it is absent."""
-        text = self.get(attribute)
+        text = self.element.get(attribute, "").strip()
         return text and self.resolve(text)
 
     def resolve(self, text: str) -> str:

@@ -9,7 +9,9 @@ from registry.descriptions.xsd.builtins import built_in
 from registry.descriptions.xsd.nodes import SOAP_ENCODING, XSD, Node
 from registry.descriptions.xsd.schemas import Key, Schemas
 
-POINTERS = frozenset({"type", "ref", "base", "itemType", "memberTypes", "substitutionGroup"})
+POINTERS = frozenset(
+    {"type", "ref", "base", "itemType", "memberTypes", "substitutionGroup", ARRAY_TYPE}
+)
 MOST_NAMES_COMPARED = 2_000
 # A definition is expanded into those that build on it, so a few lines could take without end.
 EXPANDING = ("group", "attributeGroup", "extension", "restriction", "list", "union")
@@ -21,7 +23,7 @@ def references(component: Node) -> Iterator[tuple[Node, Key]]:
     namespace = namespace_of(str(component.element.tag))
     for element in component.element.iter(f"{{{namespace}}}*"):
         for attribute, text in element.items():
-            if attribute in POINTERS or attribute == ARRAY_TYPE:
+            if attribute in POINTERS:
                 user = Node(element, component.source)
                 sort = user.kind if attribute in ("ref", "substitutionGroup") else "type"
                 for word in text.partition("[")[0].split():
@@ -90,8 +92,8 @@ class References:
             below = [
                 self._extent(used, level + 1)
                 for user, used in self._uses(key)
-                if user.kind in EXPANDING
-                and used in self.schemas.components
+                if used in self.schemas.components
+                and user.kind in EXPANDING
                 and next(user.element.iterancestors("{*}element"), None) is None
             ]
             if below:

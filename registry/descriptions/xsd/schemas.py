@@ -52,10 +52,12 @@ class Schemas:
         source = Source(file, root, namespace, chameleon=namespace != own)
         self.sources.append(source)
         for node in Node(root, source).children():
-            if node.kind in LINKS:
+            if (kind := node.kind) in LINKS:
                 self.link(node)
-            elif node.kind in SORTS and node.name:
-                self._define(node)
+            elif kind in SORTS and (name := node.name):
+                first = self.components.setdefault((SORTS[kind], qualified(namespace, name)), node)
+                if first is not node:
+                    self._note_repeat(first, node)
 
     def link(self, node: Node) -> None:
         self._links.append(node)
@@ -97,10 +99,8 @@ class Schemas:
         )
         self.warnings.append(link.problem(message))
 
-    def _define(self, node: Node) -> None:
-        first = self.components.setdefault(_key(node), node)
-        is_standard = node.source.file in STANDARD
-        if first is not node and not is_standard and _outline(first) != _outline(node):
+    def _note_repeat(self, first: Node, node: Node) -> None:
+        if node.source.file not in STANDARD and _outline(first) != _outline(node):
             message = f"{node.kind} '{node.name}' is defined again; the one at {first.place} holds."
             self.warnings.append(node.problem(message))
 
@@ -110,7 +110,7 @@ class Schemas:
         if file is None:
             return False
         root = self.root_of(file)
-        schemas = list(root.iter(*SCHEMA_TAGS))
+        schemas = [root] if root.tag in SCHEMA_TAGS else list(root.iter(*SCHEMA_TAGS))
         if not schemas:
             message = f"'{location}' holds <{local(tag_of(root))}>, not a schema."
             self.warnings.append(link.problem(message, "R2004"))

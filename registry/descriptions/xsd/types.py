@@ -172,9 +172,11 @@ class Types:
         """By tag; None for one that is prohibited."""
         found: dict[str, XmlField | None] = {}
         for use in holder.children("attribute", "attributeGroup"):
-            if namespace_of(use.reference("ref")) in ENCODINGS:  # `id`, `href` and the like
+            if (
+                namespace_of(reference := use.reference("ref")) in ENCODINGS
+            ):  # `id`, `href` and the like
                 continue
-            node = self.schemas.find(use.kind, use.reference("ref")) if use.get("ref") else use
+            node = self.schemas.find(use.kind, reference) if reference else use
             if node and use.kind == "attributeGroup":
                 found |= self._once(self._attributes, node, found)
             elif node:
@@ -248,22 +250,21 @@ class Types:
         typed = node
         for _ in range(MAX_NESTING):  # a substitute without a type has that of its head
             inline = typed.child("complexType", "simpleType")
-            head = self.schemas.find("element", typed.reference("substitutionGroup"))
-            if inline or typed.get("type") or not head:
+            if inline or typed.get("type"):
+                break
+            if not (head := self.schemas.find("element", typed.reference("substitutionGroup"))):
                 break
             typed = head
         type_name = typed.reference("type")
         shape = self._shape(inline) if inline else self.family(type_name, blocked_by(node))
-        fixed = node.element.get("fixed")
+        fixed, nillable = node.element.get("fixed"), node.says("nillable")
         return XmlField(
             name=node.name,
             tag=node.tag,
             type_name=type_name,
             shape=constrained(with_fixed(shape, node), node),
-            nillable=node.says("nillable"),
-            nullable=node.says("nillable")
-            and fixed is None
-            and self._may_be_bare(inline, type_name),
+            nillable=nillable,
+            nullable=nillable and fixed is None and self._may_be_bare(inline, type_name),
             default=node.element.get("default", fixed),
             documentation=node.documentation,
         )

@@ -32,7 +32,7 @@ class Validator:
     def __init__(self, references: References, part_types: Iterable[str]) -> None:
         self._references = references
         self._components = references.schemas.components
-        self._part_tags = {name: f"part{n}" for n, name in enumerate(dict.fromkeys(part_types))}
+        self._part_types = part_types
         self._form = NormalForm()
         self._lock = Lock()  # a schema has one error log, which another thread would clear
         self._lines: dict[Key, str] = {}
@@ -69,6 +69,10 @@ class Validator:
             )
             for key, cause in self._causes.items()
         ]
+
+    @cached_property
+    def _part_tags(self) -> dict[str, str]:
+        return {name: f"part{n}" for n, name in enumerate(dict.fromkeys(self._part_types))}
 
     @cached_property
     def _schema(self) -> etree.XMLSchema:

@@ -63,7 +63,7 @@ def _of_body(inputs: Inputs, body: Body, request: Incoming) -> Fields:
     if not isinstance(value, dict):
         raise Unreadable("the body is not an object")
     names = {own: field for field, own in inputs.renamed.items()}
-    return {names.get(name, name): each for name, each in value.items()}
+    return {names.get(name) or name: each for name, each in value.items()}
 
 
 def _parts(content_type: str, content: bytes) -> Pairs:
