@@ -114,7 +114,10 @@ class Programme:
         if not stage.generates:
             return iter(())
         again = boundaries.tasks(stage, self._boundaries, rich=False)
-        streams = {"pairs of transitions": sequences.pairs(stage)}
+        streams = {
+            "pairs of transitions": sequences.pairs(stage),
+            "detours": sequences.detours(stage),
+        }
         return self._in_turn(streams, again, walks.walks(stage))
 
     def left_out(self) -> list[str]:

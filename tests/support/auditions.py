@@ -9,7 +9,7 @@ from registry.descriptions.specification import read_specification
 
 def report_of(files, endpoint, **options):
     bundle = Bundle((n, c.encode() if isinstance(c, str) else c) for n, c in files.items())
-    chosen = Options(endpoint=endpoint, policy=LOOPBACK, side_effects=True, **options)
+    chosen = Options(endpoint=endpoint, **{"policy": LOOPBACK, "side_effects": True} | options)
     *_, finished = audition(read_specification(bundle), chosen)
     return finished.report
 

@@ -8,7 +8,7 @@ from functools import partial
 from certification.engine.conversation import Over
 from certification.engine.driver import Driver
 from certification.engine.errand import Errand, Task
-from certification.engine.solving.goals import goal_of
+from certification.engine.solving.goals import Goal, goal_of
 from certification.engine.solving.planner import DETOURS, Planner, Route
 from certification.engine.stage import Stage
 from certification.engine.strategies import probes
@@ -25,6 +25,7 @@ from registry.descriptions.protocol import Edge
 REPEATS = 5
 BATCH = 4
 MOST_SWEPT = 12
+MOST_ONWARD = 6
 
 Script = Callable[[Planner, Edge, Route, Errand], Awaitable[None]]
 
@@ -36,6 +37,18 @@ def entries(stage: Stage) -> Iterator[Task]:
             for edge in proven_edges(stage, planner):
                 if edge.target != edge.source and (times == 1 or _is_in_cycle(planner, edge)):
                     yield from _task(stage, planner, edge, partial(_enter, times), "entry", times)
+
+
+def detours(stage: Stage) -> Iterator[Task]:
+    """Goes back a step, as a dispute or a correction does, and then on to each later state."""
+    for planner in stage.planners:
+        protocol = planner.protocol
+        for edge in proven_edges(stage, planner):
+            goes_back = protocol.states.index(edge.target) < protocol.states.index(edge.source)
+            if goes_back and _is_in_cycle(planner, edge):
+                onward = protocol.reachable_from(edge.target) - {edge.source, edge.target}
+                for state in [each for each in protocol.states if each in onward][-MOST_ONWARD:]:
+                    yield from _task(stage, planner, edge, partial(_go_on, state), "detour", state)
 
 
 def loops(stage: Stage) -> Iterator[Task]:
@@ -100,24 +113,35 @@ async def _enter(times: int, planner: Planner, edge: Edge, route: Route, errand:
         return
     if times > 1 and not await _take_again(driver, planner, edge):
         return
+    await _try_everything(driver, planner, edge.target)
+
+
+async def _go_on(state: str, planner: Planner, edge: Edge, route: Route, errand: Errand) -> None:
+    driver, goal = await errand.reach(planner, route)
+    has_gone_back = await take(driver, planner, edge, goal)
+    if has_gone_back and await driver.arrive(planner, driver.guess(planner, Goal(state)), 0):
+        await _try_everything(driver, planner, state)
+
+
+async def _try_everything(driver: Driver, planner: Planner, state: str) -> None:
     protocol = planner.protocol
-    names = errand.random.sample(
+    names = driver.random.sample(
         list(protocol.operations), min(len(protocol.operations), MOST_SWEPT)
     )
-    legal = [each for each in protocol.edges_from(edge.target) if each.transition.call in names]
-    errand.random.shuffle(legal)
+    legal = [each for each in protocol.edges_from(state) if each.transition.call in names]
+    driver.random.shuffle(legal)
     # First the calls that move the data off its start values, or a refusal could reset it unseen.
     setters = [each for each in legal if each.target == each.source and each.transition.set]
     for each in setters:
-        await driver.make(planner, probes.daring(planner, each, errand.random))
+        await driver.make(planner, probes.daring(planner, each, driver.random))
     for name in names:
-        if driver.state(planner) == edge.target and not protocol.edges_for(edge.target, name):
+        if driver.state(planner) == state and not protocol.edges_for(state, name):
             await probes.call_illegally(driver, planner, name)
     rest = [each for each in legal if each not in setters]
     for each in sorted(
         rest, key=lambda e: (e.target != e.source, probes.is_observer(e.transition))
     ):
-        await driver.make(planner, probes.daring(planner, each, errand.random))
+        await driver.make(planner, probes.daring(planner, each, driver.random))
 
 
 async def _repeat(planner: Planner, edge: Edge, route: Route, errand: Errand) -> None:

@@ -5,19 +5,8 @@ from itertools import count
 import pytest
 
 from portal.demo.examples.catalogue import EXAMPLES
-from registry.descriptions.bundle import Bundle
-from registry.descriptions.specification import read_specification
-from tests.certification.engine.toys import (
-    Raw,
-    Refuse,
-    Tank,
-    calls_of,
-    fault,
-    musts,
-    report_of,
-    require,
-    status_of,
-)
+from tests.certification.engine.toys import Raw, Refuse, Tank, calls_of, fault, require, status_of
+from tests.support.auditions import musts, report_of
 
 
 def test_a_correct_service_passes_with_everything_covered():
@@ -35,8 +24,8 @@ def test_a_correct_service_passes_with_everything_covered():
 @pytest.mark.parametrize("slug", EXAMPLES)
 def test_each_example_gets_the_verdict_that_it_deserves(examples, slug):
     example = EXAMPLES[slug]
-    specification = read_specification(Bundle.from_paths([example.specification]))
-    report = report_of(specification, examples.endpoint(slug), max_calls=900)
+    files = {each.name: each.read_bytes() for each in example.specification.iterdir()}
+    report = report_of(files, examples.endpoint(slug), max_calls=900)
     assert report.verdict == ("failed" if example.fault else "passed"), report.summary
 
 

@@ -4,16 +4,8 @@ from itertools import count
 
 import pytest
 
-from tests.certification.engine.toys import (
-    Raw,
-    Tank,
-    Toy,
-    envelope,
-    musts,
-    report_of,
-    require,
-    status_of,
-)
+from tests.certification.engine.toys import Raw, Tank, Toy, envelope, require, status_of
+from tests.support.auditions import musts, report_of
 from tests.support.servers import Drop, Hang, closed_port, dropping, endless, hanging, serve
 
 
@@ -126,7 +118,9 @@ def test_a_hang_that_does_not_recur_is_inconclusive():
 )
 def test_a_service_that_does_not_work_at_all_is_told_why(server, verdict, cause):
     with server() as url:
-        report = report_of(Tank().specification(), url, timeout=5 if server is endless else 0.5)
+        report = report_of(
+            Tank().files(), url, max_calls=200, timeout=5 if server is endless else 0.5
+        )
     assert report.verdict == verdict
     assert cause in report.summary
 
@@ -173,6 +167,6 @@ def test_an_opening_call_with_no_token_field_starts_another_conversation():
 def test_one_canned_answer_that_happens_to_be_valid_earns_no_pass():
     canned = envelope("<t:scaleResponse><t:y>1</t:y></t:scaleResponse>")
     with serve(lambda _: (200, "text/xml", canned)) as url:
-        report = report_of(Doubler().specification({"toy.wsdl": Doubler().wsdl()}), url)
+        report = report_of({"toy.wsdl": Doubler().wsdl()}, url, max_calls=100)
     assert report.verdict == "inconclusive"
     assert report.summary.startswith("The endpoint answered every call with the same bytes")

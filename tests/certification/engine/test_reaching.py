@@ -1,6 +1,7 @@
 """A correct service earns its pass, however hard its transitions are to reach."""
 
-from tests.certification.engine.toys import Tank, Toy, musts, require, status_of
+from tests.certification.engine.toys import Tank, Toy, require, status_of
+from tests.support.auditions import musts
 
 
 class Stamps(Toy):

@@ -4,7 +4,8 @@ import subprocess
 
 import pytest
 
-from tests.certification.engine.toys import Raw, Tank, musts, report_of
+from tests.certification.engine.toys import Raw, Tank
+from tests.support.auditions import musts, report_of
 
 
 class Roomy(Tank):
@@ -44,7 +45,7 @@ def test_the_suite_fails_while_the_fault_is_there_and_passes_once_it_is_mended(f
 def test_the_script_makes_the_same_calls_with_the_token_that_it_is_given():
     tank = Forgetful()
     with tank.served() as url:
-        finding = musts(report_of(tank.specification(), url))[0]
+        finding = musts(report_of(tank.files(), url, max_calls=500))[0]
         tank.log.clear()
         said = subprocess.run(
             ["sh"], input=finding.curl, capture_output=True, text=True, check=True

@@ -1,6 +1,7 @@
 """Cases share a service's one state unless a token or a cookie keeps them apart."""
 
-from tests.certification.engine.toys import Toy, musts, require
+from tests.certification.engine.toys import Toy, require
+from tests.support.auditions import musts
 from tests.support.servers import Drop
 
 PROTOCOL = """

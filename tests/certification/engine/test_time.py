@@ -4,7 +4,8 @@ import time
 
 import pytest
 
-from tests.certification.engine.toys import Toy, musts, require
+from tests.certification.engine.toys import Toy, require
+from tests.support.auditions import musts
 
 START = """
 protocol: Offer

@@ -9,11 +9,9 @@ from xml.sax.saxutils import escape
 
 from lxml import etree
 
-from certification.engine.options import Options
-from certification.engine.run import audition
-from portal.network.policy import LOOPBACK
 from registry.descriptions.bundle import Bundle
 from registry.descriptions.specification import read_specification
+from tests.support.auditions import report_of
 from tests.support.servers import serve
 
 SOAP = "http://schemas.xmlsoap.org/soap/envelope/"
@@ -158,13 +156,7 @@ class Toy:
 
     def audition(self, files=None, **options):
         with self.served() as url:
-            return report_of(self.specification(files), url, **options)
-
-
-def report_of(specification, endpoint, **options):
-    options = {"policy": LOOPBACK, "side_effects": True, "max_calls": 500} | options
-    *_, last = audition(specification, Options(endpoint=endpoint, **options))
-    return last.report
+            return report_of(files or self.files(), url, **{"max_calls": 500} | options)
 
 
 def envelope(body):
@@ -176,10 +168,6 @@ def fault(name=None, text="No."):
     detail = f"<detail><t:{name}>no</t:{name}></detail>" if name else ""
     code = "<faultcode>s:Client</faultcode>"
     return envelope(f"<s:Fault>{code}<faultstring>{text}</faultstring>{detail}</s:Fault>")
-
-
-def musts(report):
-    return [each for each in report.findings if each.level == "must"]
 
 
 def calls_of(finding):
