@@ -5,6 +5,7 @@ import json
 import zlib
 from datetime import timedelta
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.utils import timezone
@@ -14,6 +15,7 @@ from certification.certificates.signing import sign, signing_key
 from certification.runs.coverage import tally
 from certification.runs.models import Run
 from portal.sandbox.plain import Plain
+from registry.services.addresses import without_query
 
 VALID_FOR = timedelta(days=365)
 
@@ -47,7 +49,8 @@ def _claims(certificate: Certificate, evidence_hash: str) -> dict[str, Any]:
         "provider": {"id": str(service.provider_id), "name": service.provider.name},
         "service": service.name,
         "release": run.release,
-        "endpoint": run.endpoint,
+        "endpoint": without_query(run.endpoint),
+        "query_withheld": bool(urlsplit(run.endpoint).query),
         "specification": {
             "name": specification.name,
             "version": specification.version,

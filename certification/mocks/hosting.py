@@ -62,7 +62,7 @@ def _relay(mock: HostedMock, call: Incoming) -> Reply:
     # Each round looks again, since the mock may have fallen asleep just as the call was sent.
     while time() < deadline:
         if not (_wake(mock) or is_sent):
-            return in_plain_text(503, "Too many mocks are awake. Use `audition mock`, or wait.")
+            return in_plain_text(503, "Too many mocks are awake. Use 'audition mock', or wait.")
         if not is_sent:
             mailboxes().put(_inbox(mock), (box, deadline, call))
             is_sent = True

@@ -45,7 +45,7 @@ def conduct(measurement_id: UUID) -> None:
     try:
         ending = _follow(held)
     except Aborted as error:
-        ending = {"failure": f"The measurement {error}. `audition strength` has no such limits."}
+        ending = {"failure": f"The measurement {error}. 'audition strength' has no such limits."}
     if ending:
         held.update(state=State.FINISHED, lease=None, **ending)
     else:

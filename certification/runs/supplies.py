@@ -16,6 +16,8 @@ from registry.services.submission import keep_inputs
 from registry.specifications.uploads import sandboxed
 
 LONGEST_VALUES = 200_000
+# A wrong PIN or password draws 401 or 403. No value mends silence or the other barriers.
+NOT_ABOUT_VALUES = {0, *BARRIER_STATUSES} - {401, 403}
 
 
 def verify_credentials(credentials: Any) -> None:
@@ -51,11 +53,18 @@ def setbacks(run: Run) -> list[Plain]:
     """The doubts about operations that never succeeded and that working values might settle."""
     if run.replayed_id:
         return []
-    succeeded = {each["operation"] for each in run.timings if each["successes"]}
+    settled = {each["operation"] for each in run.timings if each["successes"]}
+    settled |= {"", *run.specification.summary["inputless"]}
+    # The report merges like doubts, and has none about an operation with a finding.
+    missed = run.coverage.filter(kind="operation", status="missed").values_list("name", "reason")
+    untold = [
+        {"operation": name, "message": f"{name} never succeeded: {reason}.", "steps": []}
+        for name, reason in missed
+    ]
     found = {
         doubt["operation"]: doubt
-        for doubt in run.doubts
-        if doubt["operation"] and doubt["operation"] not in succeeded and _wants_values(doubt)
+        for doubt in (*untold, *run.doubts)
+        if doubt["operation"] not in settled and _wants_values(doubt)
     }
     return list(found.values())
 
@@ -64,5 +73,5 @@ def _wants_values(doubt: Plain) -> bool:
     if not doubt["steps"]:
         return "'inputs'" in doubt["message"]
     last = doubt["steps"][-1]
-    is_answered = last["exchange"]["status"] not in (0, *BARRIER_STATUSES)
+    is_answered = last["exchange"]["status"] not in NOT_ABOUT_VALUES
     return is_answered and last["operation"] == doubt["operation"]

@@ -9,6 +9,7 @@ from certification.certificates.models import Certificate
 from certification.runs.models import CoverageItem, Finding, Run
 from certification.runs.replays import outcome
 from certification.runs.supplies import setbacks, verify_credentials
+from frontend.views.common import owns
 from portal.accounts.models import Organisation
 from registry.services.addresses import portal_policy
 from registry.services.models import Service
@@ -41,6 +42,7 @@ class SpecificationSerializer(serializers.ModelSerializer[Specification]):
 class ServiceSerializer(serializers.ModelSerializer[Service]):
     provider = ProviderSerializer()
     specification = SpecificationSerializer()
+    endpoint = serializers.SerializerMethodField(help_text="Only its provider gets its query.")
     certificate = serializers.SerializerMethodField(help_text="The id of the valid one, if any.")
 
     class Meta:
@@ -49,6 +51,10 @@ class ServiceSerializer(serializers.ModelSerializer[Service]):
             *("id", "name", "description", "provider", "release", "endpoint", "specification"),
             *("side_effects", "binding", "status", "certificate", "created_at"),
         ]
+
+    def get_endpoint(self, service: Service) -> str:
+        is_own = "?" in service.endpoint and owns(self.context["request"].user, service)
+        return service.endpoint if is_own else service.public_endpoint
 
     def get_certificate(self, service: Any) -> str | None:
         return next((str(each.id) for each in service.valid_certificates), None)

@@ -15,7 +15,7 @@ from rest_framework.response import Response
 from certification.outlines.keeping import messages_of
 from certification.runs.supplies import LONGEST_VALUES, supply_values
 from frontend.api.resource import Resource
-from frontend.views.common import archive_of, entry_of
+from frontend.views.common import archive_of, entry_of, warnings_for
 
 
 class OperationSerializer(serializers.Serializer[Any]):
@@ -73,7 +73,7 @@ class SpecificationRoutes(Resource):
     @action(detail=True)
     def warnings(self, request: Request, pk: str) -> Response:
         """The specification's defects and departures from good practice."""
-        return self.paged(self.get_object().specification.summary["warnings"], WarningSerializer)
+        return self.paged(warnings_for(request.user, self.get_object()), WarningSerializer)
 
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     @action(detail=True)

@@ -22,7 +22,7 @@ class ServiceForm(forms.Form):
         max_length=500,
         widget=forms.URLInput({"placeholder": "https://api.example.com/orders"}),
         help_text="Where the service answers; for REST, the base to which paths are added. "
-        "Addresses inside the files are never called.",
+        "Only you see its query. Addresses inside the files are never called.",
     )
     side_effects = forms.BooleanField(
         label="This endpoint is safe to test with side effects",

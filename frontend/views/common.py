@@ -21,7 +21,7 @@ from portal.sandbox.plain import Plain
 from registry.services.listing import owned_by
 from registry.services.models import Service
 from registry.specifications.depicting import FORMS
-from registry.specifications.derived import export_of
+from registry.specifications.derived import export_of, published_files
 from registry.specifications.uploads import zipped
 
 PAGE_SIZE = 24
@@ -65,17 +65,24 @@ def lint_of(service: Service, protocol: Plain) -> list[Plain]:
     ]
 
 
+def warnings_for(viewer: Viewer, service: Service) -> list[Plain]:
+    """Only the provider learns the names of files that merely came along."""
+    summary = service.specification.summary
+    hidden = set(summary["unused"]) if summary["unused"] and not owns(viewer, service) else ()
+    return [each for each in summary["warnings"] if each["file"] not in hidden]
+
+
 def may_download(viewer: Viewer, service: Service) -> bool:
     """For one who may see the service."""
     return not service.specification.summary["confidential"] or owns(viewer, service)
 
 
 def archive_of(viewer: Viewer, service: Service) -> FileResponse:
-    """A folder may bring along files that were never meant for others, who do not get them."""
+    """Raises `ValidationError` if the copy for others cannot be made."""
     if not may_download(viewer, service):
         raise Http404
-    withheld = () if owns(viewer, service) else service.specification.summary["unused"]
-    files = [each for each in service.specification.contents() if each[0] not in withheld]
+    specification = service.specification
+    files = specification.contents() if owns(viewer, service) else published_files(specification)
     return FileResponse(io.BytesIO(zipped(files)), as_attachment=True, filename="specification.zip")
 
 

@@ -1,5 +1,6 @@
 """A service's specification, for whoever may see the service."""
 
+from collections.abc import Callable
 from uuid import UUID
 
 from django.contrib import messages
@@ -18,6 +19,7 @@ from frontend.views.common import (
     may_download,
     owns,
     page_of,
+    warnings_for,
 )
 from registry.services import listing
 from registry.services.models import Service
@@ -36,7 +38,7 @@ def overview(request: HttpRequest, service_id: UUID) -> HttpResponse:
 @require_safe
 def warnings(request: HttpRequest, service_id: UUID) -> HttpResponse:
     service = _visible(request, service_id)
-    page = page_of(request, service.specification.summary["warnings"], ROWS_A_PAGE)
+    page = page_of(request, warnings_for(request.user, service), ROWS_A_PAGE)
     return render_tab(request, "warnings", service, page=page)
 
 
@@ -78,17 +80,23 @@ def suites(request: HttpRequest, service_id: UUID) -> HttpResponse:
 def export(
     request: HttpRequest, service_id: UUID, part: str, number: int, form: str
 ) -> HttpResponseBase:
-    service = _visible(request, service_id)
-    try:
-        return exported(request.user, service, part, number, form)
-    except ValidationError as error:
-        messages.error(request, " ".join(error.messages))
-        return redirect("specification", service.id)
+    return _download(request, service_id, exported, part, number, form)
 
 
 @require_safe
-def files(request: HttpRequest, service_id: UUID) -> FileResponse:
-    return archive_of(request.user, _visible(request, service_id))
+def files(request: HttpRequest, service_id: UUID) -> HttpResponseBase:
+    return _download(request, service_id, archive_of)
+
+
+def _download(
+    request: HttpRequest, service_id: UUID, make: Callable[..., FileResponse], *arguments: object
+) -> HttpResponseBase:
+    service = _visible(request, service_id)
+    try:
+        return make(request.user, service, *arguments)
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+        return redirect("specification", service.id)
 
 
 def _visible(request: HttpRequest, service_id: UUID) -> Service:
@@ -98,9 +106,10 @@ def _visible(request: HttpRequest, service_id: UUID) -> Service:
 def render_tab(
     request: HttpRequest, name: str, service: Service, **context: object
 ) -> HttpResponse:
+    shown = warnings_for(request.user, service)
     context |= {
         "service": service,
-        "summary": service.specification.summary,
+        "summary": service.specification.summary | {"warnings": shown},
         "tab": name,
         "owned": owns(request.user, service),
         "may_download": may_download(request.user, service),

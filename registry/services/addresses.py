@@ -21,6 +21,11 @@ def origin_of(endpoint: str) -> str:
     return f"{parts.scheme}://{parts.netloc.lower()}"
 
 
+def without_query(endpoint: str) -> str:
+    """As others than its provider may see it: a query may hold a key."""
+    return re.split("[?#]", endpoint)[0]
+
+
 def check_endpoint(endpoint: str, what: str = "endpoint") -> list[tuple[str, int]]:
     """The endpoint's addresses as of now. Raises `ValidationError` unless all are admitted."""
     try:
@@ -41,6 +46,6 @@ def check_endpoint(endpoint: str, what: str = "endpoint") -> list[tuple[str, int
         else "The demo calls only its own example services."
     )
     raise ValidationError(
-        f"{cause} The operator can admit a private range with `audition serve --allow-network "
-        "CIDR`, or you can test the service from your own machine with `audition run`."
+        f"{cause} The operator can admit a private range with 'audition serve --allow-network "
+        "CIDR', or you can test the service from your own machine with 'audition run'."
     )

@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from portal.accounts.models import Entity, Organisation
 from portal.accounts.sealing import unseal
+from registry.services.addresses import without_query
 from registry.specifications.models import Specification
 
 
@@ -43,6 +44,10 @@ class Service(Entity):
 
     def get_absolute_url(self) -> str:
         return reverse("service", args=[self.id])
+
+    @property
+    def public_endpoint(self) -> str:
+        return without_query(self.endpoint)
 
     @property
     def params(self) -> dict[str, str]:

@@ -8,8 +8,9 @@ from django.core.cache import cache
 from django.core.exceptions import ValidationError
 
 from portal.sandbox.plain import Plain
-from registry.specifications import depicting
+from registry.specifications import depicting, publishing
 from registry.specifications.models import Specification
+from registry.specifications.reading import Files
 from registry.specifications.uploads import sandboxed
 
 RETRY_SECONDS = 300
@@ -56,6 +57,14 @@ def kept_depiction(specification: Specification, number: int) -> Plain | None:
 def export_of(specification: Specification, part: str, number: int, form: str) -> str:
     key = f"{part}/{number}/{form}"
     return str(derived(specification, key, "This export", depicting.export, part, number, form))
+
+
+def published_files(specification: Specification) -> Files:
+    """Without the `inputs` of `audition.yaml`, and without files that merely came along."""
+    texts = derived(specification, "redactions", "Packing these files", publishing.redactions)
+    withheld = {*specification.summary["unused"], *(name for name in texts if not texts[name])}
+    files = dict(specification.contents()) | {name: text.encode() for name, text in texts.items()}
+    return [each for each in files.items() if each[0] not in withheld]
 
 
 def _depiction_key(number: int) -> str:

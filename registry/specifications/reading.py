@@ -1,19 +1,22 @@
 """Reads an upload. Runs in the sandbox, without Django."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import urlsplit
 
 from portal.network.policy import AddressPolicy
 from portal.sandbox.plain import Plain, storable
 from registry.descriptions import xml
 from registry.descriptions.bundle import Bundle
 from registry.descriptions.fetching import bundle_from_url
-from registry.descriptions.interface import Interface
+from registry.descriptions.interface import Interface, Operation
 from registry.descriptions.openapi.operation import RestOperation
 from registry.descriptions.problems import SpecificationError
+from registry.descriptions.provenance import RECORD
 from registry.descriptions.soapui.reader import is_project
 from registry.descriptions.specification import UNUSED, Specification, read_specification
 from registry.descriptions.suite import Case
@@ -92,8 +95,22 @@ def reading_of(specification: Specification, bundle: WatchedBundle) -> Reading:
 
 
 def _gathered(upload: Upload, policy: AddressPolicy) -> Files:
-    fetched = bundle_from_url(upload.url, policy).files if upload.url else {}
+    fetched = _fetched(upload.url, policy) if upload.url else {}
     return list((Bundle(upload.earlier).files | fetched | Bundle(upload.files).files).items())
+
+
+def _fetched(url: str, policy: AddressPolicy) -> dict[str, bytes]:
+    """Files are named by address and become public, so a key in the query must leave the names."""
+    files = bundle_from_url(url, policy).files
+    record = files.pop(RECORD).decode()
+    for pair in urlsplit(url.strip()).query.split("&"):
+        key, _, value = pair.partition("=")
+        # A value that the files repeat is public anyway, and an import may depend on it.
+        if not any(value.encode() in content for content in files.values()):
+            hidden = f"{key}=hidden"
+            files = {name.replace(pair, hidden): content for name, content in files.items()}
+            record = record.replace(json.dumps(pair)[1:-1], json.dumps(hidden)[1:-1])
+    return files | {RECORD: record.encode()}
 
 
 def _summary(specification: Specification, bundle: WatchedBundle) -> Plain:
@@ -112,6 +129,7 @@ def _summary(specification: Specification, bundle: WatchedBundle) -> Plain:
         "suites": _suites(specification),
         "warnings": warnings,
         "unused": [each["file"] for each in warnings if each["message"] == UNUSED],
+        "inputless": [name for name, each in interface.operations.items() if _is_inputless(each)],
         "missing": bundle.missing(summary["warnings"]),
         "bindings": _bindings(interface),
         # SoapUI saves passwords in its projects, often without their owner's knowledge.
@@ -125,6 +143,10 @@ def placed(text: str, bundle: Bundle) -> Plain:
     if not (found and found["file"] in bundle.files):
         return {"file": "", "line": None, "rule": "", "message": text}
     return found.groupdict("") | {"line": found["line"] and int(found["line"])}
+
+
+def _is_inputless(operation: Operation) -> bool:
+    return bool(operation.defect) or not operation.request.fields
 
 
 def _protocols(specification: Specification) -> list[Plain]:

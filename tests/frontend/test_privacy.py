@@ -1,9 +1,20 @@
 """What an owner, an outsider and a visitor get at each address that names a service or a run."""
 
+import io
+import zipfile
+
+import jwt
 import pytest
 
 from certification.mocks.measuring import request_measurement
-from tests.providers import auditioned, reading, submitted
+from portal.network.policy import LOOPBACK
+from registry.descriptions.bundle import Bundle
+from registry.descriptions.specification import read_specification
+from registry.specifications.reading import Upload
+from registry.specifications.uploads import read_upload
+from tests.ledger import ledger
+from tests.providers import auditioned, files, reading, submitted
+from tests.support.servers import serve
 
 DRAWING = ("zones.puml", b"@startuml\n[*] --> ready\nready --> ready : zones\n@enduml\n")
 PUBLIC_ONCE_LISTED = [
@@ -102,6 +113,48 @@ def test_only_the_owner_reaches_what_is_private(owner, outsider, examples, clien
     assert str(run.id) not in client.get(service.get_absolute_url()).text
     client.force_login(owner)
     assert statuses(private + public) == {200}
+
+
+def test_no_secret_of_a_listed_service_reaches_others(owner, outsider, examples, client):
+    manifest = b"name: Rates\ninputs: # zone-canary\n  quote: {zone: domestic}\n"
+    given = dict(files()) | {"audition.yaml": manifest, "file-canary.yaml": b"bearer: hush"}
+    specification = read_upload(Upload(list(given.items())), LOOPBACK)
+    endpoint = examples.endpoint("postage")
+    service = submitted(owner, f"{endpoint}?code=query-canary", specification)
+    certificate = auditioned(service).certificate
+    paths = [each.format(service=service.id) for each in PUBLIC_ONCE_LISTED]
+    paths += ["/", "/directory/", "/api/v1/services/", f"/api/v1/certificates/{certificate.id}/"]
+    paths += [f"/certificates/{certificate.id}/"]
+
+    def content(path):
+        body = client.get(path).getvalue()
+        if not body.startswith(b"PK"):
+            return body
+        archive = zipfile.ZipFile(io.BytesIO(body))
+        return b"".join(name.encode() + archive.read(name) for name in archive.namelist())
+
+    claims = jwt.decode(certificate.jws, options={"verify_signature": False})
+    assert (claims["endpoint"], claims["query_withheld"]) == (endpoint, True)
+    assert "<strong>Rates</strong>." in client.get(paths[-1]).text
+    assert [path for path in paths if b"canary" in content(path)] == []
+    client.force_login(outsider)
+    assert [path for path in paths if b"canary" in content(path)] == []
+    public = read_specification(Bundle([("all.zip", client.get(paths[1]).getvalue())]))
+    assert (public.name, public.inputs) == ("Rates", {})
+
+    client.force_login(owner)
+    assert b"query-canary" in content(paths[0])
+    assert b"query-canary" in content("/api/v1/services/")
+    assert b"zone-canary" in content(paths[1])
+    assert b"file-canary" in content(paths[3])
+
+
+def test_a_key_in_the_address_of_a_fetched_specification_is_not_kept():
+    with serve(ledger) as url:
+        fetched = read_upload(Upload(url=f"{url}/openapi.yaml?code=query-canary"), LOOPBACK)
+    assert "canary" not in repr(fetched)
+    assert fetched.summary["missing"] == []
+    assert len(read_specification(Bundle(fetched.files)).interface.operations) == 2
 
 
 def test_a_pending_service_is_in_no_list_of_an_outsider(owner, outsider, examples, client):

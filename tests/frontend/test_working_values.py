@@ -62,6 +62,17 @@ def test_a_refused_operation_is_listed_and_passes_with_the_providers_value(clien
     assert auditioned(service).verdict == "inconclusive"
 
 
+@pytest.mark.parametrize("status", [401, 403, 404])
+def test_values_are_asked_for_after_any_refusal_but_only_where_there_is_input(
+    client, owner, status
+):
+    with serve(lambda call: (status, "application/json", '{"error": "Wrong PIN."}')) as url:
+        run = auditioned(submitted(owner, url, read_upload(Upload(FILES), LOOPBACK)))
+    page = html.fromstring(client.get(run.get_absolute_url()).text)
+    assert page.xpath("//article[.//textarea]/@aria-label") == ["getStatement"]
+    assert client.get(f"/api/v1/runs/{run.id}/").json()["needs_values"] == ["getStatement"]
+
+
 def test_values_left_as_they_were_sent_are_not_fixed(client, service):
     assert fill(client, auditioned(service)).status_code == 302
     service.refresh_from_db()

@@ -48,7 +48,7 @@ function apply({ state, parts, findings, order }) {
   for (const [id, html] of Object.entries({ ...parts, ...findings })) show(id, html);
   arrange(order);
   byId("run-again").hidden = !finished;
-  const news = `${byId("status").querySelector("h2").textContent}. Findings: ${order.length}.`;
+  const news = `${byId("status").querySelector("h2").textContent}. ${byId("status").dataset.counts}`;
   if (byId("announcer").textContent !== news) byId("announcer").textContent = news;
 }
 

@@ -46,7 +46,7 @@ def txt_records(monkeypatch):
 
 
 def test_a_private_address_is_refused_with_both_remedies(examples):
-    with pytest.raises(ValidationError, match=r"--allow-network.*audition run"):
+    with pytest.raises(ValidationError, match=r"--allow-network[^`]*'audition run'"):
         check_endpoint(examples.endpoint("postage"))
 
 
