@@ -27,5 +27,7 @@ def _paint(group: etree._Element, status: str) -> None:
     group.set("class", f"{group.get('class')} {status}")
     for label in group.findall("{*}text")[:1]:
         label.text = f"{SIGNS[status]} {(label.text or '').strip()}"
+        if group.get("data-edge") and label.get("text-anchor") == "middle":
+            label.set("dx", "4")  # the sign would otherwise lie on the arrow to its left
     for title in group.findall("{*}title"):
         title.text = f"{title.text} ({status})"

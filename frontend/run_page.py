@@ -85,6 +85,7 @@ def _status(run: Run, findings: int) -> str:
     advice = run.findings.filter(level="should").count()
     counts = {"findings": findings - advice, "advice": advice}
     context = {"run": run, "certificate": certificate, "setbacks": setbacks(run), **counts}
+    context["has_gaps"] = any(each["gaps"] for each in run.specification.summary["protocols"])
     return render_to_string("runs/status.html", context | {"outcome": outcome(run)})
 
 

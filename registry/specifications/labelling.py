@@ -7,9 +7,10 @@ from typing import Any
 from portal.sandbox.plain import Plain, storable
 from registry.descriptions.bundle import Bundle
 from registry.descriptions.documents import Mapping, read_documents, text_of
+from registry.descriptions.drawings.phrases import ADVICE
 from registry.descriptions.exports.documents import dump
 from registry.descriptions.native.entries import plain
-from registry.descriptions.problems import Place, SpecificationError
+from registry.descriptions.problems import Place, Problem, SpecificationError
 from registry.descriptions.recognition import recognise
 from registry.descriptions.specification import Specification, read_specification
 from registry.specifications.reading import Files, Reading, Refusal, WatchedBundle, reading_of
@@ -53,6 +54,24 @@ class Additions:
                 text = spliced
         return list((self._files | {self._name: text.encode()}).items())
 
+    def told(self, problem: Problem, bundle: Bundle) -> str:
+        """Placed by its label, since the page's user never sees the lines of `audition.yaml`."""
+        place = problem.place
+        if not (place and place.line and place.file == self._name and self._name in bundle.files):
+            return str(problem)
+        held, keys = read_documents(self._name, bundle.files[self._name])[0], []
+        while isinstance(held, Mapping):
+            if not (above := [key for key, line in held.lines.items() if line <= place.line]):
+                break
+            keys.append(above[-1])
+            held = held[above[-1]]
+        match keys:
+            case ["drawings", _, "labels", label, *_]:
+                return f"The label '{label}': {problem.message}"
+            case ["drawings", _, key, *_]:
+                return f"{key.capitalize()}: {problem.message}"
+        return str(problem)
+
     def _spliced(self, block: str) -> str:
         lines = text_of(self._name, self._files.get(self._name, b"")).splitlines()
         starts, end = self._document.lines, len(lines) + 1
@@ -84,11 +103,24 @@ def sheet(files: Files, number: int) -> Iterator[Plain]:
 def bind(files: Files, number: int, changes: Plain) -> Iterator[Reading | Refusal]:
     """Yields once. `changes` hold only what is to change, with each mapping as YAML text."""
     additions = Additions(files, read_specification(Bundle(files)), number)
+    bundle = WatchedBundle([])
     try:
         bundle = WatchedBundle(additions.files_with(_entry(additions, changes)))
-        yield reading_of(read_specification(bundle), bundle)
+        specification = read_specification(bundle)
+        _require_read(specification, changes.get("phrases") or {})
+        yield reading_of(specification, bundle)
     except SpecificationError as error:
-        yield Refusal(storable(error.problems), [], [])
+        yield Refusal(storable([additions.told(each, bundle) for each in error.problems]), [], [])
+
+
+def _require_read(specification: Specification, phrases: dict[str, str]) -> None:
+    """In a file a mistyped meaning is only a gap, but here its author is at hand to mend it."""
+    gaps = [gap.message for each in specification.protocols for gap in each.gaps]
+    for text, meaning in phrases.items():
+        for gap in gaps if meaning else ():
+            if gap.startswith(start := f"cannot use '{text}': "):
+                why = gap.removeprefix(start).removesuffix(ADVICE).strip()
+                raise SpecificationError.at(None, f"'{text}' cannot mean '{meaning}': {why}")
 
 
 def _row(text: str, said: Plain, unbound: Plain | None) -> Plain:

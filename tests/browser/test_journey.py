@@ -65,6 +65,8 @@ def test_a_correct_service_is_certified_live_and_a_faulty_one_is_not_listed(port
     submit(page, examples, "library-lends-when-suspended")
     expect(page.get_by_role("heading", name="Failed")).to_be_visible()
     assert page.evaluate("window.neverReloaded")
+    musts = page.locator(".finding .badge.must").count()
+    expect(page.locator("#announcer")).to_contain_text(f"Failed. Findings: {musts}.")
     finding = page.locator(".finding", has_text="borrow was accepted in state 'suspended'").first
     finding.locator("summary").last.click()
     expect(finding.locator("details[open]")).to_contain_text("borrowResponse")

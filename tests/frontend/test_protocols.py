@@ -110,7 +110,12 @@ def test_labels_are_bound_in_audition_yaml_whose_comments_survive(client, servic
         "variables": "length: 0",
     }
     refused = client.post(path, typed)
+    assert "The label 'close it': no operation 'clsoe'" in words(refused)
     assert "Did you mean 'close'?" in words(refused)
+    mistyped = client.post(
+        path, typed | {"call close it": "close", "phrase all is well": "length <"}
+    )
+    assert "'all is well' cannot mean 'length <': " in words(mistyped)
     assert typed.items() - shown(refused, "binding").items() <= {
         ("csrfmiddlewaretoken", typed["csrfmiddlewaretoken"])
     }

@@ -104,3 +104,4 @@ def test_every_kind_of_coverage_is_shown_and_a_should_finding_is_advice(client, 
     page = words(client.get(run.get_absolute_url()))
     assert "Findings0 Advice1" in page
     assert "does not fail the run Mind this." in page
+    assert 'data-counts="Findings: 0. Advice: 1."' in client.get(run.get_absolute_url()).text

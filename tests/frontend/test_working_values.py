@@ -73,6 +73,15 @@ def test_values_are_asked_for_after_any_refusal_but_only_where_there_is_input(
     assert client.get(f"/api/v1/runs/{run.id}/").json()["needs_values"] == ["getStatement"]
 
 
+def test_the_verdict_asks_for_unbound_labels_before_working_values(client, service):
+    sketch = ("sketch.puml", b"@startuml\n[*] --> ready\nready --> ready : look\n@enduml\n")
+    service = changed(service, read_upload(Upload([*FILES, sketch]), LOOPBACK))
+    page = words(client.get(auditioned(service).get_absolute_url()))
+    assert "Operations that never succeeded" in page
+    assert "Close the protocol's gaps first" in page
+    assert "Give working values" not in page
+
+
 def test_values_left_as_they_were_sent_are_not_fixed(client, service):
     assert fill(client, auditioned(service)).status_code == 302
     service.refresh_from_db()
