@@ -11,6 +11,7 @@ from certification.engine.strategies import (
     consequences,
     data,
     deadlines,
+    extremes,
     illegal,
     invalid,
     operations,
@@ -99,14 +100,16 @@ class Programme:
                 "overwritten values": consequences.overwrites(stage),
                 "calls between a value and its guard": consequences.interruptions(stage),
                 "round trips": consequences.round_trips(stage),
+                "calls at a limit": extremes.at_limits(stage),
+                "calls on well-used data": extremes.well_used(stage),
                 "loops": sequences.loops(stage),
                 "operations in each state": operations.in_every_state(stage),
                 "values of operations": operations.partitioned(stage),
             }
         if not self.can_lose_its_place:
             streams["invalid messages"] = self.further_invalid()
-        # A boundary's task is short and often finds something, so that stream has three turns.
-        return self._in_turn(streams, *[streams["guard boundaries"]] * 2)
+        # A boundary's task is short and often finds something, so that stream has five turns.
+        return self._in_turn(streams, *[streams["guard boundaries"]] * 4)
 
     def exploring(self) -> Iterator[Task]:
         """Never ends while there is anything to call."""

@@ -13,6 +13,7 @@ from registry.descriptions.expressions.nodes import (
     apply,
     conjuncts,
     none_of,
+    replaced,
 )
 from registry.descriptions.protocol import Edge, Protocol, Transition
 from registry.descriptions.shapes import Fields
@@ -43,6 +44,7 @@ class Move:
     edge: Edge
     base: Fields | None = None
     wish: Node | None = None
+    outcome: Node | None = None  # what the wish is for, should other values have to achieve it
 
 
 def goal_of(protocol: Protocol, edge: Edge) -> Goal:
@@ -67,11 +69,25 @@ def wishes_along(path: list[Edge], condition: Node) -> list[Node | None]:
     wanted = [each for each in conjuncts(condition) if each.roots <= {"variables", "params"}]
     wishes: list[Node | None] = []
     for edge in reversed(path):
-        earlier = [_before(each, edge.transition.set) for each in wanted]
+        earlier = [_before(each, foreseen(edge.transition)) for each in wanted]
         own = [each for each in earlier if "input" in each.roots and "result" not in each.roots]
         wanted = [each for each in earlier if each.roots <= {"variables", "params"}]
         wishes.append(all_of(*own) if own else None)
     return wishes[::-1]
+
+
+def foreseen(transition: Transition) -> dict[str, Node]:
+    """Its assignments, with each field of the answer that `post` fixes put in terms of the call."""
+    fixed = {
+        str(part.operands[0]): part.operands[1]
+        for part in conjuncts(transition.post)
+        if isinstance(part, Apply) and part.name == "=" and "result" not in part.operands[1].roots
+    }
+    assignments = dict(transition.set)
+    for name, value in transition.set.items():
+        for told in (each for each in value.references if each.root == "result"):
+            assignments[name] = replaced(assignments[name], told, fixed.get(str(told), told))
+    return assignments
 
 
 def _before(node: Node, assignments: dict[str, Node]) -> Node:

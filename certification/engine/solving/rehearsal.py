@@ -16,7 +16,9 @@ from registry.descriptions.shapes import Fields, Value
 
 def goal_of_move(composer: Composer, move: Move) -> Goal:
     goal = goal_of(composer.protocol, move.edge)
-    return replace(goal, base=move.base, wishes=(*filter(None, [move.wish]), *goal.wishes))
+    return replace(
+        goal, base=move.base, wishes=(*filter(None, [move.wish, move.outcome]), *goal.wishes)
+    )
 
 
 class Rehearsal:

@@ -7,7 +7,7 @@ from typing import Any
 
 import z3
 
-from certification.engine.solving.goals import Goal, Move
+from certification.engine.solving.goals import Goal, Move, foreseen
 from certification.engine.tracker import Position
 from registry.descriptions.expressions.inference import Inference
 from registry.descriptions.expressions.nodes import TRUE, Constant, Node, Reference, all_of, apply
@@ -165,7 +165,20 @@ class Unrolling:
         for step in range(depth):
             taken = (e for e in edges if z3.is_true(model.eval(self._step(step, e), True)))
             if edge := next(taken, None):
-                yield Move(edge, wish=self._wish(model, step, self.rules[edge]))
+                yield Move(
+                    edge,
+                    wish=self._wish(model, step, self.rules[edge]),
+                    outcome=self._outcome(model, step, edge),
+                )
+
+    def _outcome(self, model: Any, step: int, edge: Edge) -> Node:
+        """That the call leaves the numbers as the solution has them."""
+        wishes = []
+        for name, value in foreseen(edge.transition).items():
+            if isinstance(self.inference.variables[name], Number) and "result" not in value.roots:
+                number = model.eval(_copy(self.variables[name].number, step + 1), True)
+                wishes.append(apply("=", value, Constant(_number(number))))
+        return all_of(*wishes)
 
     def _wish(self, model: Any, step: int, rule: Rule) -> Node:
         """The solution's inputs as a condition, which the repair of a real message can aim at."""

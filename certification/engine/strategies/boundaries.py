@@ -1,5 +1,6 @@
 """Tries each clause of each condition on both of its sides, and as near to the line as can be."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -36,7 +37,14 @@ def expect(stage: Stage) -> list[Boundary]:
             for boundary in _of_edge(stage, planner, edge):
                 if found.setdefault(boundary.key, boundary) is boundary:
                     stage.coverage.expect(boundary.key, boundary.item)
-    return list(found.values())
+    # A budget should reach every clause once before it reaches any in a second state or guard.
+    seen: Counter[tuple[str | None, str]] = Counter()
+    ranks = {}
+    for boundary in found.values():
+        clause = boundary.goal.operation, boundary.item.name.partition(": ")[2]
+        ranks[boundary.key] = seen[clause]
+        seen[clause] += 1
+    return sorted(found.values(), key=lambda each: ranks[each.key])
 
 
 def tasks(stage: Stage, boundaries: list[Boundary], rich: bool) -> Iterator[Task]:
