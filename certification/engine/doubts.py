@@ -64,6 +64,7 @@ def _untested(stage: Stage) -> Iterator[Doubt]:
         if others:
             names = series((item.name for item in (first, *others)), most=4)
             what = f"{count(len(others) + 1, kind)} ({names}) were"
+            reason = reason.replace("it ", "each ", 1) if reason.startswith("it ") else reason
         yield Doubt(
             _sentence(f"{what} not tested: {reason}"), "" if others else first.operation, []
         )

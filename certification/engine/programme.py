@@ -2,9 +2,13 @@
 
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 
+from certification.engine.credentials.signer import CredentialError
 from certification.engine.errand import Errand, Task
 from certification.engine.homecoming import set_up
+from certification.engine.sameness import stray_request
+from certification.engine.scheduler import exchanged
 from certification.engine.stage import Stage
 from certification.engine.strategies import (
     boundaries,
@@ -73,6 +77,14 @@ class Programme:
         stage = self.stage
         return bool(stage.planners) and not (stage.side_by_side or stage.setup)
 
+    def sameness_check(self) -> Iterator[Task]:
+        """A small service may rightly always say "ok", but not to a call that it does not have."""
+        stage = self.stage
+        # The invalid messages of a SOAP run include an unknown operation.
+        is_tried = stage.malicious and stage.specification.interface.kind == "wsdl"
+        if stage.generates and stage.answers and not (stage.sameness.answers_vary or is_tried):
+            yield Task("Checking the endpoint", _call_nowhere, required_manner(stage, 0))
+
     def first_invalid(self) -> Iterator[Task]:
         return invalid.first_batches(self.stage) if self.stage.malicious else iter(())
 
@@ -134,6 +146,14 @@ class Programme:
 
 async def _set_up(errand: Errand) -> None:
     await set_up(errand.stage, errand.line, errand.purse)
+
+
+async def _call_nowhere(errand: Errand) -> None:
+    stage, request = errand.stage, stray_request(errand.stage.options.endpoint)
+    with suppress(CredentialError):
+        signed = stage.signer.authorise(request)
+        stage.calls += 1
+        stage.sameness.note(request, await exchanged(errand.line, signed))
 
 
 def _round_robin(streams: deque[Iterator[Task]]) -> Iterator[Task]:

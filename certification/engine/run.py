@@ -41,6 +41,7 @@ class Run:
             if attempt < ATTEMPTS_ONCE_FAILED or not stage.findings.musts:
                 is_last = attempt == ATTEMPTS - 1
                 yield from self._phase(budget.beyond(programme.required(attempt)), alone=is_last)
+        yield from self._perform(budget.beyond(programme.sameness_check()))
         if programme.can_lose_its_place:
             yield from self._spare_phases(SHARE_BEFORE_INVALID)
             yield from self._perform(budget.beyond(examination.shrinkings(stage)))

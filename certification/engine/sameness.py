@@ -1,6 +1,16 @@
 """Notices an endpoint that gives one canned answer, whatever it is asked."""
 
+from urllib.parse import urlsplit
+
 from portal.network.messages import Request, Response
+
+NOWHERE = "no-such-operation"
+
+
+def stray_request(endpoint: str) -> Request:
+    """Harmless, and no real service answers it as it does its operations."""
+    parts = urlsplit(endpoint)
+    return Request("GET", parts._replace(path=f"{parts.path.rstrip('/')}/{NOWHERE}").geturl())
 
 
 class Sameness:

@@ -18,6 +18,7 @@ from registry.descriptions.expressions.nodes import (
     all_of,
     apply,
     clauses,
+    conjuncts,
     replaced,
 )
 from registry.descriptions.interface import Operation
@@ -153,7 +154,7 @@ def _sides(
             and any(isinstance(s, Number | Temporal) for s in shapes)
         ):
             yield f"{left} at {right}", apply("=", left, right)
-            yield from _beside(left, right, _window(clause, shapes))
+            yield from _beside(left, right, _window(clause, shapes) * _spacing(planner, clause))
             return
         if clause.name == "in" and isinstance(right, Reference) and right.root == "variables":
             oldest = apply("=", left, Reference("variables", (*right.path, 0)))
@@ -187,6 +188,17 @@ def _window(clause: Apply, shapes: list[Shape | None]) -> Decimal:
     steps = [step_of(shape) for side, shape in sides if "input" in side.roots]
     steps = steps or [step_of(shape) for side, shape in sides if side.references]
     return common_step(steps) or Decimal(1)
+
+
+def _spacing(planner: Planner, clause: Node) -> int:
+    """A guard such as `input.cents mod 5 = 0` spreads the values that a variable can have."""
+    for transition in planner.protocol.transitions:
+        if not clause.variables.isdisjoint(transition.set):
+            for part in conjuncts(transition.pre):
+                match part:
+                    case Apply("=", (Apply("mod", (_, Constant(int(step)))), Constant(0))):
+                        return max(step, 1)
+    return 1
 
 
 def _listed(shape: Shape | None) -> tuple[Value, ...]:

@@ -170,3 +170,14 @@ def test_one_canned_answer_that_happens_to_be_valid_earns_no_pass():
         report = report_of({"toy.wsdl": Doubler().wsdl()}, url, max_calls=100)
     assert report.verdict == "inconclusive"
     assert report.summary.startswith("The endpoint answered every call with the same bytes")
+
+
+@pytest.mark.parametrize(("path", "verdict"), [("/health", "passed"), ("/", "inconclusive")])
+def test_a_constant_answer_passes_only_if_it_is_not_given_to_every_path(path, verdict):
+    document = """
+openapi: 3.0.3
+info: {title: Health, version: '1'}
+paths: {/health: {get: {responses: {'200': {description: Up}}}}}
+"""
+    with serve(lambda call: (200 if call.path.startswith(path) else 404, "", "")) as url:
+        assert report_of({"api.yaml": document}, url, max_calls=20).verdict == verdict

@@ -12,6 +12,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from certification.engine.sameness import NOWHERE
 from portal.cli.main import main
 from portal.demo.examples.server import LoopbackServer
 from tests.support.servers import _Handler
@@ -82,8 +83,13 @@ def openapi(*parameters):
     return json.dumps({"openapi": "3.0.3", "info": info, "paths": {"/notes": {"get": operation}}})
 
 
+def answer(call):
+    """A service that said the same even to an unknown path could not pass."""
+    return (404, "application/json", "{}") if NOWHERE in call.path else OK
+
+
 def guarded(admits):
-    return lambda call: OK if admits(call) else UNAUTHORISED
+    return lambda call: answer(call) if admits(call) else UNAUTHORISED
 
 
 @dataclass

@@ -12,7 +12,7 @@ from portal.network.policy import LOOPBACK
 from registry.descriptions.bundle import Bundle
 from registry.descriptions.fetching import bundle_from_url
 from registry.descriptions.specification import read_specification
-from tests.certification.engine.credentials.support import OK, guarded, openapi
+from tests.certification.engine.credentials.support import OK, answer, guarded, openapi
 from tests.support.servers import serve
 
 SECRET = "Zq7/x&y<Wm+9"
@@ -58,7 +58,7 @@ def test_an_api_key_replaces_every_generated_input_of_its_name(run, place):
 
     def service(call):
         seen.append(keys_in(call, place))
-        return *OK, {"Set-Cookie": "session=1"}
+        return *answer(call), {"Set-Cookie": "session=1"}
 
     with serve(service) as url:
         outcome = run(url, api_key(place), interface=openapi(declared))
@@ -116,7 +116,9 @@ def test_a_guarded_document_is_fetched_with_the_endpoints_credentials(run):
     def service(call):
         if call.headers["Authorization"] != f"Bearer {SECRET}":
             return 401, "", ""
-        return (200, "application/json", openapi()) if call.path == "/openapi.json" else OK
+        return (
+            (200, "application/json", openapi()) if call.path == "/openapi.json" else answer(call)
+        )
 
     with serve(service) as url:
         assert run(url, {"bearer": SECRET}, source=f"{url}/openapi.json").status == 0
@@ -143,6 +145,6 @@ def test_a_document_elsewhere_is_fetched_without_them(run):
         seen.append(call.headers["Authorization"])
         return 200, "application/json", openapi()
 
-    with serve(lambda _call: OK) as url, serve(publisher) as elsewhere:
+    with serve(answer) as url, serve(publisher) as elsewhere:
         assert run(url, {"bearer": SECRET}, source=elsewhere).status == 0
     assert seen == [None]

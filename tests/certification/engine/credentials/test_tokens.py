@@ -11,7 +11,7 @@ from certification.engine.credentials.signer import CredentialError, Signer
 from certification.engine.options import Options
 from portal.network.messages import Request
 from portal.network.policy import LOOPBACK, AddressPolicy
-from tests.certification.engine.credentials.support import OK, UNAUTHORISED, guarded
+from tests.certification.engine.credentials.support import OK, UNAUTHORISED, answer, guarded
 from tests.support.servers import closed_port, serve
 
 SECRET = "cl1ent/s3cret"
@@ -51,7 +51,11 @@ def signer_of(url, token_policy=None):
 def test_one_token_serves_a_whole_run_and_is_masked(run, reads_form):
     def service(call):
         token = call.headers["Authorization"]
-        return (*OK, {"X-Seen": token}) if token == "Bearer fetched-token-1" else UNAUTHORISED
+        return (
+            (*answer(call), {"X-Seen": token})
+            if token == "Bearer fetched-token-1"
+            else UNAUTHORISED
+        )
 
     with serve(issuer := Issuer(reads_form)) as issuer_url, serve(service) as url:
         outcome = run(url, grant(issuer_url))

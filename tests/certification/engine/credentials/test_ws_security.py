@@ -42,7 +42,12 @@ def received(run):
 
         def service(call):
             bodies.append(call.body)
-            return 200, "text/xml", ENVELOPE, {"X-Echo": repr(call.body)}
+            return (
+                200,
+                "text/xml",
+                ENVELOPE.replace("hello", f"hello {len(bodies)}"),
+                {"X-Echo": repr(call.body)},
+            )
 
         with serve(service) as url:
             outcome = run(url, credentials, interface=WSDL)
