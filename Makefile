@@ -4,6 +4,8 @@ BIN := .venv/bin
 LOCK := requirements.lock
 INSTALL := $(BIN)/python -m pip install --quiet --constraint $(LOCK)
 NODE_STACK := tests/interop/stacks/node
+# Many tests wait on a deadline or a process, so four workers pay even on two cores.
+WORKERS := --numprocesses 4 --dist worksteal
 
 .PHONY: demo test check interop drills bench compare lock
 
@@ -11,7 +13,7 @@ demo: .venv/installed
 	$(BIN)/audition serve --demo $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest $(WORKERS) $(ARGS)
 
 # mypy loads the settings, which would otherwise write a key file.
 check: .venv/installed-dev
@@ -21,7 +23,7 @@ check: .venv/installed-dev
 	$(BIN)/lint-imports --no-logo
 
 interop: .venv/installed-dev $(NODE_STACK)/node_modules
-	$(BIN)/pytest tests/interop --numprocesses auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest tests/interop $(WORKERS) $(ARGS)
 
 drills: .venv/installed-dev
 	$(BIN)/pytest tests/drills $(ARGS)

@@ -64,6 +64,6 @@ def test_a_field_without_a_findable_value_is_named_and_can_be_supplied():
     value = f"{'a' * 9}needle{'a' * 14}zq"
     files = {"echo.wsdl": text, "audition.yaml": f"inputs: {{echo: {{v: {value}}}}}"}
     answer = envelope(f'<echo xmlns="urn:t"><v>{value}</v></echo>')
-    with serve(lambda call: (200, "text/xml", answer)) as url:
+    with serve(lambda call: (200 if call.body else 404, "text/xml", answer)) as url:
         report = report_of(files, url, strategies=("disciplined",), max_calls=5)
     assert report.verdict == "passed", report.summary
