@@ -16,6 +16,7 @@ from registry.descriptions.interface import Operation
 from registry.descriptions.moments import moment_at
 from registry.descriptions.protocol import Edge, Protocol, Transition
 from registry.descriptions.shapes import Flag, Many, Number, Temporal, Text
+from registry.descriptions.suite import Step
 
 # z3 counts its own steps, which keeps a run repeatable where a time limit would not.
 EFFORT = 3_000_000
@@ -41,6 +42,8 @@ class Unrolling:
         self.codes: dict[int, str] = {}
         self.variables = {name: named_term(f"${name}") for name in protocol.variables}
         self.present = [z3.Real("state"), *(p for each in self.variables.values() for p in each)]
+        setters: list[Transition | Step] = [*protocol.transitions, *protocol.setup]
+        self._assigned = {name for each in setters for name in each.set}
         self.rules = {
             edge: self._rule(index, edge)
             for index, edge in enumerate(protocol.edges)
@@ -80,14 +83,17 @@ class Unrolling:
 
     def is_unreachable(self, start: Position, goal: Goal, hard: bool) -> bool:
         """Whether z3 finds an invariant of the protocol that rules the goal out."""
+        if any(step.set for step in self.protocol.setup):
+            return False  # the variables do not start as the protocol lists them
         reached = z3.Function("reached", *(each.sort() for each in self.present), z3.BoolSort())
         final = self._final(goal)
-        solver = _limited(z3.SolverFor("HORN"), hard)
-        solver.add(reached(*self._values(start)))
+        context = z3.Context()
+        solver = _limited(z3.SolverFor("HORN", context), hard)
+        solver.add(reached(*self._values(start)).translate(context))
         effects = [(rule, reached(*rule.following)) for rule in self.rules.values()]
         for rule, effect in (*effects, (final, z3.BoolVal(False))):
             clause = z3.Implies(z3.And(reached(*self.present), rule.formula), effect)
-            solver.add(z3.ForAll(self.present + rule.terms.unknowns, clause))
+            solver.add(z3.ForAll(self.present + rule.terms.unknowns, clause).translate(context))
         try:
             return bool(solver.check() == z3.sat)
         except z3.Z3Exception:  # arithmetic that this engine does not take
@@ -126,6 +132,10 @@ class Unrolling:
             if ("input", path) in terms.fields:
                 same = apply("=", Reference("input", path), value)
                 parts.append(z3.Or(terms.term(value).null, terms.condition(same)))
+        # A variable that nothing sets needs no invariant to be found for it.
+        for each in sorted(condition.variables - self._assigned):
+            first = terms.constant(self.protocol.variables[each])
+            parts += [a == b for a, b in zip(self.variables[each], first, strict=True)]
         return Rule(terms, z3.And(*parts, *terms.limits), following)
 
     def _flat(self, state: str, variables: dict[str, Term]) -> list[Formula]:

@@ -99,6 +99,11 @@ async def _try(planner: Planner, routes: list[Route], key: Hashable, errand: Err
         name = goal.operation or ""
         variables = probes.assigned(planner.protocol.operations[name])
         if answer.outcome is Outcome.SUCCESS:
+            # On the other side of the line, the same answer may lead to another state.
+            siblings = planner.protocol.edges_for(goal.state, name)
+            targets = [each.target for each in siblings if not each.transition.fault]
+            if others := [each for each in targets if each != driver.state(planner)]:
+                await probes.tell_apart(driver, planner, others[0])
             await probes.reveal(driver, planner, variables)
         else:
             await probes.check_unchanged(driver, planner, name, deeply=True)

@@ -35,7 +35,7 @@ def assert_own_mock_passes(files, **options):
         missed = [e for e in report.coverage if e.status == "missed" and e.kind in NEEDED]
         assert {
             each.name for each in missed
-        } == specification.interface.operations.keys() - possible
+        } == specification.interface.operations.keys() - possible, missed
         assert missed, report.summary
 
 
