@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Coroutine, Generator, Iterator
 from itertools import count
 from time import monotonic, sleep
-from types import coroutine
+from types import CoroutineType, coroutine
 from typing import Any, TypeAlias
 
 from portal.network.client import Client, Line
@@ -57,7 +57,7 @@ class Scheduler:
             while more and self._has_room():
                 job = next(jobs, StopIteration)
                 more = job is not StopIteration
-                if not isinstance(job, Coroutine):
+                if not isinstance(job, CoroutineType):
                     break
                 self._open += 1
                 self._advance(job, None)
@@ -110,7 +110,8 @@ class Scheduler:
         if self._queued and self._flying < self.lanes:
             wait = min(wait, self._next_slot - now)
         if not self._flying:
-            sleep(max(wait, 0))
+            if wait > 0:
+                sleep(wait)
             return monotonic()
         ended = self.client.finished(max(wait, 0))
         lag, polled = now - polled, monotonic()

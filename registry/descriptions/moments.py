@@ -1,5 +1,6 @@
 """Dates, times and durations, which keep their spelling and compare by meaning."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -8,6 +9,7 @@ from typing import Any, Literal
 MomentKind = Literal[
     "date", "dateTime", "time", "duration", "gYear", "gYearMonth", "gMonth", "gMonthDay", "gDay"
 ]
+PLAIN_DAY = re.compile(r"[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}")
 SECONDS_IN_DAY = 86_400
 SECONDS_IN_MONTH = 2_629_746  # the Gregorian mean
 
@@ -26,6 +28,8 @@ class Moment:
     @classmethod
     def parse(cls, kind: MomentKind, text: str) -> "Moment":
         """Raises `ValueError` for text that is not of that kind."""
+        if kind == "date" and PLAIN_DAY.fullmatch(text):  # by far the commonest, and much quicker
+            return cls(kind, Decimal(date.fromisoformat(text).toordinal()), text)
         try:
             parsed = _parser(kind).fromstring(text.strip())
             if kind == "duration":
