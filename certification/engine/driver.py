@@ -109,7 +109,7 @@ class Driver:
         protocol, held = planner.protocol, self.dialogue.positions[planner].variables
         if goal.state != protocol.initial or not planner.is_untied(goal.operation or ""):
             return False
-        issued = {name for value in protocol.tokens.values() for name in value.variables}
+        issued = protocol.token_variables
         changed = {name for name, value in protocol.variables.items() if held[name] != value}
         reset = goal.transition.set if goal.transition else {}
         kept = {name for value in reset.values() for name in value.variables}

@@ -17,7 +17,7 @@ from certification.engine.stage import Stage
 from certification.engine.tracker import Position, Span
 from portal.network.client import Line
 from portal.network.messages import Failure
-from registry.descriptions.expressions.nodes import Constant, Node, Reference, Scope, all_of, apply
+from registry.descriptions.expressions.nodes import Node, Reference, Scope, all_of, apply
 
 REPLANS = 10
 NO_WAY_BACK = (
@@ -127,7 +127,7 @@ def _as_at_first(planner: Planner) -> Node:
             apply(
                 "=",
                 Reference("variables", (name,)),
-                Constant(value) if value != [] else apply("list"),
+                planner.protocol.start_value(name),
             )
             for name, value in values
             if value is not None

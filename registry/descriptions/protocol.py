@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from registry.descriptions.expressions.nodes import TRUE, Node
+from registry.descriptions.expressions.nodes import TRUE, Constant, Node, apply
 from registry.descriptions.problems import Place, Problem
 from registry.descriptions.shapes import Fields
 from registry.descriptions.suite import Inputs, Level, Step
@@ -123,3 +123,12 @@ class Protocol:
             if "result" in value.roots
         }
         return {path: value for path, value in self.inputs.items() if value.variables & issued}
+
+    @cached_property
+    def token_variables(self) -> frozenset[str]:
+        return frozenset(name for value in self.tokens.values() for name in value.variables)
+
+    def start_value(self, name: str) -> Node:
+        """An empty list is given as the literal `[]`, which z3 can reason about."""
+        first = self.variables[name]
+        return apply("list") if first == [] else Constant(first)

@@ -38,7 +38,7 @@ SLIP = 0.5  # seconds by which a deadline is missed, well outside what a tester 
 class Mutator:
     def __init__(self, protocol: Protocol, interface: Interface) -> None:
         self.protocol, self._operations = protocol, interface.operations
-        self._tokens = {name for each in protocol.tokens.values() for name in each.variables}
+        self._tokens = protocol.token_variables
 
     def mutants(self) -> Iterator[Mutant]:
         for transition in self.protocol.transitions:

@@ -77,7 +77,7 @@ class Planner:
     def is_untied(self, operation: str) -> bool:
         """Whether the call has no place for the token, and so belongs to no conversation."""
         protocol, request = self.protocol, self.operations[operation].request
-        issued = {name for value in protocol.tokens.values() for name in value.variables}
+        issued = protocol.token_variables
         given = (each.inputs for each in protocol.operations.get(operation, ()))
         return bool(issued) and not any(
             value.variables & issued and field_at(request, path)

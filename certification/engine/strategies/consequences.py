@@ -21,7 +21,6 @@ from certification.engine.strategies.transitions import take
 from certification.engine.turns import Flaw, Intent
 from certification.engine.values.invalid import broken
 from registry.descriptions.expressions.nodes import (
-    Constant,
     Node,
     Reference,
     all_of,
@@ -116,8 +115,8 @@ def _overwrite_tasks(stage: Stage, planner: Planner, edge: Edge, name: str) -> I
 
 
 def _really_overwritten(planner: Planner, edge: Edge, name: str) -> Iterator[Node]:
-    held, first = Reference("variables", (name,)), planner.protocol.variables[name]
-    yield apply("<>", held, apply("list") if first == [] else Constant(first))
+    held = Reference("variables", (name,))
+    yield apply("<>", held, planner.protocol.start_value(name))
     if "result" not in (value := edge.transition.set[name]).roots:
         yield apply("<>", held, value)
 

@@ -73,11 +73,11 @@ def _limit(protocol: Protocol, held: Node, other: Node) -> Node | None:
 
 
 def _totals(protocol: Protocol) -> Iterator[Node]:
-    for name, first in protocol.variables.items():
+    for name in protocol.variables:
         assigned = (each.set[name] for each in protocol.transitions if name in each.set)
         if any(name in each.variables for each in assigned):
             held = Reference("variables", (name,))
-            yield apply("<>", held, apply("list") if first == [] else Constant(first))
+            yield apply("<>", held, protocol.start_value(name))
 
 
 def _task(stage: Stage, planner: Planner, edge: Edge, wanted: list[Node]) -> Iterator[Task]:
