@@ -1,9 +1,10 @@
-"""The websocket behind a run's page. It sends everything first, and then what changes."""
+"""The websockets behind live pages."""
 
 import asyncio
 import logging
 from contextlib import suppress
 from typing import Any
+from urllib.parse import parse_qs
 from uuid import UUID
 
 from channels.db import database_sync_to_async
@@ -11,13 +12,15 @@ from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
 from django.urls import path, re_path
 
-from certification.runs.live import group_of
 from certification.runs.models import State
 from certification.runs.queue import runs_visible_to
+from frontend.live import topic_of
 from frontend.run_page import RunPage
+from portal.live import group_of
 
 LOOK_SECONDS = 3  # a lost announcement delays the page by no more than this
 TRY_AGAIN = 4000
+MOST_TOPICS = 50
 
 logger = logging.getLogger(__name__)
 
@@ -34,8 +37,42 @@ class Refusal(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
     async def receive(self, *_: Any, **__: Any) -> None:
         """Pages only listen."""
 
+    def _from_own_page(self) -> bool:
+        """Browsers send cookies with a socket whichever site opens it."""
+        headers: dict[bytes, str] = {
+            name: value.decode("latin-1") for name, value in self.scope["headers"]
+        }
+        origin = headers.get(b"origin", "")
+        return origin == settings.PORTAL_URL or origin.partition("://")[2] == headers.get(b"host")
+
+
+class PageSocket(Refusal):
+    """Names each topic that has changed, and no more. The page then asks for itself again."""
+
+    _topics: frozenset[str] = frozenset()
+
+    async def connect(self) -> None:
+        tickets = parse_qs(self.scope["query_string"].decode("latin-1")).get("ticket", [])
+        topics = [topic_of(ticket) for ticket in tickets[:MOST_TOPICS]]
+        if not (self._from_own_page() and topics and all(topics)):
+            await super().connect()
+            return
+        self._topics = frozenset(filter(None, topics))
+        for topic in self._topics:
+            await self.channel_layer.group_add(group_of(topic), self.channel_name)
+        await self.accept()
+
+    async def disconnect(self, code: int) -> None:
+        for topic in self._topics:
+            await self.channel_layer.group_discard(group_of(topic), self.channel_name)
+
+    async def changed(self, event: dict[str, Any]) -> None:
+        await self.send(event["topic"])
+
 
 class RunSocket(Refusal):
+    """Sends everything about a run first, and then what changes."""
+
     _telling: asyncio.Task[None] | None = None
 
     async def connect(self) -> None:
@@ -54,7 +91,7 @@ class RunSocket(Refusal):
             self._telling.cancel()
             await self.channel_layer.group_discard(group_of(self._run_id), self.channel_name)
 
-    async def run_changed(self, _event: dict[str, Any]) -> None:
+    async def changed(self, _event: dict[str, Any]) -> None:
         self._changed.set()
 
     async def _tell(self, changes: dict[str, Any] | None) -> None:
@@ -82,16 +119,9 @@ class RunSocket(Refusal):
         changes: dict[str, Any] | None = await database_sync_to_async(read)()
         return changes
 
-    def _from_own_page(self) -> bool:
-        """Browsers send cookies with a socket whichever site opens it."""
-        headers: dict[bytes, str] = {
-            name: value.decode("latin-1") for name, value in self.scope["headers"]
-        }
-        origin = headers.get(b"origin", "")
-        return origin == settings.PORTAL_URL or origin.partition("://")[2] == headers.get(b"host")
-
 
 routes = [
+    path("ws/live/", PageSocket.as_asgi()),
     path("ws/runs/<uuid:run_id>/", RunSocket.as_asgi()),
     re_path("", Refusal.as_asgi()),
 ]

@@ -4,7 +4,7 @@ from django.dispatch import receiver
 
 from certification.certificates.models import Standing
 from certification.certificates.standing import apply_verdict, withdraw
-from certification.runs.models import Run
+from certification.runs.models import Purpose, Run
 from certification.runs.recording import finished
 from portal.sandbox.plain import Plain
 from registry.services.models import Service
@@ -13,7 +13,8 @@ from registry.services.signals import amended
 
 @receiver(finished)
 def follow_verdict(run: Run, report: Plain, **_: object) -> None:
-    apply_verdict(run, report)
+    if run.purpose == Purpose.AUDITION:
+        apply_verdict(run, report)
 
 
 @receiver(amended)

@@ -1,8 +1,7 @@
-from celery import shared_task
-
 from certification.certificates.standing import expire_due
+from portal.periodic import every
 
 
-@shared_task
+@every(60)
 def expire() -> None:
     expire_due()

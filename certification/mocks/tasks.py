@@ -3,6 +3,7 @@ from uuid import UUID
 from celery import shared_task
 
 from certification.mocks import measuring
+from portal.periodic import every
 
 
 @shared_task
@@ -10,6 +11,6 @@ def measure_strength(measurement_id: str) -> None:
     measuring.conduct(UUID(measurement_id))
 
 
-@shared_task
+@every(3)
 def sweep() -> None:
     measuring.recover()

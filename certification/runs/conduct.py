@@ -60,7 +60,8 @@ def _audition(run: Run) -> None:
         max_seconds=settings.RUN_SECONDS,
     )
     supplies = Supplies(run.service.inputs, run.service.credentials, portal_policy())
-    files, seconds = run.specification.contents(), settings.RUN_SECONDS + GRACE_SECONDS
+    files = [*run.specification.contents(), *(each.pair() for each in run.additions.all())]
+    seconds = settings.RUN_SECONDS + GRACE_SECONDS
     case = run.replayed.suite if run.replayed else ""
     with closing(stream(perform, files, options, supplies, case, seconds=seconds)) as messages:
         report = _follow(run, messages)

@@ -8,9 +8,9 @@ from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from certification.runs.live import announce
 from certification.runs.models import Run, State
 from certification.runs.queue import ring
+from portal.live import announce
 
 LEASE = timedelta(seconds=15)
 

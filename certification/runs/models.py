@@ -6,11 +6,20 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from portal.accounts.models import Entity
+from portal.accounts.models import Entity, Organisation, User
 from registry.services.models import Service
-from registry.specifications.models import Specification
+from registry.specifications.models import File, Specification
+from registry.standards.models import Version
 
-AUDITION = models.Q(replayed__isnull=True)
+
+class Purpose(models.TextChoices):
+    AUDITION = "audition"  # against the provider's own specification
+    PRACTICE = "practice"  # against a body's, in private
+    CERTIFICATION = "certification"  # against a body's, for the record
+    REPLAY = "replay"
+
+
+AUDITION = models.Q(purpose__in=["audition", "practice", "certification"])
 OPEN = ~models.Q(state="finished")
 
 
@@ -35,9 +44,16 @@ class Run(Entity):
     """An audition, or the replay of a finding. Each service, and each finding, numbers its own."""
 
     service = models.ForeignKey(Service, models.PROTECT, related_name="runs")
+    purpose = models.CharField(max_length=20, choices=Purpose, default=Purpose.AUDITION)
+    # Who asked for it, and who else may see it.
+    organisation = models.ForeignKey(Organisation, models.PROTECT, related_name="runs")
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="runs")
+    readers = models.ManyToManyField(Organisation, related_name="readable_runs")
     replayed = models.ForeignKey("Finding", models.PROTECT, null=True, related_name="replays")
     number = models.PositiveIntegerField()
     specification = models.ForeignKey(Specification, models.PROTECT, related_name="runs")
+    version = models.ForeignKey(Version, models.PROTECT, null=True, related_name="runs")
+    profile = models.CharField(max_length=100, blank=True)
     release = models.CharField(max_length=50)
     endpoint = models.CharField(max_length=500)
     side_effects = models.BooleanField()
@@ -70,7 +86,7 @@ class Run(Entity):
                 fields=["service", "number"], condition=AUDITION, name="run_numbers_differ"
             ),
             models.UniqueConstraint(
-                fields=["service"], condition=AUDITION & OPEN, name="one_open_run"
+                fields=["service", "purpose"], condition=AUDITION & OPEN, name="one_open_run"
             ),
             models.UniqueConstraint(fields=["replayed"], condition=OPEN, name="one_open_replay"),
             # Two runs on one endpoint would disturb each other, and blame the service.
@@ -84,6 +100,12 @@ class Run(Entity):
 
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.id])
+
+
+class Addition(File):
+    """A file that the run reads beside its specification's, such as a certifier's suite."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="additions")
 
 
 class Finding(models.Model):

@@ -2,16 +2,17 @@
 
 from django.dispatch import receiver
 
-from certification.runs.models import State, Verdict
+from certification.runs.models import Purpose, State, Verdict
 from certification.runs.queue import enqueue
 from certification.runs.recording import abandon
+from portal.accounts.models import User
 from registry.services import signals
 from registry.services.models import Service
 
 
 @receiver(signals.submitted)
-def queue_audition(service: Service, **_: object) -> None:
-    enqueue(service)
+def queue_audition(service: Service, user: User | None = None, **_: object) -> None:
+    enqueue(service, Purpose.PRACTICE if service.version_id else Purpose.AUDITION, user)
 
 
 @receiver(signals.amended)

@@ -6,9 +6,9 @@ from django.dispatch import Signal
 from django.utils import timezone
 
 from certification.runs.leases import held, renew
-from certification.runs.live import announce
 from certification.runs.models import CoverageItem, Finding, Run, State, Verdict
 from certification.runs.queue import ring
+from portal.live import announce
 from portal.sandbox.plain import Plain
 from registry.services.listing import locked
 

@@ -4,7 +4,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from certification.engine.credentials.masking import MASK
-from certification.runs.models import Finding, Run, State, Verdict
+from certification.runs.models import Finding, Purpose, Run, State, Verdict
 from certification.runs.queue import enqueue
 from registry.services.control import clearance
 from registry.services.listing import locked
@@ -33,7 +33,7 @@ def request_replay(finding: Finding) -> Run:
             raise ValidationError(
                 "This finding was made with side effects allowed. Allow them again."
             )
-        return enqueue(service, finding)
+        return enqueue(service, Purpose.REPLAY, replayed=finding)
 
 
 def outcome(replay: Run) -> str:

@@ -5,6 +5,7 @@ from celery.signals import worker_shutting_down
 
 from certification.runs import leases
 from certification.runs.conduct import conduct, stopping
+from portal.periodic import every
 
 
 @shared_task
@@ -12,7 +13,7 @@ def conduct_run(run_id: str) -> None:
     conduct(UUID(run_id))
 
 
-@shared_task
+@every(3)
 def sweep() -> None:
     leases.recover()
 

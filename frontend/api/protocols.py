@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from frontend.api.resource import Resource, validated
-from frontend.api.serializers import ServiceSerializer
+from frontend.api.service_serializers import ServiceSerializer
 from frontend.api.specifications import WarningSerializer
 from frontend.forms.revisions import MEANINGS
 from frontend.views.common import drawing_of, entry_of, exported, lint_of

@@ -2,9 +2,12 @@
 
 from typing import Any
 
+from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ReadOnlyModelViewSet
+
+SIGNED_IN = [IsAuthenticated]
 
 
 class Resource(ReadOnlyModelViewSet[Any]):

@@ -2,15 +2,16 @@ from django.urls import path, re_path
 from drf_spectacular.views import SpectacularAPIView
 from rest_framework.routers import DefaultRouter
 
-from frontend.api import errors, views
+from frontend.api import errors
+from frontend.urls import AREAS
 
 app_name = "api"
 
 router = DefaultRouter(use_regex_path=False)
 router.include_format_suffixes = False
-router.register("services", views.Services, "service")
-router.register("runs", views.Runs, "run")
-router.register("certificates", views.Certificates, "certificate")
+for area in AREAS:
+    for prefix, resource, name in getattr(area, "resources", ()):
+        router.register(prefix, resource, name)
 
 urlpatterns = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),

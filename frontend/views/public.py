@@ -1,15 +1,13 @@
 """What anyone may read."""
 
 from importlib.resources import files
-from uuid import UUID
 
 from django.db import DatabaseError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from certification.certificates.models import Certificate, SigningKey
-from certification.certificates.signing import key_set
+from certification.certificates.models import SigningKey
 from frontend.views.common import page_of, with_certificates
 from registry.services import listing
 
@@ -29,23 +27,6 @@ def directory(request: HttpRequest) -> HttpResponse:
     query = request.GET.get("q", "").strip()
     services = with_certificates(listing.search(listing.listed(), query))
     return render(request, "directory.html", {"query": query, "page": page_of(request, services)})
-
-
-@require_safe
-def certificate(request: HttpRequest, certificate_id: UUID) -> HttpResponse:
-    found = get_object_or_404(Certificate, id=certificate_id)
-    context = {
-        "certificate": found,
-        "claims": found.claims,
-        "service": listing.visible_to(request.user).filter(id=found.service_id).first(),
-        "owned": listing.owned_by(request.user).filter(id=found.service_id).exists(),
-    }
-    return render(request, "certificates/certificate.html", context)
-
-
-@require_safe
-def keys(request: HttpRequest) -> HttpResponse:
-    return JsonResponse(key_set(), headers={"Access-Control-Allow-Origin": "*"})
 
 
 @require_safe

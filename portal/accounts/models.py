@@ -20,6 +20,7 @@ class Entity(models.Model):
 class User(Entity, AbstractBaseUser):
     email = models.EmailField(unique=True)
     is_active = models.BooleanField(default=True)
+    is_operator = models.BooleanField(default=False)
 
     objects = BaseUserManager()
 
@@ -38,7 +39,12 @@ Viewer = User | AnonymousUser
 
 
 class Organisation(Entity):
+    """Any may provide and subscribe. The operator grants the rest."""
+
     name = models.CharField(max_length=100)
+    is_body = models.BooleanField(default=False)
+    is_certifier = models.BooleanField(default=False)
+    domain = models.CharField(max_length=253, blank=True)  # only once it is verified
     members = models.ManyToManyField(User, through="Membership", related_name="organisations")
 
     def __str__(self) -> str:
@@ -64,3 +70,20 @@ class ApiToken(Entity):
 
     def __str__(self) -> str:
         return f"Token of {self.user}"
+
+
+class AuditEntry(models.Model):
+    """Holds names as they were, and no foreign keys, so that it outlives what it speaks of."""
+
+    at = models.DateTimeField(auto_now_add=True)
+    actor = models.TextField(blank=True)  # none where the portal itself acted
+    action = models.CharField(max_length=50)
+    organisation = models.UUIDField(null=True, db_index=True)  # whose log shows it
+    subject = models.CharField(max_length=100)
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.text

@@ -10,6 +10,7 @@ from portal.accounts.models import Entity, Organisation
 from portal.accounts.sealing import unseal
 from registry.services.addresses import without_query
 from registry.specifications.models import Specification
+from registry.standards.models import Version
 
 
 class Status(models.TextChoices):
@@ -28,6 +29,9 @@ class Service(Entity):
     release = models.CharField(max_length=50)
     endpoint = models.CharField(max_length=500)
     specification = models.ForeignKey(Specification, models.PROTECT, related_name="services")
+    # What it claims of a body's. Without one, the provider supplied the specification itself.
+    version = models.ForeignKey(Version, models.PROTECT, null=True, related_name="services")
+    profile = models.CharField(max_length=100, blank=True)
     side_effects = models.BooleanField(default=False)
     binding = models.TextField(blank=True)  # of a WSDL; none leaves the choice to the engine
     sealed_params = models.TextField(blank=True)

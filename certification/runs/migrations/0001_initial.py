@@ -2,6 +2,7 @@ import uuid
 
 import django.db.models.deletion
 import django.utils.timezone
+from django.conf import settings
 from django.db import migrations, models
 
 import certification.runs.models
@@ -11,8 +12,11 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("accounts", "0001_initial"),
         ("services", "0001_initial"),
         ("specifications", "0001_initial"),
+        ("standards", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -51,7 +55,21 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "purpose",
+                    models.CharField(
+                        choices=[
+                            ("audition", "Audition"),
+                            ("practice", "Practice"),
+                            ("certification", "Certification"),
+                            ("replay", "Replay"),
+                        ],
+                        default="audition",
+                        max_length=20,
+                    ),
+                ),
                 ("number", models.PositiveIntegerField()),
+                ("profile", models.CharField(blank=True, max_length=100)),
                 ("release", models.CharField(max_length=50)),
                 ("endpoint", models.CharField(max_length=500)),
                 ("side_effects", models.BooleanField()),
@@ -97,6 +115,20 @@ class Migration(migrations.Migration):
                 ("notes", models.JSONField(default=list)),
                 ("timings", models.JSONField(default=list)),
                 (
+                    "organisation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="runs",
+                        to="accounts.organisation",
+                    ),
+                ),
+                (
+                    "readers",
+                    models.ManyToManyField(
+                        related_name="readable_runs", to="accounts.organisation"
+                    ),
+                ),
+                (
                     "replayed",
                     models.ForeignKey(
                         null=True,
@@ -119,6 +151,24 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="runs",
                         to="specifications.specification",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="runs",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "version",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="runs",
+                        to="standards.version",
                     ),
                 ),
             ],
@@ -163,6 +213,30 @@ class Migration(migrations.Migration):
                 "ordering": ["number"],
             },
         ),
+        migrations.CreateModel(
+            name="Addition",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("content", models.BinaryField()),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="additions",
+                        to="runs.run",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
         migrations.AddIndex(
             model_name="run",
             index=models.Index(fields=["state", "due_at"], name="runs_run_state_a5b411_idx"),
@@ -170,7 +244,7 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="run",
             constraint=models.UniqueConstraint(
-                condition=models.Q(("replayed__isnull", True)),
+                condition=models.Q(("purpose__in", ["audition", "practice", "certification"])),
                 fields=("service", "number"),
                 name="run_numbers_differ",
             ),
@@ -179,9 +253,10 @@ class Migration(migrations.Migration):
             model_name="run",
             constraint=models.UniqueConstraint(
                 condition=models.Q(
-                    ("replayed__isnull", True), models.Q(("state", "finished"), _negated=True)
+                    ("purpose__in", ["audition", "practice", "certification"]),
+                    models.Q(("state", "finished"), _negated=True),
                 ),
-                fields=("service",),
+                fields=("service", "purpose"),
                 name="one_open_run",
             ),
         ),

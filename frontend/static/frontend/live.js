@@ -1,70 +1,78 @@
-// Keeps a run's page in step with its socket, which sends everything anew after each connection.
+// Keeps each part marked `data-live` up to date. The socket names a topic that has changed, and
+// the part is fetched anew, from its `data-live-url` or else from this page's own address.
 
-const byId = (id) => document.getElementById(id);
-const list = byId("findings");
 const LONGEST_PAUSE = 5000;
-let finished = false;
+const LOOK_EVERY = 15000; // in case an announcement was lost
+const REST = 200; // between two fetches, however fast the announcements come
+
+const parts = () => [...document.querySelectorAll("[data-live]")];
+const ticketsOf = (part) => part.dataset.live.split(" ");
+const sourceOf = (part) => part.dataset.liveUrl ?? location.href;
+const served = new WeakMap(parts().map((part) => [part, part.outerHTML]));
+const stale = new Set();
+let socket;
+let fetching = false;
 let pause = 250;
 
-function parse(html) {
-  const template = document.createElement("template");
-  template.innerHTML = html;
-  return template.content.firstElementChild;
-}
+const isTouched = (field) =>
+  field === document.activeElement ||
+  field.checked !== field.defaultChecked ||
+  (field.type !== "checkbox" && field.type !== "radio" && field.value !== field.defaultValue);
 
-// While a run goes on only the pictures change, so that each keeps its size and scroll position.
-function repaint(shown, fresh) {
-  const [pictures, painted] = [shown, fresh].map((each) => [...each.querySelectorAll("svg")]);
-  if (finished || pictures.length !== painted.length) return false;
-  pictures.forEach((picture, index) => picture.replaceWith(painted[index]));
-  return true;
-}
-
-// An unchanged part is left alone, and a changed one keeps open what the reader had opened.
-function show(id, html) {
-  const fresh = parse(html);
-  const shown = byId(id);
-  if (!shown) return list.append(fresh);
-  if (fresh.dataset.version && fresh.dataset.version === shown.dataset.version) return;
-  const opened = [...shown.querySelectorAll("details[open]")].map((each) => each.dataset.key);
-  const focused = shown.contains(document.activeElement) && document.activeElement.closest("details");
-  if (id === "diagrams" && repaint(shown, fresh)) return;
+// What the reader has opened stays open, and a part in which they are typing is left alone.
+function replace(shown, fresh) {
+  if (served.get(shown) === fresh.outerHTML) return;
+  if ([...shown.querySelectorAll("input, textarea")].some(isTouched)) return;
+  served.set(fresh, fresh.outerHTML);
+  for (const details of shown.querySelectorAll("details[id]")) {
+    fresh.querySelector(`#${CSS.escape(details.id)}`)?.toggleAttribute("open", details.open);
+  }
+  const focused = shown.contains(document.activeElement) && document.activeElement.id;
   shown.replaceWith(fresh);
-  for (const details of fresh.querySelectorAll("details[data-key]")) {
-    details.open = opened.includes(details.dataset.key);
-    if (focused?.dataset?.key === details.dataset.key) details.firstElementChild.focus();
+  if (focused) document.getElementById(focused)?.focus();
+}
+
+async function fetchParts(source) {
+  const answer = await fetch(source, { headers: { "Audition-Live": "1" } });
+  const page = new DOMParser().parseFromString(await answer.text(), "text/html");
+  for (const part of parts().filter((each) => sourceOf(each) === source)) {
+    const fresh = page.getElementById(part.id);
+    if (fresh && part.isConnected) replace(part, fresh);
   }
 }
 
-function arrange(order) {
-  for (const finding of [...list.children]) if (!order.includes(finding.id)) finding.remove();
-  order.map(byId).filter(Boolean).forEach((finding, place) => {
-    if (list.children[place] !== finding) list.insertBefore(finding, list.children[place]);
-  });
+async function refresh(changed) {
+  for (const part of changed) stale.add(sourceOf(part));
+  if (fetching) return;
+  fetching = true;
+  for (const source of stale) {
+    stale.delete(source);
+    await fetchParts(source).catch(() => {}); // the portal is away, and the next look may find it
+    await new Promise((resume) => setTimeout(resume, REST));
+  }
+  fetching = false;
+  if (socket.url !== address()) socket.close(); // the new parts have other topics
 }
 
-function apply({ state, parts, findings, order }) {
-  finished = state === "finished";
-  for (const [id, html] of Object.entries({ ...parts, ...findings })) show(id, html);
-  arrange(order);
-  byId("run-again").hidden = !finished;
-  const news = `${byId("status").querySelector("h2").textContent}. ${byId("status").dataset.counts}`;
-  if (byId("announcer").textContent !== news) byId("announcer").textContent = news;
+function address() {
+  const tickets = [...new Set(parts().flatMap(ticketsOf))].map((each) => ["ticket", each]);
+  return `${location.origin.replace("http", "ws")}/ws/live/?${new URLSearchParams(tickets)}`;
 }
 
 function connect() {
-  const socket = new WebSocket(location.origin.replace("http", "ws") + list.dataset.socket);
-  socket.onmessage = (message) => {
+  if (!parts().length) return;
+  socket = new WebSocket(address());
+  socket.onopen = () => {
     pause = 250;
-    byId("offline").hidden = true;
-    apply(JSON.parse(message.data));
+    refresh(parts());
   };
+  socket.onmessage = ({ data }) =>
+    refresh(parts().filter((part) => ticketsOf(part).some((each) => each.startsWith(`${data}:`))));
   socket.onclose = () => {
-    if (finished) return;
-    byId("offline").hidden = false;
     setTimeout(connect, pause);
     pause = Math.min(pause * 2, LONGEST_PAUSE);
   };
 }
 
 connect();
+setInterval(() => document.hidden || !socket || refresh(parts()), LOOK_EVERY);

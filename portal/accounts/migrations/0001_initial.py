@@ -28,9 +28,30 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("email", models.EmailField(max_length=254, unique=True)),
                 ("is_active", models.BooleanField(default=True)),
+                ("is_operator", models.BooleanField(default=False)),
             ],
             options={
                 "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="AuditEntry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField(auto_now_add=True)),
+                ("actor", models.TextField(blank=True)),
+                ("action", models.CharField(max_length=50)),
+                ("organisation", models.UUIDField(db_index=True, null=True)),
+                ("subject", models.CharField(max_length=100)),
+                ("text", models.TextField()),
+            ],
+            options={
+                "ordering": ["-id"],
             },
         ),
         migrations.CreateModel(
@@ -86,6 +107,9 @@ class Migration(migrations.Migration):
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("name", models.CharField(max_length=100)),
+                ("is_body", models.BooleanField(default=False)),
+                ("is_certifier", models.BooleanField(default=False)),
+                ("domain", models.CharField(blank=True, max_length=253)),
                 (
                     "members",
                     models.ManyToManyField(

@@ -12,6 +12,7 @@ class Migration(migrations.Migration):
     dependencies = [
         ("accounts", "0001_initial"),
         ("specifications", "0001_initial"),
+        ("standards", "0001_initial"),
     ]
 
     operations = [
@@ -29,6 +30,7 @@ class Migration(migrations.Migration):
                 ("description", models.TextField(blank=True, max_length=2000)),
                 ("release", models.CharField(max_length=50)),
                 ("endpoint", models.CharField(max_length=500)),
+                ("profile", models.CharField(blank=True, max_length=100)),
                 ("side_effects", models.BooleanField(default=False)),
                 ("binding", models.TextField(blank=True)),
                 ("sealed_params", models.TextField(blank=True)),
@@ -63,6 +65,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="services",
                         to="specifications.specification",
+                    ),
+                ),
+                (
+                    "version",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="services",
+                        to="standards.version",
                     ),
                 ),
             ],

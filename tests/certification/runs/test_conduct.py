@@ -7,9 +7,10 @@ from django.utils import timezone
 
 from certification.certificates.models import Certificate
 from certification.runs import conduct as conducting
-from certification.runs import leases, live
+from certification.runs import leases
 from certification.runs.conduct import conduct
 from certification.runs.recording import abandon, record_progress
+from portal import live
 from registry.services.submission import request_audition
 from tests.portal.sandbox.jobs import raising
 from tests.providers import SECRET, SUITE_WITH_PARAMETER, auditioned, changed, reading, submitted

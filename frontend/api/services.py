@@ -1,34 +1,30 @@
-"""The API's views. Each calls the same rules as the pages."""
+"""Services: the directory, submissions and their auditions."""
 
 from typing import Any, cast
 
 from django.db.models import QuerySet
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework import status
 from rest_framework.decorators import action
 from rest_framework.parsers import MultiPartParser
-from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from certification.certificates.issuing import evidence_of
-from certification.certificates.models import Certificate
-from certification.runs.models import Run
-from certification.runs.queue import auditions_of, runs_visible_to
-from certification.runs.replays import request_replay
-from frontend.api import serializers
+from certification.runs.queue import auditions_of
 from frontend.api.mocks import MockRoutes
 from frontend.api.protocols import ProtocolRoutes
-from frontend.api.resource import Resource
+from frontend.api.resource import SIGNED_IN
+from frontend.api.runs import RunSerializer
+from frontend.api.service_serializers import (
+    ProofSerializer,
+    ServiceSerializer,
+    SubmissionSerializer,
+)
 from frontend.api.specifications import SpecificationRoutes
-from frontend.views.common import finding_of, with_certificates
+from frontend.views.common import with_certificates
 from portal.accounts.models import User
 from registry.services import control, listing, submission
 from registry.services.models import Service
-
-SIGNED_IN = [IsAuthenticated]
 
 
 @extend_schema_view(
@@ -38,7 +34,7 @@ SIGNED_IN = [IsAuthenticated]
     )
 )
 class Services(SpecificationRoutes, ProtocolRoutes, MockRoutes):
-    serializer_class = serializers.ServiceSerializer
+    serializer_class = ServiceSerializer
 
     def get_queryset(self) -> QuerySet[Service]:
         user, asked = self.request.user, self.request.query_params
@@ -49,7 +45,7 @@ class Services(SpecificationRoutes, ProtocolRoutes, MockRoutes):
         allowed = listing.visible_to if is_public else listing.owned_by
         return with_certificates(allowed(user))
 
-    @extend_schema(request={MultiPartParser.media_type: serializers.SubmissionSerializer})
+    @extend_schema(request={MultiPartParser.media_type: SubmissionSerializer})
     def create(self, request: Request) -> Response:
         """Submits a service. Its audition starts at once unless a proof of control is needed."""
         given = _validated(request, None)
@@ -57,7 +53,7 @@ class Services(SpecificationRoutes, ProtocolRoutes, MockRoutes):
         service = submission.submit(provider, submission.Details(**given), reading)
         return self.shown(service, status.HTTP_201_CREATED)
 
-    @extend_schema(request=serializers.SubmissionSerializer)
+    @extend_schema(request=SubmissionSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
         """A new name, release, endpoint or specification revokes the certificate."""
         service = self.get_object()
@@ -66,27 +62,27 @@ class Services(SpecificationRoutes, ProtocolRoutes, MockRoutes):
         reading = given.pop("reading")
         return self.shown(submission.amend(service, submission.Details(**given), reading))
 
-    @extend_schema(responses=serializers.ProofSerializer)
+    @extend_schema(responses=ProofSerializer)
     @action(detail=True, permission_classes=SIGNED_IN)
     def proof(self, request: Request, pk: str) -> Response:
         """The token that proves control of the endpoint, and where to put it."""
         return Response(control.instructions(self.get_object()))
 
-    @extend_schema(request=None, responses={202: serializers.RunSerializer})
+    @extend_schema(request=None, responses={202: RunSerializer})
     @proof.mapping.post
     def prove(self, request: Request, pk: str) -> Response:
         """Looks for the token, and starts the audition if it is there."""
         submission.prove_and_audition(service := self.get_object())
         return _latest_run(service)
 
-    @extend_schema(responses=serializers.RunSerializer(many=True))
+    @extend_schema(responses=RunSerializer(many=True))
     @action(detail=True, permission_classes=SIGNED_IN)
     def runs(self, request: Request, pk: str) -> Response:
         """The service's auditions, newest first."""
         runs = auditions_of(self.get_object()).select_related("certificate")
-        return self.paged(runs, serializers.RunSerializer)
+        return self.paged(runs, RunSerializer)
 
-    @extend_schema(request=None, responses={202: serializers.RunSerializer})
+    @extend_schema(request=None, responses={202: RunSerializer})
     @runs.mapping.post
     def run_again(self, request: Request, pk: str) -> Response:
         """Starts an audition, or gives the one that is still open."""
@@ -94,56 +90,12 @@ class Services(SpecificationRoutes, ProtocolRoutes, MockRoutes):
         return _latest_run(service)
 
 
-class Runs(Resource):
-    """Your own runs, newest first."""
-
-    serializer_class = serializers.RunSerializer
-    permission_classes = SIGNED_IN
-
-    def get_queryset(self) -> QuerySet[Run]:
-        return runs_visible_to(self.request.user).select_related("certificate")
-
-    @extend_schema(responses=serializers.FindingSerializer(many=True))
-    @action(detail=True)
-    def findings(self, request: Request, pk: str) -> Response:
-        """Each way in which the service was wrong, with its steps and exchanges."""
-        return self.paged(self.get_object().findings.all(), serializers.FindingSerializer)
-
-    @extend_schema(request=None, responses={202: serializers.RunSerializer})
-    @action(detail=True, methods=["post"], url_path="findings/<int:number>/replays")
-    def replay(self, request: Request, pk: str, number: int) -> Response:
-        """Runs the finding's case alone, as a run that touches no certificate or listing."""
-        replay = request_replay(finding_of(self.get_object(), number))
-        return self.shown(replay, status.HTTP_202_ACCEPTED)
-
-    @extend_schema(responses=serializers.CoverageSerializer(many=True))
-    @action(detail=True)
-    def coverage(self, request: Request, pk: str) -> Response:
-        """Each thing to be tested, with the exchange that tested it."""
-        return self.paged(self.get_object().coverage.all(), serializers.CoverageSerializer)
-
-
-class Certificates(Resource):
-    """Every certificate ever issued, newest first, with its present status."""
-
-    serializer_class = serializers.CertificateSerializer
-    queryset = Certificate.objects.all()
-
-    @extend_schema(responses=dict)
-    @action(detail=True, permission_classes=SIGNED_IN)
-    def evidence(self, request: Request, pk: str) -> HttpResponse:
-        """For the provider: the report whose SHA-256 the certificate states."""
-        own = Certificate.objects.filter(run__in=runs_visible_to(request.user))
-        evidence = evidence_of(get_object_or_404(own, id=pk))
-        return HttpResponse(evidence, content_type="application/json")
-
-
 def _validated(request: Request, service: Service | None) -> dict[str, Any]:
-    serializer = serializers.SubmissionSerializer(service, request.data, partial=bool(service))
+    serializer = SubmissionSerializer(service, request.data, partial=bool(service))
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)
 
 
 def _latest_run(service: Service) -> Response:
-    run = serializers.RunSerializer(auditions_of(service).latest("number"))
+    run = RunSerializer(auditions_of(service).latest("number"))
     return Response(run.data, status.HTTP_202_ACCEPTED)

@@ -1,14 +1,11 @@
-"""What the API takes and gives."""
+"""Services, as the API takes and gives them."""
 
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from rest_framework import serializers
 
-from certification.certificates.models import Certificate
-from certification.runs.models import CoverageItem, Finding, Run
-from certification.runs.replays import outcome
-from certification.runs.supplies import setbacks, verify_credentials
+from certification.runs.supplies import verify_credentials
 from frontend.views.common import owns
 from portal.accounts.models import Organisation
 from registry.services.addresses import portal_policy
@@ -129,54 +126,3 @@ class ProofSerializer(serializers.Serializer[Any]):
     token = serializers.CharField()
     url = serializers.CharField(help_text="Serve the token here, on a line of its own.")
     record = serializers.CharField(help_text="Or publish it in a TXT record of this name.")
-
-
-class RunSerializer(serializers.ModelSerializer[Run]):
-    certificate = serializers.UUIDField(source="certificate.id", read_only=True, allow_null=True)
-    needs_values = serializers.SerializerMethodField(help_text="Operations that never succeeded.")
-    replay = serializers.SerializerMethodField(
-        help_text="For a replay: the `run` and `finding`, and what became of the `fault`."
-    )
-
-    class Meta:
-        model = Run
-        fields = [
-            *("id", "service", "number", "release", "endpoint", "side_effects", "seed", "state"),
-            *("progress", "verdict", "summary", "basis", "calls", "seconds", "strategies"),
-            *("binding", "doubts", "needs_values", "notes", "timings", "certificate", "replay"),
-            *("created_at", "started_at", "finished_at"),
-        ]
-
-    def get_replay(self, run: Run) -> dict[str, Any] | None:
-        if not (finding := run.replayed):
-            return None
-        return {"run": finding.run_id, "finding": finding.number, "fault": outcome(run)}
-
-    def get_needs_values(self, run: Run) -> list[str]:
-        return [each["operation"] for each in setbacks(run)]
-
-
-class FindingSerializer(serializers.ModelSerializer[Finding]):
-    check = serializers.CharField(source="check_name")
-
-    class Meta:
-        model = Finding
-        fields = [
-            *("number", "check", "level", "message", "operation", "requirement", "steps"),
-            *("suite", "curl"),
-        ]
-
-
-class CoverageSerializer(serializers.ModelSerializer[CoverageItem]):
-    class Meta:
-        model = CoverageItem
-        fields = ["kind", "name", "status", "requirement", "reason", "mark", "witness"]
-
-
-class CertificateSerializer(serializers.ModelSerializer[Certificate]):
-    class Meta:
-        model = Certificate
-        fields = [
-            *("id", "service", "status", "status_reason", "status_changed_at"),
-            *("issued_at", "expires_at", "claims", "jws"),
-        ]

@@ -1,0 +1,15 @@
+from django.urls import path
+
+from frontend.api.services import Services
+from frontend.views import services
+
+pages = [
+    path("services/", services.dashboard, name="dashboard"),
+    path("services/new/", services.submit, name="submit"),
+    path("services/<uuid:service_id>/", services.detail, name="service"),
+    path("services/<uuid:service_id>/edit/", services.edit, name="edit"),
+    path("services/<uuid:service_id>/prove/", services.prove, name="prove"),
+    path("services/<uuid:service_id>/run/", services.run_again, name="run_again"),
+    path("services/<uuid:service_id>/forget/", services.forget_values, name="forget_values"),
+]
+resources = [("services", Services, "service")]

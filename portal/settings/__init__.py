@@ -1,0 +1,8 @@
+"""Settings for both deployments. docs/deployment.md lists the variables."""
+
+# ruff: noqa: F403
+from portal.settings.accounts import *
+from portal.settings.api import *
+from portal.settings.environment import *
+from portal.settings.jobs import *
+from portal.settings.web import *

@@ -1,0 +1,25 @@
+"""Celery, Channels and the cache: in memory when embedded, and else on Redis."""
+
+from os import environ
+from typing import Any
+
+from portal.settings.environment import REDIS_URL
+
+CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "portal.layer.ThreadSafeLayer"}}
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
+CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.02}
+if REDIS_URL:
+    CHANNEL_LAYERS["default"] = {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [REDIS_URL]},
+    }
+    CACHES = {
+        "default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
+    }
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False  # the sweep rings again
+CELERY_WORKER_POOL = "threads"  # a task only waits for its sandbox
+CELERY_WORKER_CONCURRENCY = int(environ.get("AUDITION_RUNS_AT_ONCE", 4))
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # keeps no file
