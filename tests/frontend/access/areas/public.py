@@ -1,0 +1,23 @@
+from certification.certificates.signing import signing_key
+from frontend.live import live
+from tests.frontend.access.cast import ANYONE, NOBODY
+
+EXPECTED = {
+    "/": {"get": ANYONE},
+    "/directory/": {"get": ANYONE},
+    "/schemas/suite.schema.json": {"get": ANYONE},
+    "/healthz": {"get": ANYONE},
+    "/api/v1/": {"get": ANYONE},
+    "/api/v1/schema/": {"get": ANYONE},
+    "/api/v1/nothing/": {"get": NOBODY},
+    "/demo/library.zip": {"get": NOBODY},  # outside the demo
+    # A ticket is on the page of whoever may see the row, and the socket tells no more than its id.
+    "/ws/live/?ticket={ticket}": {"socket": ANYONE},
+    "/ws/live/?ticket=directory:guessed": {"socket": NOBODY},
+    "/ws/nothing/": {"socket": NOBODY},
+}
+
+
+def scene(cast):
+    signing_key()
+    return {"ticket": live("directory").split('"')[1]}

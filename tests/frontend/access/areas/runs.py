@@ -1,0 +1,23 @@
+from tests.frontend.access.cast import PROVIDER, SIGNED_IN
+from tests.providers import submitted
+
+READ, ACT = {"get": PROVIDER}, {"post": PROVIDER}
+EXPECTED = {
+    "/runs/{run}/": READ,
+    "/runs/{run}/coverage/": READ,
+    "/runs/{run}/values/": READ | ACT,
+    "/runs/{run}/findings/1.suite": READ,
+    "/runs/{run}/findings/1/replay/": ACT,
+    "/ws/runs/{run}/": {"socket": PROVIDER},
+    "/api/v1/runs/": {"get": SIGNED_IN},
+    "/api/v1/runs/{run}/": READ,
+    "/api/v1/runs/{run}/coverage/": READ,
+    "/api/v1/runs/{run}/findings/": READ,
+    "/api/v1/runs/{run}/findings/1/replays/": ACT,
+}
+
+
+def scene(cast):
+    run = submitted(cast.provider, cast.examples.endpoint("postage")).runs.get()
+    run.findings.create(number=1, steps=[], suite="suite: One", curl="curl")
+    return {"run": run.id}

@@ -1,0 +1,24 @@
+"""One of each role, every one in an organisation of its own."""
+
+from types import SimpleNamespace
+
+from portal.accounts.models import Organisation, User
+from tests.providers import provider
+
+NOBODY = frozenset()
+VISITOR, OUTSIDER, PROVIDER, BODY, CERTIFIER, SUBSCRIBER, OPERATOR = (
+    frozenset([role])
+    for role in ("visitor", "outsider", "provider", "body", "certifier", "subscriber", "operator")
+)
+SIGNED_IN = OUTSIDER | PROVIDER | BODY | CERTIFIER | SUBSCRIBER | OPERATOR
+ANYONE = VISITOR | SIGNED_IN
+
+
+def assemble(examples):
+    """The outsider is a body and a certifier too, so that a grant alone opens nothing."""
+    users = {role: provider(role.title()) for role in sorted(SIGNED_IN)}
+    for grant, role in (("is_body", "body"), ("is_certifier", "certifier")):
+        Organisation.objects.filter(name__in=[role.title(), "Outsider"]).update(**{grant: True})
+    User.objects.filter(id=users["operator"].id).update(is_operator=True)
+    fresh = {role: User.objects.get(id=user.id) for role, user in users.items()}
+    return SimpleNamespace(visitor=None, examples=examples, **fresh)

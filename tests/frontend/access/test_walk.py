@@ -1,0 +1,69 @@
+"""Every page, API route and socket, as a visitor, an outsider and each role."""
+
+from collections import defaultdict
+from importlib import import_module
+from ipaddress import ip_network
+from pkgutil import iter_modules
+from uuid import uuid4
+
+import pytest
+from django.urls import get_resolver
+from django.urls.resolvers import RegexPattern, URLResolver
+
+from frontend import sockets
+from tests.frontend.access import areas
+from tests.frontend.access.cast import ANYONE, NOBODY, assemble
+from tests.frontend.access.visits import Browser
+
+AREAS = {
+    each.name: import_module(f"{areas.__name__}.{each.name}")
+    for each in iter_modules(areas.__path__)
+}
+SOCKETS = URLResolver(RegexPattern(r"^/"), sockets.routes)
+
+
+def routes_under(resolver, prefix=""):
+    for each in resolver.url_patterns:
+        route = resolver._join_route(prefix, str(each.pattern))
+        if isinstance(each, URLResolver):
+            yield from routes_under(each, route)
+        else:
+            yield route, each.callback
+
+
+def test_every_route_has_a_stated_expectation():
+    stated = defaultdict(set)
+    for area in AREAS.values():
+        samples = defaultdict(uuid4, getattr(area, "SAMPLES", {}))
+        for address, methods in area.EXPECTED.items():
+            resolver = SOCKETS if "socket" in methods else get_resolver()
+            route = resolver.resolve(address.format_map(samples).partition("?")[0]).route
+            stated[resolver, route] |= methods.keys()
+
+    unstated = [
+        route
+        for resolver in (get_resolver(), SOCKETS)
+        for route, view in routes_under(resolver)
+        if not stated[resolver, route]
+        or getattr(view, "actions", {}).keys() - {"head"} - stated[resolver, route]
+    ]
+    assert not unstated, "\n".join(unstated)
+
+
+@pytest.mark.parametrize("name", AREAS)
+def test_each_role_is_admitted_only_where_expected(db, settings, examples, name):
+    settings.ALLOWED_NETWORKS = (ip_network("127.0.0.0/8"),)
+    cast = assemble(examples)
+    values = AREAS[name].scene(cast)
+    browsers = {role: Browser(getattr(cast, role)) for role in ANYONE}
+
+    surprises = []
+    for template, methods in AREAS[name].EXPECTED.items():
+        address = template.format_map(values)
+        is_page = "socket" not in methods and not address.startswith("/api/")
+        unnamed = {"get": NOBODY, "post": NOBODY} if is_page else {}
+        for method, expected in (unnamed | methods).items():
+            admitted = {role for role in ANYONE if browsers[role].is_admitted(method, address)}
+            if admitted != expected:
+                surprises.append(f"{method} {template} admits {sorted(admitted)}")
+    assert not surprises, "\n".join(surprises)
