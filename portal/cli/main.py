@@ -19,6 +19,13 @@ COMMANDS = {
     "run": "Audition a service against a specification.",
     "mock": "Serve a stand-in that obeys a specification.",
     "strength": "Say which faults a specification would catch, and which not.",
+    "record": "Write a suite that pins how a service answers today.",
+    "minimise": "Write the smallest part of a suite that tests as much.",
+    "match": "Match a required interface with a candidate's.",
+    "process": "Analyse, test or serve a BPEL process.",
+    "submit": "Start a run on a portal, follow it, and exit with its verdict.",
+    "publish": "Publish a version of a standards body's specification on a portal.",
+    "verify": "Check a certificate's signature, status and evidence.",
 }
 
 
