@@ -46,6 +46,8 @@ class Conversation:
         self.is_over = False
         self.was_unsure = False  # a call came so near a deadline that either answer was right
         self._waited = 0.0
+        if stage.transcripts is not None:
+            stage.transcripts.append((case, self.turns))
 
     async def wait_until(self, moment: float) -> None:
         if (seconds := moment - monotonic()) > 0:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from certification.engine.credentials.model import Credentials
 from portal.network.policy import AddressPolicy
@@ -34,3 +35,5 @@ class Options:
     params: Mapping[str, str] = field(default_factory=dict)
     binding: str | None = None
     credentials: Credentials | None = None
+    profile: str = ""  # none tests the whole specification
+    mode: Literal["strong", "soft"] = "strong"  # how recorded answers are compared

@@ -21,7 +21,10 @@ SHARE_BEFORE_INVALID = 0.8
 
 def audition(specification: Specification, options: Options) -> Iterator[Event]:
     """Raises `OptionError` before the first event. Closing the generator stops the run."""
-    stage = Stage(specification, options)
+    yield from perform(Stage(specification, options))
+
+
+def perform(stage: Stage) -> Iterator[Event]:
     try:
         events = Run(stage).events()
         yield from map(stage.signer.masked, events)

@@ -30,7 +30,7 @@ from registry.descriptions.paths import field_at
 from registry.descriptions.protocol import Transition
 from registry.descriptions.shapes import Many, Number
 from registry.descriptions.specification import Specification
-from registry.descriptions.suite import Step
+from registry.descriptions.suite import Case, Step
 from registry.descriptions.wording import series
 
 LOOPBACK_CONCURRENCY = 8
@@ -82,6 +82,7 @@ class Stage:
         self.patience = min(LONGEST_WAIT, options.max_seconds or LONGEST_WAIT)
         self.wants_gentleness = False
         self.spare_lines: list[Line] = []
+        self.transcripts: list[tuple[Case | None, list[Turn]]] | None = None  # only if asked for
         self._rounded: dict[str, bool] = {}
 
     @cached_property

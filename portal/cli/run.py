@@ -4,7 +4,7 @@ import argparse
 import json
 import sys
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from certification.engine.credentials.model import CredentialError, Credentials
@@ -27,7 +27,7 @@ STATUSES = {
 }
 
 
-def describe(parser: argparse.ArgumentParser) -> None:
+def describe_calling(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "paths",
@@ -36,7 +36,6 @@ def describe(parser: argparse.ArgumentParser) -> None:
         help="the specification's files, folder, zip or URL",
     )
     add("--endpoint", required=True, metavar="URL", help="where the service listens")
-    add("--strategy", action="append", choices=STRATEGIES, help="repeatable; default: all")
     add("--seed", type=int, default=0, metavar="N", help="another seed tries other values")
     add(
         "--max-calls",
@@ -45,7 +44,6 @@ def describe(parser: argparse.ArgumentParser) -> None:
         help="a hard limit; default: 1,500, or what coverage needs",
     )
     add("--concurrency", type=positive(int, 256), metavar="N", help="cases side by side")
-    add("--repeat", type=positive(int), default=1, metavar="N", help="run the suites N times")
     add("--rate", type=positive(float), metavar="N", help="at most N calls in any second")
     add(
         "--timeout",
@@ -69,6 +67,20 @@ def describe(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="beyond loopback, call every operation, maliciously too",
     )
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    describe_calling(parser)
+    add = parser.add_argument
+    add("--strategy", action="append", choices=STRATEGIES, help="repeatable; default: all")
+    add("--repeat", type=positive(int), default=1, metavar="N", help="run the suites N times")
+    add("--profile", default="", metavar="NAME", help="test only this profile of the specification")
+    add(
+        "--mode",
+        choices=("strong", "soft"),
+        default="strong",
+        help="compare recorded answers whole, or by their chosen fields",
+    )
     add("--json", type=Path, metavar="FILE", help="write the report as JSON")
     add("--junit", type=Path, metavar="FILE", help="write the report as JUnit XML")
     add(
@@ -77,7 +89,13 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> Status:
-    options = _options(arguments)
+    options = replace(
+        options_of(arguments),
+        strategies=tuple(each for each in STRATEGIES if each in (arguments.strategy or STRATEGIES)),
+        repeat=arguments.repeat,
+        profile=arguments.profile,
+        mode=arguments.mode,
+    )
     try:
         specification = read_specification(bundle_of(arguments.paths, options))
     except CredentialError as error:
@@ -85,7 +103,7 @@ def execute(arguments: argparse.Namespace) -> Status:
         return Status.INCONCLUSIVE
     for path in filter(None, (arguments.json, arguments.junit)):
         # Found out now rather than after the run; and no earlier report is left to be misread.
-        _write(path, b"")
+        write(path, b"")
         if path.is_file() and not path.is_symlink():
             path.unlink()
     try:
@@ -93,19 +111,19 @@ def execute(arguments: argparse.Namespace) -> Status:
     except OptionError as error:
         raise UsageError(str(error)) from error
     if arguments.json:
-        _write(arguments.json, json.dumps(asdict(report), indent=2).encode())
+        write(arguments.json, json.dumps(asdict(report), indent=2).encode())
     if arguments.junit:
-        _write(arguments.junit, junit(specification.name, report))
+        write(arguments.junit, junit(specification.name, report))
     for number, finding in enumerate(report.findings if arguments.reproducers else (), 1):
         for suffix, text in (("suite.yaml", finding.suite), ("sh", finding.curl)):
             if text:
-                _write(arguments.reproducers / f"finding-{number}.{suffix}", text.encode())
+                write(arguments.reproducers / f"finding-{number}.{suffix}", text.encode())
     with suppress(BrokenPipeError):  # the verdict stands, whoever is still reading
         tell(specification, report, options)
     return STATUSES[report.verdict]
 
 
-def _options(arguments: argparse.Namespace) -> Options:
+def options_of(arguments: argparse.Namespace) -> Options:
     try:
         check_url(arguments.endpoint)
     except ValueError as error:
@@ -117,11 +135,9 @@ def _options(arguments: argparse.Namespace) -> Options:
         policy=LOOPBACK if local else ANYWHERE,
         side_effects=local or arguments.allow_side_effects,
         seed=arguments.seed,
-        strategies=tuple(each for each in STRATEGIES if each in (arguments.strategy or STRATEGIES)),
         max_calls=arguments.max_calls,
         concurrency=arguments.concurrency,
         rate=arguments.rate,
-        repeat=arguments.repeat,
         timeout=arguments.timeout,
         params=dict(arguments.param),
         binding=arguments.binding,
@@ -136,7 +152,7 @@ def _credentials(path: Path) -> Credentials:
     return load_credentials(path, token_policy=ANYWHERE)
 
 
-def _write(path: Path, content: bytes) -> None:
+def write(path: Path, content: bytes) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)

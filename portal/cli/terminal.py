@@ -22,7 +22,7 @@ Show = Callable[[Progressed, int], None]
 
 def follow(events: Iterator[Event]) -> Report:
     keys = set()
-    with _progress_bar() as show:
+    with progress_bar() as show:
         for event in events:
             if isinstance(event, Finished):
                 return event.report
@@ -82,7 +82,7 @@ def _occasional_lines() -> Show:
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Show]:
+def progress_bar() -> Iterator[Show]:
     if not sys.stderr.isatty():
         yield _occasional_lines()
         return
