@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from certification.engine.results import Level
+from certification.engine.results import Difference, Level
 from registry.descriptions.expressions.nodes import Node, Scope
 
 
@@ -39,3 +39,4 @@ class Charge:
     requirement: str = ""
     needs: Needs = Needs.NOTHING
     demand: Demand = ANY_PROPER_ANSWER
+    differences: tuple[Difference, ...] = ()

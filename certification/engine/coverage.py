@@ -24,6 +24,7 @@ class Item:
     witness: Exchange | None = None
     mark: str = ""
     uses: int = 0
+    seconds: list[float] = field(default_factory=list)  # of a case's first plays
 
     @property
     def is_open(self) -> bool:

@@ -2,20 +2,32 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from math import inf
 
 from certification.engine.bindings.base import Answer, Outcome
-from certification.engine.charge import Needs
+from certification.engine.charge import Charge, Needs
+from certification.engine.comparison import Comparison, field_of, spot_of
 from certification.engine.conversation import Conversation, Over
 from certification.engine.dialogue import Dialogue
-from certification.engine.misfits import SLOW, wrong_answer, wrong_outcome
+from certification.engine.findings import Suspicion
+from certification.engine.misfits import SLOW, sides, wrong_answer, wrong_outcome
+from certification.engine.outcomes import STRONG_ONLY
+from certification.engine.results import Difference
 from certification.engine.solving.composer import evaluated, pinned
 from certification.engine.stage import Stage
-from certification.engine.turns import Intent
+from certification.engine.turns import Intent, outcome_of
 from certification.engine.values.valid import simplest
 from portal.network.messages import Request
-from registry.descriptions.expressions.nodes import Scope
+from registry.descriptions.expressions.nodes import Scope, value_or_null
+from registry.descriptions.expressions.operators import show
 from registry.descriptions.paths import overlap
-from registry.descriptions.suite import Step
+from registry.descriptions.suite import ANY_FAULT, Pin, Step
+from registry.descriptions.validity import written
+from registry.descriptions.wording import clipped, count, printable
+
+MOST_DIFFERENCES = 50
+KEPT_VALUE = 2_000
+TOLD_VALUE = 120
 
 
 class Cue:
@@ -30,7 +42,8 @@ class Cue:
         self.rounded = stage.is_rounded(operation)
         self.unsaid = tuple(path for path, value in self.inputs.items() if "params" in value.roots)
         self._fixed: tuple[Intent, Request] | None = None
-        if not (step.send or any(value.variables for value in self.inputs.values())):
+        sent = (*self.inputs.values(), *step.headers.values())
+        if not (step.send or any(value.variables for value in sent)):
             self._fixed = self.call(Scope(params=stage.options.params))
 
     def call(self, scope: Scope) -> tuple[Intent, Request]:
@@ -39,7 +52,14 @@ class Cue:
         request, scope.input = self.operation.request, self.base
         inputs = pinned(request, self.base, evaluated(request, self.inputs, scope))
         intent = Intent(self.operation, inputs, unsaid=self.unsaid)
-        return intent, self.stage.binding.encode(self.operation, inputs)
+        return intent, self._with_headers(self.stage.binding.encode(self.operation, inputs), scope)
+
+    def _with_headers(self, request: Request, scope: Scope) -> Request:
+        if not self.step.headers:
+            return request
+        values = {name: value_or_null(each, scope) for name, each in self.step.headers.items()}
+        lines = [f"{name}: {printable(written(value))}" for name, value in values.items()]
+        return replace(request, headers=(*request.headers, *lines))
 
     @property
     def generates(self) -> bool:
@@ -69,7 +89,10 @@ class Cue:
                 charge = wrong_answer(
                     "expectation", step.call, self.where(conversation), expectation, scope
                 )
-                conversation.accuse(replace(charge, detail=f"{step.place} {charge.detail}"))
+                charge = replace(charge, detail=f"{step.place} {charge.detail}")
+                self.accuse(conversation, charge, *sides(expectation, scope))
+        if step.pin:
+            self._compare(conversation, step.pin, scope)
         if step.within:
             conversation.check_time(step.within, SLOW)
         if step.set:
@@ -84,10 +107,75 @@ class Cue:
                 conversation.doubt(f"{step.place}: this step's inputs break the schema: {breach}.")
         needs = charge.needs if self.generates else Needs.NOTHING
         detail = f"{step.place} {step.name}".strip()
-        conversation.accuse(replace(charge, detail=detail, needs=needs))
+        wanted = {None: "ok", ANY_FAULT: "a refusal"}.get(step.fault, f"the fault {step.fault}")
+        if step.pin:  # a recording has many steps that one change breaks
+            detail = f"expected {wanted}"
+        charge, came = replace(charge, detail=detail, needs=needs), conversation.turns[-1]
+        self.accuse(conversation, charge, "outcome", wanted, outcome_of(came))
+
+    def accuse(
+        self, conversation: Conversation, charge: Charge, field: str, expected: str, actual: str
+    ) -> None:
+        _excuse_lateness(conversation)
+        number = len(conversation.turns)
+        difference = Difference(number, self.step.call, field, expected, actual, soft=True)
+        conversation.accuse(replace(charge, differences=(difference,)))
+
+    def _compare(self, conversation: Conversation, pin: Pin, scope: Scope) -> None:
+        """A case that fails only the strong check goes on, so that both have their outcome."""
+        expected, number, call = pin.answer.evaluate(scope), len(conversation.turns), self.step.call
+        strong = Comparison(self.operation.response, pin.ignore, pin.unordered)
+        found = list(strong.mismatches(expected, scope.result))
+        is_status_right = pin.status in (None, scope.status)
+        if is_status_right and not found:
+            return
+        _excuse_lateness(conversation)
+        soft = list(replace(strong, only=pin.soft).mismatches(expected, scope.result))
+        in_soft = {each.path for each in soft}
+        found = [*soft, *(each for each in found if each.path not in in_soft)][:MOST_DIFFERENCES]
+        rows = [(spot_of(e.path), e.expected, e.actual, e.path in in_soft) for e in found]
+        rows += [] if is_status_right else [("status", pin.status, scope.status, False)]
+        differences = tuple(
+            Difference(number, call, field, *(clipped(show(v), KEPT_VALUE) for v in values), soft)
+            for field, *values, soft in rows
+        )
+        charge = self._wrong_fields(conversation, differences)
+        charge = replace(charge, detail=field_of(found[0].path) if found else "status")
+        if soft:
+            conversation.accuse(replace(charge, check="expectation"))
+        if self.stage.options.mode == "strong":
+            conversation.file(charge)
+        elif conversation.purse.kept is None:
+            suspicion = Suspicion(charge, list(conversation.turns), conversation.case)
+            self.stage.findings.mark_case(suspicion)
+
+    def _wrong_fields(
+        self, conversation: Conversation, differences: tuple[Difference, ...]
+    ) -> Charge:
+        first, *others = differences
+        actual, expected = clipped(first.actual, TOLD_VALUE), clipped(first.expected, TOLD_VALUE)
+        facts = f"{first.field} is {actual}, expected {expected}"
+        more = f" (and {count(len(others), 'more difference')})" if others else ""
+        message = f"{self.step.call} gave a wrong answer {self.where(conversation)}: {facts}{more}."
+        case = conversation.case
+        level = case.level if case else "must"
+        return Charge(STRONG_ONLY, message, "", f"but {facts}", level, differences=differences)
 
     def where(self, conversation: Conversation) -> str:
         if conversation.case is None:
             return "in the setup"
         step = f", step '{self.step.name}'" if self.step.name else ""
         return f"in the case '{conversation.case.name}'{step}"
+
+
+def _excuse_lateness(conversation: Conversation) -> None:
+    """Once a call has missed its deadline, a correct service may answer otherwise."""
+    case, turns = conversation.case, conversation.turns
+    if case is None:
+        return
+    for step, turn in zip(case.steps, turns, strict=False):
+        call, seconds = step.deadline or (1, inf)
+        if turn.response.received - turns[call - 1].response.sent > seconds:
+            reason = f"its calls came too slowly for a deadline of {seconds:g} s"
+            conversation.stage.coverage.items[case].reason = reason
+            conversation.end()

@@ -44,6 +44,7 @@ class Suspicion:
             steps=steps,
             suite=suite_of(charge, self.turns, self.case, params),
             curl=curl_script(charge.message, self.turns, steps),
+            differences=list(charge.differences),
         )
 
 
@@ -52,16 +53,23 @@ class Findings:
         self.params = params
         self.proven: dict[str, Suspicion] = {}
         self.unproven: dict[str, Suspicion] = {}
+        self.by_case: dict[Case, dict[str, Suspicion]] = {}
         self.doubts: dict[str, Doubt] = {}
         self.notes: dict[str, None] = {}
         self._untold: dict[str, Suspicion] = {}
 
     def suspect(self, suspicion: Suspicion) -> None:
         key = suspicion.key
+        self.mark_case(suspicion)
         if suspicion.charge.needs is Needs.NOTHING:
             self.prove(suspicion)
         elif key not in self.proven and _is_better(suspicion, self.unproven):
             self.unproven[key] = suspicion
+
+    def mark_case(self, suspicion: Suspicion) -> None:
+        """Many cases may show one finding, and each of them has failed."""
+        if suspicion.case:
+            self.by_case.setdefault(suspicion.case, {}).setdefault(suspicion.key, suspicion)
 
     def prove(self, suspicion: Suspicion) -> None:
         self.unproven.pop(suspicion.key, None)

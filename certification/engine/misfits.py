@@ -65,10 +65,10 @@ def wrong_outcome(
 
 
 def wrong_answer(check: str, operation: str, where: str, condition: Node, scope: Scope) -> Charge:
-    broken = next((c for c in conjuncts(condition) if not value_or_null(c, scope)), condition)
+    broken = _broken_part(condition, scope)
     facts, remark = f"{broken} does not hold{_values(broken, scope)}", f"expected {broken}"
-    if isinstance(broken, Apply) and broken.name == "=":
-        got, wanted = sorted(broken.operands, key=lambda side: "result" not in side.roots)
+    if equated := _equated(broken):
+        got, wanted = equated
         source = "" if isinstance(wanted, Constant) else f" ({wanted})"
         facts = f"{got} is {_value(got, scope)}, expected {_value(wanted, scope)}{source}"
         remark = f"but {got} is {_value(got, scope)}, expected {_value(wanted, scope)}"
@@ -79,6 +79,27 @@ def wrong_answer(check: str, operation: str, where: str, condition: Node, scope:
         remark,
         demand=Demand(condition=broken, scope=scope),
     )
+
+
+def sides(condition: Node, scope: Scope) -> tuple[str, str, str]:
+    """What a broken condition is about, what it expected, and what came."""
+    broken = _broken_part(condition, scope)
+    if equated := _equated(broken):
+        got, wanted = equated
+        return str(got), _value(wanted, scope), _value(got, scope)
+    about = next((each for each in broken.references if each.root == "result"), broken)
+    return str(about), str(broken), _value(about, scope)
+
+
+def _broken_part(condition: Node, scope: Scope) -> Node:
+    return next((c for c in conjuncts(condition) if not value_or_null(c, scope)), condition)
+
+
+def _equated(condition: Node) -> list[Node]:
+    """The sides of an equation, the answer's first; nothing for any other condition."""
+    if isinstance(condition, Apply) and condition.name == "=":
+        return sorted(condition.operands, key=lambda side: "result" not in side.roots)
+    return []
 
 
 def _illegal_but_accepted(protocol: Protocol, operation: str, ruling: Ruling) -> Charge:

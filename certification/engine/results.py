@@ -1,6 +1,6 @@
 """What a run finds. Every field is plain data, so `dataclasses.asdict` gives JSON."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Verdict = Literal["passed", "failed", "inconclusive", "error"]
@@ -16,6 +16,7 @@ CoverageKind = Literal[
     "case",
     "requirement",
 ]
+CaseOutcome = Literal["passed", "failed", "inconclusive"]
 CoverageStatus = Literal["covered", "missed", "infeasible"]
 
 
@@ -47,6 +48,18 @@ class Step:
 
 
 @dataclass(frozen=True, slots=True)
+class Difference:
+    """One field of the answer to a case's call of number `step`. `soft`: both checks count it."""
+
+    step: int
+    operation: str
+    field: str
+    expected: str
+    actual: str
+    soft: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Finding:
     """One distinct way in which the service was wrong. Findings with one `key` are the same.
 
@@ -62,6 +75,7 @@ class Finding:
     steps: list[Step]
     suite: str = ""
     curl: str = ""
+    differences: list[Difference] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +114,24 @@ class Timing:
 
 
 @dataclass(frozen=True, slots=True)
+class CaseResult:
+    """`check` and `reason` say why the case did not pass in the run's own mode.
+
+    `seconds` holds, for each play that reached the end, the time that its answers took.
+    """
+
+    suite: str
+    name: str
+    level: Level
+    strong: CaseOutcome
+    soft: CaseOutcome
+    check: str
+    reason: str
+    differences: list[Difference]
+    seconds: list[float]
+
+
+@dataclass(frozen=True, slots=True)
 class Report:
     """`doubts` keep a run from passing; `notes` do not. `summary` gives the verdict's cause."""
 
@@ -116,3 +148,4 @@ class Report:
     notes: list[str]
     coverage: list[Covered]
     timings: list[Timing]
+    cases: list[CaseResult] = field(default_factory=list)

@@ -3,6 +3,7 @@
 from certification.engine.coverage import Item
 from certification.engine.doubts import doubts_of, explain_misses
 from certification.engine.notes import notes_of
+from certification.engine.outcomes import case_results
 from certification.engine.results import Basis, Doubt, Finding, Report, Verdict
 from certification.engine.stage import Stage
 from registry.descriptions.wording import count
@@ -29,6 +30,7 @@ def report(stage: Stage, seconds: float) -> Report:
         notes=list(notes_of(stage)),
         coverage=[item.result() for item in (*items, *stage.coverage.requirements())],
         timings=[each.timing(name) for name, each in sorted(stage.tallies.items()) if each.calls],
+        cases=case_results(stage),
     )
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterable
 
-from registry.descriptions.expressions.nodes import Node, Reference
+from registry.descriptions.expressions.nodes import Node, Reference, Scope, value_or_null
 from registry.descriptions.interface import Interface, Operation
-from registry.descriptions.paths import Path, field_at, fields_of, path_text
+from registry.descriptions.paths import Path, field_at, fields_of, parse_path, path_text, value_at
 from registry.descriptions.problems import Place, Problem, did_you_mean
 from registry.descriptions.protocol import Protocol, Transition
 from registry.descriptions.shapes import Many, Record, Shape
-from registry.descriptions.suite import ANY_FAULT, Case, Inputs, Step
+from registry.descriptions.suite import ANY_FAULT, Case, Inputs, Pin, Step
 
 
 class References:
@@ -57,11 +57,23 @@ class References:
         checks = call.expect if isinstance(call, Step) else (call.post,)
         after = (*checks, *call.set.values())
         self.check_names(call.place, operation, after, answered=True, refused=bool(call.fault))
+        if isinstance(call, Step):
+            self.check_names(call.place, operation, call.headers.values(), answered=False)
+            if call.pin:
+                self._check_pin(call, call.pin, operation)
         fault = call.fault or ANY_FAULT
         if fault != ANY_FAULT and fault not in operation.faults and not _is_status(fault):
             declared = ", ".join(operation.faults) or "none"
             hint = did_you_mean(fault, operation.faults) or f" It declares {declared}."
             self._refuse(call.place, f"{operation.name} has no fault '{fault}'.{hint}")
+
+    def _check_pin(self, step: Step, pin: Pin, operation: Operation) -> None:
+        """A misspelt soft field would be compared with nothing, and always pass."""
+        self.check_names(step.place, operation, [pin.answer], answered=False)
+        owner, recorded = f"the answer of {operation.name}", value_or_null(pin.answer, Scope())
+        for path in (parse_path(each)[1:] for each in pin.soft if not step.fault):
+            if value_at(recorded, path) in (None, []):
+                self._check_path(step.place, owner, operation.response, path)
 
     def operation(self, place: Place, name: str) -> Operation | None:
         if name not in self.interface.operations:

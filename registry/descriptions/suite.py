@@ -6,7 +6,7 @@ A `Template` is text with `${...}` placeholders, as `literal.templates` reads it
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from registry.descriptions.expressions.nodes import Node
 from registry.descriptions.paths import Path
@@ -51,6 +51,27 @@ class Check:
 
 
 @dataclass(eq=False, kw_only=True)
+class Pin:
+    """A whole answer. The strong check compares all of it, and the soft one the `soft` fields.
+
+    Fields are spelt as in expressions, `result.items.id`. `ignore` gives each its reason.
+    """
+
+    answer: Node
+    status: int | None = None
+    ignore: dict[str, str] = field(default_factory=dict)
+    unordered: tuple[str, ...] = ()
+    soft: tuple[str, ...] = ()
+
+
+class Deadline(NamedTuple):
+    """A step's answer holds only for so many seconds after the case's call of this number."""
+
+    call: int
+    seconds: float
+
+
+@dataclass(eq=False, kw_only=True)
 class Step:
     """Calls an operation. Without `fault` or `may_fault`, the answer must be a success.
 
@@ -68,6 +89,9 @@ class Step:
     send: Message | None = None
     checks: tuple[Check, ...] = ()
     may_fault: bool = False
+    headers: dict[str, Node] = field(default_factory=dict)
+    pin: Pin | None = None
+    deadline: Deadline | None = None
 
     @cached_property
     def statuses(self) -> frozenset[str]:
@@ -146,3 +170,4 @@ class Suite:
     place: Place
     name: str
     cases: tuple[Case, ...]
+    soft: dict[str, tuple[str, ...]] = field(default_factory=dict)  # chosen fields, by operation

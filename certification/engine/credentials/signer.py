@@ -43,6 +43,9 @@ class Signer:
     def conceal(self, secret: str) -> None:
         self._mask.add(secret)
 
+    def reveals(self, text: str) -> bool:
+        return self._mask.text(text) != text
+
     def sign(self, request: Request) -> Request:
         request = self.authorise(request)
         return self._secure(request) if self._secure else request

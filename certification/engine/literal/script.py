@@ -128,7 +128,9 @@ class Performance:
                 where = cue.where(conversation) + (f", check '{check.name}'" if check.name else "")
                 message = f"{step.call} gave a wrong answer {where}: {facts}."
                 detail = f"{step.place} {self.case.name} {step.name} {number}"
-                conversation.accuse(Charge("expectation", message, detail, f"but {facts}"))
+                charge = Charge("expectation", message, detail, f"but {facts}")
+                wanted = f"{'not ' * check.negated}{check.test} {check.value}"
+                cue.accuse(conversation, charge, check.path or "answer", wanted, facts)
         cue.judge(conversation, self.scope)
 
     def _excuse(self, step: Step, answer: Answer, breach: str) -> None:

@@ -13,6 +13,8 @@ from registry.descriptions.literal.templates import params_in
 from registry.descriptions.suite import Case
 from registry.descriptions.wording import series
 
+MOST_TIMINGS = 200
+
 
 def expect(stage: Stage) -> None:
     disabled = []
@@ -53,13 +55,16 @@ def required(stage: Stage, attempt: int) -> Iterator[Task]:
     # Played again, a case that failed halfway would trip over what it left in the service.
     failed = {each.case for each in stage.findings.proven.values() if each.charge.level == "must"}
     for case in (case for suite in stage.specification.suites for case in suite.cases):
-        if not (case.disabled or case in failed) and (item := stage.coverage.items[case]).is_open:
+        item = stage.coverage.items.get(case)
+        # A run that was resumed goes on with the repeats of a case that it has covered.
+        if item and case not in failed and (item.is_open if attempt else not item.hopeless):
             try:
                 cues = cues_of(stage, case)
             except NoValue as error:
                 item.give_up(str(error))
             else:
-                tasks.append(Task("Running the suites", partial(_run, case, cues), manner))
+                script = partial(_run, case, cues)
+                tasks.append(Task("Running the suites", script, manner, len(case.steps)))
     for _ in range(1 if attempt else stage.options.repeat):
         yield from tasks
 
@@ -70,4 +75,7 @@ def cues_of(stage: Stage, case: Case) -> list[Cue]:
 
 async def _run(case: Case, cues: list[Cue], errand: Errand) -> None:
     conversation = await errand.play_case(case, cues)
-    errand.stage.coverage.cover(case, conversation.turns[-1])
+    coverage = errand.stage.coverage
+    coverage.cover(case, conversation.turns[-1])
+    if len(seconds := coverage.items[case].seconds) < MOST_TIMINGS:
+        seconds.append(round(sum(turn.response.seconds for turn in conversation.turns), 6))

@@ -4,6 +4,7 @@ from typing import Any
 
 from registry.descriptions.exports.documents import dump
 from registry.descriptions.expressions.nodes import Apply, Constant, Node, conjuncts
+from registry.descriptions.native.pins import pin_extras
 from registry.descriptions.native.scripts import case_extras, interlude_keys, step_extras
 from registry.descriptions.paths import path_text
 from registry.descriptions.protocol import Protocol, Transition
@@ -19,7 +20,8 @@ def protocol_yaml(protocol: Protocol) -> str:
 
 
 def suite_yaml(suite: Suite) -> str:
-    return dump({"suite": suite.name, "cases": [_case(each) for each in suite.cases]})
+    soft = _given({"soft": {name: list(fields) for name, fields in suite.soft.items()}})
+    return dump({"suite": suite.name, **soft, "cases": [_case(e, suite) for e in suite.cases]})
 
 
 def protocol_extras(protocol: Protocol) -> Keys:
@@ -53,15 +55,27 @@ def transition_keys(transition: Transition) -> Keys:
     )
 
 
-def _case(case: Case) -> Keys:
-    steps = [_step(e) if isinstance(e, Step) else interlude_keys(e) for e in case.script]
+def _case(case: Case, suite: Suite) -> Keys:
+    steps = [
+        _step(each) | _pin(each, suite) if isinstance(each, Step) else interlude_keys(each)
+        for each in case.script
+    ]
     return {"case": case.name, **_given(_demand(case)), **case_extras(case), "steps": steps}
 
 
 def _step(step: Step) -> Keys:
     expect = [_expression(each) for each in step.expect]
-    keys = {"call": step.call, "inputs": _inputs(step.inputs), "expect": expect, **_outcome(step)}
-    return _given(keys) | step_extras(step)
+    headers = {name: _input(value) for name, value in step.headers.items()}
+    keys = {"call": step.call, "inputs": _inputs(step.inputs), "headers": headers, "expect": expect}
+    deadline = {"deadline": step.deadline._asdict()} if step.deadline else {}
+    return _given(keys | _outcome(step)) | step_extras(step) | deadline
+
+
+def _pin(step: Step, suite: Suite) -> Keys:
+    if step.pin is None:
+        return {}
+    usual = () if step.fault else suite.soft.get(step.call, ())
+    return {"answer": _input(step.pin.answer), **pin_extras(step.pin, usual)}
 
 
 def _outcome(call: Step | Transition) -> Keys:

@@ -88,6 +88,10 @@ class Entry:
     def inputs(self, key: str, names: Names) -> Inputs:
         return dict(self.entry(key)._pins((), names))
 
+    def value(self, key: str, names: Names) -> Node:
+        """A literal of any depth, in which a text that starts with `=` is an expression."""
+        return self._input(key, self.values[key], names)
+
     def _pins(self, prefix: Path, names: Names) -> Iterator[tuple[Path, Node]]:
         for key, value in self.values.items():
             if not (path := parse_path(key)):

@@ -1,11 +1,14 @@
 """Reads a native suite. `native.scripts` has the keys that go beyond plain calls."""
 
+import re
 from collections import Counter
 
 from registry.descriptions.documents import Mapping
+from registry.descriptions.expressions.nodes import Node
 from registry.descriptions.expressions.parser import Names
 from registry.descriptions.literal.templates import PARAMS, names_in
 from registry.descriptions.native.entries import Entry, plain
+from registry.descriptions.native.pins import PIN_KEYS, read_deadline, read_fields, read_pin
 from registry.descriptions.native.scripts import (
     CHECK_KEYS,
     INTERLUDE_KEYS,
@@ -17,23 +20,32 @@ from registry.descriptions.native.scripts import (
 from registry.descriptions.problems import Place, SpecificationError, did_you_mean
 from registry.descriptions.suite import Action, Case, Jump, Label, Let, Step, Suite
 
-SUITE_KEYS = ("suite", "cases", "description")
+SUITE_KEYS = ("suite", "cases", "soft", "description")
 CASE_KEYS = (
     *("case", "steps", "requirement", "level", "description"),
     *("variables", "takes", "gives", "cookies", "disabled", "unrunnable"),
 )
 STEP_KEYS = ("call", "inputs", "expect", "set", "fault", "within", "description")
 ACTION_KEYS = (
-    *(*STEP_KEYS, "name", "send", "checks", "may_fault"),
+    *(*STEP_KEYS, "name", "send", "checks", "may_fault", "headers", "deadline", *PIN_KEYS),
     *(key for kind, others in INTERLUDE_KEYS.items() for key in (kind, *others)),
 )
+HEADER_NAME = re.compile(r"[A-Za-z0-9_-]+")
+
+Chosen = dict[str, tuple[str, ...]]
 
 
 def read_suite(file: str, document: Mapping) -> Suite:
     entry = Entry(document, Place(file, document.line), "a suite", SUITE_KEYS)
     entry.require("suite", "cases")
-    cases = tuple(map(_case, entry.entries("cases", "a case", CASE_KEYS)))
-    return Suite(place=entry.place, name=entry.text("suite"), cases=cases)
+    chosen = entry.entry("soft")
+    soft = {operation: read_fields(chosen, operation) for operation in chosen.values}
+    cases = tuple(_case(each, soft) for each in entry.entries("cases", "a case", CASE_KEYS))
+    called = {step.call for case in cases for step in case.script if isinstance(step, Step)}
+    for operation in soft:
+        if operation not in called and (hint := did_you_mean(operation, called - soft.keys())):
+            chosen.refuse(operation, f"no step calls '{operation}'.{hint}")
+    return Suite(place=entry.place, name=entry.text("suite"), cases=cases, soft=soft)
 
 
 def read_steps(parent: Entry, key: str, variables: tuple[str, ...]) -> tuple[Step, ...]:
@@ -45,13 +57,13 @@ def read_steps(parent: Entry, key: str, variables: tuple[str, ...]) -> tuple[Ste
     return tuple(steps)
 
 
-def _case(entry: Entry) -> Case:
+def _case(entry: Entry, soft: Chosen) -> Case:
     entry.require("case")
     variables, takes = plain(entry.entry("variables").values), entry.texts("takes")
     case = Case(
         place=entry.place,
         name=entry.text("case"),
-        script=_script(entry, (*variables, *takes)),
+        script=_script(entry, (*variables, *takes), soft),
         requirement=entry.text("requirement"),
         level=entry.level(),
         variables=variables,
@@ -70,11 +82,17 @@ def _case(entry: Entry) -> Case:
     return case
 
 
-def _script(case: Entry, variables: tuple[str, ...]) -> tuple[Action, ...]:
+def _script(case: Entry, variables: tuple[str, ...], soft: Chosen) -> tuple[Action, ...]:
     script: list[Action] = []
     for entry in case.entries("steps", "a step", ACTION_KEYS):
         kind = next((each for each in INTERLUDE_KEYS if each in entry), None)
-        script.append(read_interlude(entry, kind) if kind else _step(entry, variables))
+        if kind:
+            script.append(read_interlude(entry, kind))
+        else:
+            step = _step(entry, variables)
+            step.pin = read_pin(entry, Names(variables), soft.get(step.call, ()))
+            step.deadline = read_deadline(entry, sum(isinstance(each, Step) for each in script))
+            script.append(step)
         variables = (*variables, *_set_by(script[-1]))
     return tuple(script)
 
@@ -94,6 +112,7 @@ def _step(entry: Entry, variables: tuple[str, ...]) -> Step:
         send=read_message(entry),
         checks=tuple(map(read_check, entry.entries("checks", "a check", CHECK_KEYS))),
         may_fault=flag(entry, "may_fault"),
+        headers=_headers(entry, names),
     )
     for key in ("when", "if_empty"):
         if key in entry:
@@ -101,6 +120,16 @@ def _step(entry: Entry, variables: tuple[str, ...]) -> Step:
     if step.send and any("input" in each.roots for each in (*step.expect, *step.set.values())):
         entry.refuse("send", "a step with 'send' has no inputs that an expression could name.")
     return step
+
+
+def _headers(step: Entry, names: Names) -> dict[str, Node]:
+    entry = step.entry("headers")
+    if entry.values and "send" in step:
+        step.refuse("headers", "a step with 'send' has its 'headers' inside that.")
+    for name in entry.values:
+        if not HEADER_NAME.fullmatch(name):
+            entry.refuse(name, f"'{name}' cannot be the name of a header.")
+    return {name: entry.value(name, names) for name in entry.values}
 
 
 def _set_by(action: Action) -> list[str]:
