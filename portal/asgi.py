@@ -12,7 +12,8 @@ pages = get_asgi_application()
 # These need the models, which the line above loads.
 from frontend.middleware import limit_body  # noqa: E402
 from frontend.sockets import routes  # noqa: E402
+from frontend.throttling import limit_sockets  # noqa: E402
 
 application = ProtocolTypeRouter(
-    {"http": limit_body(pages), "websocket": AuthMiddlewareStack(URLRouter(routes))}
+    {"http": limit_body(pages), "websocket": limit_sockets(AuthMiddlewareStack(URLRouter(routes)))}
 )

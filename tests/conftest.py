@@ -2,7 +2,12 @@ import pytest
 
 from portal.demo.examples.host import ExampleHost
 
-pytest_plugins = ["tests.support.left_out", "tests.support.loopback", "tests.support.programs"]
+pytest_plugins = [
+    "tests.support.flushing",
+    "tests.support.left_out",
+    "tests.support.loopback",
+    "tests.support.programs",
+]
 
 
 @pytest.fixture

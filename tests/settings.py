@@ -9,4 +9,5 @@ with patch.dict(os.environ, {"AUDITION_SECRET_KEY": "only for tests"}, clear=Tru
 ALLOWED_HOSTS = ["testserver"]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 ACCOUNT_RATE_LIMITS = False
+INCOMING_LIMITS = {}
 CALL_SECONDS = 1.0

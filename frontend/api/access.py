@@ -1,16 +1,60 @@
-"""How a program signs in."""
+"""How a program signs in.
 
-from rest_framework import exceptions
-from rest_framework.authentication import TokenAuthentication
+Role and scope are checked here, and not as a permission, which any view could replace.
+"""
 
-from portal.accounts.models import User
+from typing import Any
+
+from drf_spectacular.authentication import SessionScheme
+from rest_framework import authentication, exceptions
+from rest_framework.permissions import SAFE_METHODS, BasePermission
+from rest_framework.request import Request
+
+from portal.accounts.models import Scope, User
+from portal.accounts.rights import require_scope, require_write
 from portal.accounts.tokens import bearer_of
 
 
-class BearerAuthentication(TokenAuthentication):
+class BearerAuthentication(authentication.TokenAuthentication):
     keyword = "Bearer"
+
+    def authenticate(self, request: Request) -> tuple[User, None] | None:
+        found = super().authenticate(request)
+        return _admitted(found[0], request) if found else None
 
     def authenticate_credentials(self, key: str) -> tuple[User, None]:
         if not (user := bearer_of(key)):
-            raise exceptions.AuthenticationFailed("Unknown token. Make one on your account's page.")
+            raise exceptions.AuthenticationFailed(
+                "This token is unknown, expired or revoked. Make one on your account's page."
+            )
         return user, None
+
+
+class SessionAuthentication(authentication.SessionAuthentication):
+    def authenticate(self, request: Request) -> tuple[User, None] | None:
+        found = super().authenticate(request)
+        return _admitted(found[0], request) if found else None
+
+
+class SessionDescription(SessionScheme):  # type: ignore[no-untyped-call]
+    target_class = "frontend.api.access.SessionAuthentication"
+
+
+class IsOperator(BasePermission):
+    def has_permission(self, request: Request, view: Any) -> bool:
+        if isinstance(request.user, User) and not request.user.is_operator:
+            raise exceptions.NotFound
+        return request.user.is_authenticated
+
+
+OPERATOR = [IsOperator]
+
+
+def _admitted(user: User, request: Request) -> tuple[User, None]:
+    user.acting_as = user.membership
+    if request.method not in SAFE_METHODS:
+        view = (request.parser_context or {}).get("view")
+        scope = getattr(view, "scope", None)
+        any_role = scope == Scope.OPERATOR or getattr(view, "any_role", False)
+        (require_scope if any_role else require_write)(user, scope)
+    return user, None

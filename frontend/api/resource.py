@@ -1,17 +1,26 @@
 """What the API's resources share."""
 
-from typing import Any
+from typing import Any, cast
 
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ReadOnlyModelViewSet
 
+from portal.accounts.models import Scope, User
+
 SIGNED_IN = [IsAuthenticated]
 
 
 class Resource(ReadOnlyModelViewSet[Any]):
     lookup_value_converter = "uuid"
+    scope: Scope | None = None  # that a token needs to change anything here
+    any_role = False  # whether a viewer may, since nothing of the organisation's changes
+
+    @property
+    def user(self) -> User:
+        """Where only one who is signed in gets this far."""
+        return cast(User, self.request.user)
 
     def paged(self, rows: Any, serializer: Any) -> Response:
         return self.get_paginated_response(serializer(self.paginate_queryset(rows), many=True).data)

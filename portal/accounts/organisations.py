@@ -1,19 +1,111 @@
-"""Who belongs where."""
+"""Who belongs where, and in which role."""
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
-from portal.accounts.models import Membership, Organisation, User, Viewer
+from portal.accounts import audit, mail
+from portal.accounts.models import Membership, Organisation, Role, User, Viewer
+from portal.accounts.rights import require_admin
 
 
 @transaction.atomic
 def found_organisation(founder: User, name: str) -> Organisation:
+    """The founder is its admin, and acts for it from now on."""
     organisation = Organisation.objects.create(name=name)
-    Membership.objects.create(user=founder, organisation=organisation)
+    Membership.objects.create(user=founder, organisation=organisation, role=Role.ADMIN)
+    audit.record(founder, "organisation.founded", organisation, f"Founded {name}.", [organisation])
     return organisation
 
 
 def organisations_of(viewer: Viewer) -> QuerySet[Organisation]:
-    if isinstance(viewer, User):
-        return Organisation.objects.filter(members=viewer, members__is_active=True)
-    return Organisation.objects.none()
+    """The one that the viewer acts for, if any. A socket that asks again learns of a removal."""
+    if not isinstance(viewer, User):
+        return Organisation.objects.none()
+    memberships = Membership.objects.filter(user=viewer, user__is_active=True)
+    if viewer.acting_as:
+        memberships = memberships.filter(id=viewer.acting_as.id)
+    return Organisation.objects.filter(
+        id__in=memberships.order_by("-chosen_at").values("organisation")[:1]
+    )
+
+
+def memberships_of(user: User) -> QuerySet[Membership]:
+    """A token knows only of its own."""
+    memberships = user.memberships.select_related("organisation").order_by("organisation__name")
+    return memberships.filter(id=user.membership.id) if user.token else memberships
+
+
+def members_of(organisation: Organisation) -> QuerySet[Membership]:
+    return organisation.memberships.select_related("user").order_by("user__email")
+
+
+def switch(membership: Membership) -> None:
+    Membership.objects.filter(id=membership.id).update(chosen_at=timezone.now())
+
+
+def locked(organisation: Organisation) -> Organisation:
+    """As it is now. Changes to one organisation's rights take turns."""
+    return Organisation.objects.select_for_update().get(id=organisation.id)
+
+
+@transaction.atomic
+def rename(admin: User, name: str) -> None:
+    require_admin(admin)
+    organisation = locked(admin.organisation)
+    if name == organisation.name:
+        return
+    if organisation.capacities or organisation.capacity_requests.exists():
+        raise ValidationError(
+            {
+                "name": "The operator grants a capacity to a name, so a standards body or "
+                "certifier, or one that has asked to be, keeps its name."
+            }
+        )
+    text = f"Renamed {organisation} to {name}."
+    audit.record(admin, "organisation.renamed", organisation, text, [organisation])
+    organisation.name = name
+    organisation.save(update_fields=["name"])
+
+
+@transaction.atomic
+def change_role(admin: User, member: Membership, role: str) -> None:
+    require_admin(admin)
+    if role == member.role:
+        return
+    if role != Role.ADMIN:
+        _keep_an_admin(member)
+        member.invitations.all().delete()  # or a link kept back would restore the role
+    text = f"Changed the role of {member} from {member.role} to {role}."
+    Membership.objects.filter(id=member.id).update(role=role)
+    audit.record(admin, "member.role_changed", member.user, text, [member.organisation])
+
+
+@transaction.atomic
+def remove(actor: User, member: Membership) -> None:
+    """Anyone may leave. The member's tokens and invitations end with the membership."""
+    user, organisation = member.user, member.organisation
+    is_leaving = user.id == actor.id
+    if not is_leaving:
+        require_admin(actor)
+    _keep_an_admin(member)
+    member.delete()
+    if is_leaving:
+        audit.record(actor, "member.left", user, f"Left {organisation}.", [organisation])
+    else:
+        text = f"Removed {user} from {organisation}."
+        audit.record(actor, "member.removed", user, text, [organisation])
+        news = f"{actor} removed you from {organisation}. Your tokens for it no longer work."
+        mail.tell(User.objects.filter(id=user.id), f"You were removed from {organisation}", news)
+    if not User.objects.select_for_update().get(id=user.id).memberships.exists():
+        found_organisation(user, f"{user.email.partition('@')[0][:64]}'s organisation")
+
+
+def _keep_an_admin(member: Membership) -> None:
+    admins = locked(member.organisation).memberships.filter(role=Role.ADMIN, user__is_active=True)
+    if not admins.exclude(id=member.id).exists():
+        raise ValidationError(
+            f"{member.user} is the last admin of {member.organisation}. "
+            "Make another member an admin first."
+        )

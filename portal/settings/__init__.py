@@ -4,5 +4,7 @@
 from portal.settings.accounts import *
 from portal.settings.api import *
 from portal.settings.environment import *
+from portal.settings.incoming import *
 from portal.settings.jobs import *
+from portal.settings.mail import *
 from portal.settings.web import *

@@ -6,13 +6,14 @@ from django.core.management import call_command
 from rest_framework.test import APIClient
 
 from certification.runs.conduct import conduct
-from portal.accounts.tokens import replace_token
+from portal.accounts.tokens import issue_token, revoke_token
 from tests.providers import SUITE_WITH_PARAMETER, files
 
 
 @pytest.fixture
 def api(owner):
-    return APIClient(enforce_csrf_checks=True, HTTP_AUTHORIZATION=f"Bearer {replace_token(owner)}")
+    token = issue_token(owner, "CI")
+    return APIClient(enforce_csrf_checks=True, HTTP_AUTHORIZATION=f"Bearer {token}")
 
 
 def submit(api, upload, **fields):
@@ -58,9 +59,9 @@ def test_a_wrong_submission_is_told_by_field(api, examples, upload, fields, fiel
     assert words in response.json()[field][0]
 
 
-def test_a_replaced_token_stops_working(api, owner):
+def test_a_revoked_token_stops_working(api, owner):
     assert api.get("/api/v1/runs/").status_code == 200
-    replace_token(owner)
+    revoke_token(owner, owner.tokens.get())
     assert api.get("/api/v1/runs/").status_code == 401
 
 

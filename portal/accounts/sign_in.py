@@ -1,0 +1,68 @@
+"""Records changes to how a user signs in, and what the operator can do about them."""
+
+from typing import Any
+
+from allauth.account import signals as account
+from allauth.mfa import signals as mfa
+from allauth.mfa.models import Authenticator
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from portal.accounts import audit, mail
+from portal.accounts.models import User
+
+CHANGES = {
+    account.password_changed: ("password.changed", "Changed their password."),
+    account.password_reset: ("password.reset", "Reset their password by a mailed link."),
+    mfa.authenticator_added: ("two_factor.added", "Turned on two-factor sign-in."),
+    mfa.authenticator_removed: ("two_factor.removed", "Turned off two-factor sign-in."),
+}
+
+
+def record_change(signal: Any, user: User, authenticator: Any = None, **_: Any) -> None:
+    if not authenticator or authenticator.type == Authenticator.Type.TOTP:
+        action, text = CHANGES[signal]
+        audit.record(user, action, user, text, user.organisations.all())
+
+
+def record_new_address(
+    user: User, from_email_address: Any, to_email_address: Any, **_: Any
+) -> None:
+    if from_email_address:
+        text = f"Changed their address from {from_email_address} to {to_email_address}."
+        audit.record(user, "address.changed", user, text, user.organisations.all())
+
+
+def listen() -> None:
+    for signal in CHANGES:
+        signal.connect(record_change)
+    account.email_changed.connect(record_new_address)
+
+
+def has_two_factor(user: User) -> bool:
+    return bool(Authenticator.objects.filter(user=user, type=Authenticator.Type.TOTP).exists())
+
+
+@transaction.atomic
+def reset_two_factor(email: str) -> None:
+    """For one who has lost both the device and the recovery codes."""
+    user = _user(email)
+    if not Authenticator.objects.filter(user=user).delete()[0]:
+        raise ValidationError(f"{user} does not use two-factor sign-in.")
+    text = f"The operator turned off two-factor sign-in for {user}."
+    audit.record(None, "two_factor.reset", user, text, user.organisations.all())
+    mail.send(user.email, "Two-factor sign-in was turned off", text)
+
+
+@transaction.atomic
+def dismiss_operator(email: str) -> None:
+    user = _user(email)
+    if not User.objects.filter(id=user.id, is_operator=True).update(is_operator=False):
+        raise ValidationError(f"{user} is not an operator.")
+    audit.record(None, "operator.dismissed", user, f"{user} is no longer an operator.")
+
+
+def _user(email: str) -> User:
+    if not (user := User.objects.filter(email__iexact=email).first()):
+        raise ValidationError(f"No account has the address '{email}'.")
+    return user
