@@ -14,6 +14,7 @@ from portal.network.policy import LOOPBACK
 from registry.services.submission import DETAILS, Details, amend, request_audition, submit
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload
+from registry.standards.publishing import Terms, draft_version, found_standard, publish
 
 SECRET = "s3cr3t<&>canary"
 SUITE_WITH_PARAMETER = b"""
@@ -55,7 +56,27 @@ def reading(slug="postage", *more):
 
 def submitted(user, endpoint, specification=None, **details):
     details = Details(endpoint=endpoint, **{"side_effects": True, **details})
-    return submit(user.organisation, details, specification or reading())
+    return submit(user.organisation, details, specification or reading(), user)
+
+
+def body(name="Guild"):
+    user = provider(name)
+    user.organisations.update(is_body=True)
+    return User.objects.get(id=user.id)
+
+
+def drafted(user, specification=None, number="1.0", name="Postage rates"):
+    standard = user.organisation.standards.filter(name=name).first()
+    standard = standard or found_standard(user, Terms(name=name))
+    return draft_version(standard, specification or reading(), number)
+
+
+def published(user, specification=None, number="1.0", name="Postage rates"):
+    return publish(user, drafted(user, specification, number, name))
+
+
+def claimed(user, version, endpoint, **details):
+    return submitted(user, endpoint, version, **details)
 
 
 def changed(service, specification=None, **changes):

@@ -6,9 +6,10 @@ from time import monotonic
 
 from certification.engine.bindings.base import Answer, Outcome
 from certification.engine.charge import Charge, Demand, Needs
-from certification.engine.conversation import Conversation, Purse
+from certification.engine.conversation import Conversation, Over, Purse
 from certification.engine.lateness import timing_charge
 from certification.engine.misfits import SLOW, protocol_charge
+from certification.engine.profiles import has_left_profile, would_leave_profile
 from certification.engine.solving.composer import PAST, Pins, evaluated
 from certification.engine.solving.planner import Planner
 from certification.engine.stage import Stage
@@ -74,6 +75,8 @@ class Dialogue(Conversation):
 
     async def say(self, intent: Intent, request: Request | None = None) -> Answer:
         stage = self.stage
+        if not intent.flaw and self._is_beyond_profile(intent):
+            raise Over  # nothing was sent, so the conversation still knows its place
         intent = replace(intent, unsaid=self._unsaid(intent), amid=tuple(self.positions.values()))
         request = request or stage.binding.encode(intent.operation, intent.inputs)
         answer = await self.exchange(intent, request, stage.declared_faults(intent.operation))
@@ -97,6 +100,7 @@ class Dialogue(Conversation):
             fitting = {
                 p: fit for p, each in rulings.items() if (fit := [r for r in each if r.after])
             }
+            fitting = self._within_profile(fitting, call, answer)
             if rulings and not fitting:
                 fitting = self._misfit(turn, answer, call, rulings) if judging else self.end()
         except Undefined as error:
@@ -122,6 +126,24 @@ class Dialogue(Conversation):
                 self._credit(planner, ruling, turn)
         if rulings and answer.outcome is Outcome.SUCCESS and self._is_unowned(turn.intent):
             self.end()
+
+    def _is_beyond_profile(self, intent: Intent) -> bool:
+        name, now = intent.operation.name, monotonic()
+        call = Call(name, intent.inputs, Span(now, now))
+        naming = [(p, at) for p, at in self.positions.items() if name in p.protocol.operations]
+        return bool(naming) and all(would_leave_profile(p.tracker, at, call) for p, at in naming)
+
+    def _within_profile(
+        self, fitting: dict[Planner, list[Ruling]], call: Call, answer: Answer
+    ) -> dict[Planner, list[Ruling]]:
+        """A protocol that may have gone where the profile does not follow has no more to say."""
+        gone = {
+            p for p, at in self.positions.items() if has_left_profile(p.tracker, at, call, answer)
+        }
+        if gone and fitting.keys() <= gone:
+            self.end()
+        self._astray |= gone
+        return {planner: fits for planner, fits in fitting.items() if planner not in gone}
 
     def _is_unowned(self, intent: Intent) -> bool:
         """A call with a made-up token belongs to no conversation that the next could continue."""

@@ -8,15 +8,27 @@ from django.core.exceptions import ValidationError
 from frontend.forms.credentials import CredentialsForm
 from frontend.forms.source import SourceForm
 from portal.accounts.models import User
+from registry.descriptions.wording import count
 from registry.services.addresses import check_endpoint
 from registry.services.models import Service
-from registry.services.submission import DETAILS, Details, carried_credentials, carried_params
+from registry.services.submission import (
+    DETAILS,
+    Details,
+    Source,
+    carried_credentials,
+    carried_params,
+)
+from registry.standards.models import Version
 
 PARAM = "param-"
+CHOICES = ("binding", "profile")
 
 
 class ServiceForm(forms.Form):
-    """Gains the choice of binding, and a field for each parameter, once the files are read."""
+    """Gains the choice of binding and profile, and the parameters, once the files are read.
+
+    With a body's `version` those are known at once, and there is no `source` of files.
+    """
 
     endpoint = forms.CharField(
         max_length=500,
@@ -36,28 +48,55 @@ class ServiceForm(forms.Form):
     description = forms.CharField(
         max_length=2000, required=False, widget=forms.Textarea({"rows": 3})
     )
+    public_files = forms.BooleanField(
+        label="Let anyone read the specification once the service is listed",
+        required=False,
+        help_text="Otherwise others see only its name, its hash and what the certificate states.",
+    )
 
-    def __init__(self, user: User, service: Service | None, data: Any, files: Any) -> None:
+    def __init__(
+        self,
+        user: User,
+        service: Service | None,
+        data: Any,
+        files: Any,
+        version: Version | None = None,
+    ) -> None:
         initial = {name: getattr(service, name) for name in DETAILS} if service else {}
         super().__init__(data, initial=initial, label_suffix="")
         self.service = service
-        self.source = SourceForm(user, service, data, files)
+        self.version = version
+        stored = service.specification if service else None
+        self.source = None if version else SourceForm(user, stored, data, files)
         self.access = CredentialsForm(user, service.credentials if service else {}, data)
-        if service and not self.is_bound:
+        if not self.is_bound:
             self._add_binding()
-            self._add_params(service.specification.summary["params"], service.params)
+            self._add_profile()
+            self._add_params(self.summary.get("params", {}), service.params if service else {})
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """Of the specification that would be used, if there is one."""
+        if self.version:
+            return dict(self.version.specification.summary)
+        return self.source.summary if self.source else {}
+
+    @property
+    def chosen(self) -> Source | None:
+        """Nothing where a service keeps its files."""
+        return self.source.reading if self.source else self.version
 
     @property
     def has_errors(self) -> bool:
-        return bool(self.errors or self.source.errors or self.access.errors)
+        return bool(self.errors or (self.source and self.source.errors) or self.access.errors)
 
     @property
     def is_ready(self) -> bool:
         """Whether nothing is wrong, and nothing is left to ask."""
         if not self.is_bound or self.has_errors:
             return False
-        is_unasked = "binding" in self.fields and "binding" not in self.data
-        return not (is_unasked or self.source.is_held_up)
+        is_unasked = any(each in self.fields and each not in self.data for each in CHOICES)
+        return not (is_unasked or (self.source and self.source.is_held_up))
 
     def clean_endpoint(self) -> str:
         endpoint: str = self.cleaned_data["endpoint"]
@@ -67,15 +106,16 @@ class ServiceForm(forms.Form):
 
     def clean(self) -> None:
         typed = (key.removeprefix(PARAM) for key in self.data if key.startswith(PARAM))
-        wanted = dict.fromkeys(typed, "") if self.source.errors else {}
+        wanted = dict.fromkeys(typed, "") if self.source and self.source.errors else {}
         stored = {}
         if self.service:
             endpoint = self.cleaned_data.get("endpoint", self.service.endpoint)
             stored = carried_params(self.service, endpoint)
             self.access.carried = carried_credentials(self.service, endpoint)
-        self._add_params(wanted | self.source.summary.get("params", {}), stored)
+        self._add_params(wanted | self.summary.get("params", {}), stored)
         self._add_binding()
-        self.cleaned_data["binding"] = ""
+        self._add_profile()
+        self.cleaned_data |= dict.fromkeys(CHOICES, "")
         for field in (each for each in self if each.name not in self.declared_fields):
             try:
                 self.cleaned_data[field.name] = field.field.clean(field.data)
@@ -93,11 +133,12 @@ class ServiceForm(forms.Form):
 
     def hold(self) -> None:
         """Keeps for the next try what a page cannot, or must not, fill in again."""
-        self.source.keep_files()
+        if self.source:
+            self.source.keep_files()
         self.access.hold_secrets()
 
     def _add_binding(self) -> None:
-        bindings = self.source.summary.get("bindings", [])
+        bindings = self.summary.get("bindings", [])
         if len(bindings) > 1:
             named = [
                 (each["name"], f"{each['name']} (SOAP {each['version']})") for each in bindings
@@ -110,6 +151,22 @@ class ServiceForm(forms.Form):
                 error_messages={
                     "invalid_choice": "The new WSDL has no such binding. Choose again."
                 },
+            )
+
+    def _add_profile(self) -> None:
+        if profiles := self.summary.get("profiles"):
+            named = [
+                (
+                    each["name"],
+                    f"{each['name']} ({count(len(each['requirements']), 'requirement')})",
+                )
+                for each in profiles
+            ]
+            self.fields["profile"] = forms.ChoiceField(
+                required=False,
+                choices=[("", "The whole specification"), *named],
+                help_text="Only what the profile holds is tested, and the certificate names it.",
+                error_messages={"invalid_choice": "There is no such profile here. Choose again."},
             )
 
     def _add_params(self, wanted: dict[str, str], stored: dict[str, str]) -> None:

@@ -1,4 +1,4 @@
-"""The part of the provider's form that brings the specification: files, a folder or an address."""
+"""The part of a form that brings the specification: files, a folder or an address."""
 
 from typing import Any
 
@@ -8,8 +8,8 @@ from django.core.exceptions import ValidationError
 from portal.accounts.models import User
 from registry.descriptions.bundle import MAX_BYTES, MAX_FILES
 from registry.services.addresses import portal_policy
-from registry.services.models import Service
 from registry.specifications import uploads
+from registry.specifications.models import Specification
 from registry.specifications.reading import Files, Reading, Upload
 
 LIMITS = {"data-max-bytes": MAX_BYTES, "data-max-files": MAX_FILES}
@@ -46,9 +46,9 @@ class SourceForm(forms.Form):
         help_text="An operation that needs a missing file cannot be tested.",
     )
 
-    def __init__(self, user: User, service: Service | None, data: Any, files: Any) -> None:
+    def __init__(self, user: User, stored: Specification | None, data: Any, files: Any) -> None:
         super().__init__(data, files, label_suffix="")
-        self.user, self.service = user, service
+        self.user, self.stored = user, stored
         self.reading: Reading | None = None
         self.contents: Files = []
         self._is_gathered = False
@@ -60,7 +60,7 @@ class SourceForm(forms.Form):
         """Of the specification that would be used, if there is one."""
         if self.reading:
             return self.reading.summary
-        return dict(self.service.specification.summary) if self.service else {}
+        return dict(self.stored.summary) if self.stored else {}
 
     @property
     def is_held_up(self) -> bool:
@@ -109,9 +109,9 @@ class SourceForm(forms.Form):
         if is_new:
             earlier = (kept or self._stored()) if data["add_files"] else []
             return Upload(files, data.get("url", ""), earlier)
-        if not (kept or self.service):
+        if not (kept or self.stored):
             raise ValidationError("Choose the specification's files, or give its address.")
         return Upload(kept) if kept else None
 
     def _stored(self) -> Files:
-        return self.service.specification.contents() if self.service else []
+        return self.stored.contents() if self.stored else []

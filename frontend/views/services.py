@@ -51,8 +51,9 @@ def detail(request: HttpRequest, service_id: UUID) -> HttpResponse:
 @login_required
 def submit(request: SignedInRequest) -> HttpResponse:
     def save(form: ServiceForm) -> HttpResponse:
-        assert form.source.reading
-        service = submission.submit(request.user.organisation, form.details(), form.source.reading)
+        assert form.chosen
+        user = request.user
+        service = submission.submit(user.organisation, form.details(), form.chosen, user)
         return redirect(service.runs.first() or service)
 
     return _form(request, None, save)
@@ -64,7 +65,7 @@ def edit(request: SignedInRequest, service_id: UUID) -> HttpResponse:
     service = owned(request, service_id)
 
     def save(form: ServiceForm) -> HttpResponse:
-        amended = submission.amend(service, form.details(), form.source.reading)
+        amended = submission.amend(service, form.details(), form.chosen)
         if "run" in request.POST:
             return start(request, amended, submission.request_audition)
         messages.success(request, "The changes are saved.")
@@ -98,7 +99,7 @@ def _form(
     request: SignedInRequest, service: Service | None, save: Callable[[ServiceForm], HttpResponse]
 ) -> HttpResponse:
     submitted = (request.POST, request.FILES) if request.method == "POST" else (None, None)
-    form = ServiceForm(request.user, service, *submitted)
+    form = ServiceForm(request.user, service, *submitted, service.version if service else None)
     if form.is_ready:
         try:
             return save(form)

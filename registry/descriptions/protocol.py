@@ -1,6 +1,7 @@
 """A state machine over an interface, whichever notation it was drawn in."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 
 from registry.descriptions.expressions.nodes import TRUE, Constant, Node, apply
@@ -68,6 +69,11 @@ class Protocol:
     # What keeps the protocol from being fully judged. A run with any cannot pass.
     gaps: list[Problem] = field(default_factory=list)
 
+    @property
+    def whole(self) -> "Protocol":
+        """With what a profile leaves out, which still decides what is illegal."""
+        return self
+
     @cached_property
     def edges(self) -> tuple[Edge, ...]:
         return tuple(Edge(source, each) for each in self.transitions for source in each.sources)
@@ -132,3 +138,29 @@ class Protocol:
         """An empty list is given as the literal `[]`, which z3 can reason about."""
         first = self.variables[name]
         return apply("list") if first == [] else Constant(first)
+
+
+@dataclass(eq=False, kw_only=True)
+class Excerpt(Protocol):
+    """The part of a protocol that a profile keeps. It shares its edges with the whole."""
+
+    source: Protocol
+    kept: frozenset[Edge]
+
+    @classmethod
+    def of(cls, whole: Protocol, admits: Callable[[Transition], bool]) -> "Excerpt":
+        admitted = replace(whole, transitions=tuple(filter(admits, whole.transitions)))
+        states = admitted.reachable
+        kept = [each for each in whole.edges if admits(each.transition) and each.source in states]
+        facts = {each.name: getattr(whole, each.name) for each in fields(whole)}
+        facts["transitions"] = tuple(dict.fromkeys(each.transition for each in kept))
+        facts["final"] = tuple(each for each in whole.final if each in states)
+        return cls(source=whole, kept=frozenset(kept), **facts)
+
+    @property
+    def whole(self) -> Protocol:
+        return self.source
+
+    @cached_property
+    def edges(self) -> tuple[Edge, ...]:
+        return tuple(each for each in self.source.edges if each in self.kept)

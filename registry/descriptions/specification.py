@@ -12,10 +12,12 @@ from registry.descriptions.literal.templates import params_in
 from registry.descriptions.native.manifest import Manifest, read_manifest
 from registry.descriptions.native.protocols import read_protocol
 from registry.descriptions.native.suites import read_suite
-from registry.descriptions.problems import Place, Problem, SpecificationError
-from registry.descriptions.protocol import Protocol
+from registry.descriptions.problems import Place, Problem, SpecificationError, did_you_mean
+from registry.descriptions.profiles import Reach
+from registry.descriptions.protocol import Protocol, Transition
 from registry.descriptions.recognition import Contents, recognise
 from registry.descriptions.references import References
+from registry.descriptions.requirements import Profile, Requirement
 from registry.descriptions.suite import Case, Inputs, Suite
 
 if TYPE_CHECKING:
@@ -37,12 +39,23 @@ class Parts:
     description: str = ""
     params: dict[str, str] = field(default_factory=dict)
     inputs: dict[str, Inputs] = field(default_factory=dict)
+    requirements: dict[str, Requirement] = field(default_factory=dict)
+    profiles: dict[str, Profile] = field(default_factory=dict)
     warnings: list[Problem] = field(default_factory=list)
+
+    def tests(self) -> list[Transition | Case]:
+        """All that may name a requirement."""
+        transitions = (each for protocol in self.protocols for each in protocol.transitions)
+        return [*transitions, *(case for suite in self.suites for case in suite.cases)]
 
 
 @dataclass(eq=False, kw_only=True)
 class Specification(Parts):
     interface: Interface
+
+    def reach_of(self, profile: str) -> Reach:
+        chosen = self.profiles[profile]
+        return Reach(chosen, self.requirements, self.interface, self.protocols, self.suites)
 
 
 def read_specification(bundle: Bundle) -> Specification:
@@ -83,8 +96,11 @@ def read_parts(bundle: Bundle) -> Parts:
         version=manifest.version or (interface.version if interface else ""),
         description=manifest.description or (interface.documentation if interface else ""),
         inputs={name: inputs for name, (_, inputs) in manifest.inputs.items()},
+        requirements=manifest.requirements,
+        profiles=manifest.profiles,
         warnings=[*warnings, *(Problem(Place(name), UNUSED) for name in unused)],
     )
+    _tie_to_requirements(parts)
     return _linked(Specification(**vars(parts)), manifest) if interface else parts
 
 
@@ -145,6 +161,20 @@ def _nothing_found(bundle: Bundle) -> SpecificationError:
     )
 
 
+def _tie_to_requirements(parts: Parts) -> None:
+    """A test is never stricter than the requirement that it checks."""
+    unlisted: dict[str, Place] = {}
+    for test in parts.tests() if parts.requirements else ():
+        if requirement := parts.requirements.get(test.requirement):
+            test.level = "should" if requirement.level == "should" else test.level
+        elif test.requirement:
+            unlisted.setdefault(test.requirement, test.place)
+    for name, place in unlisted.items():
+        hint = did_you_mean(name, parts.requirements)
+        message = f"audition.yaml does not list the requirement '{name}', so every profile has it."
+        parts.warnings.append(Problem(place, message + hint))
+
+
 def _linked(specification: Specification, manifest: Manifest) -> Specification:
     references = References(specification.interface)
     for protocol in specification.protocols:
@@ -158,8 +188,14 @@ def _linked(specification: Specification, manifest: Manifest) -> Specification:
     for name, (place, inputs) in manifest.inputs.items():
         if (operation := references.operation(place, name)) and not operation.defect:
             references.check_inputs(place, operation, inputs)
+    for requirement in manifest.requirements.values():
+        for name in requirement.operations:
+            references.operation(requirement.place, name)
     if references.problems:
         raise SpecificationError(*references.problems)
+    reaches = map(specification.reach_of, manifest.profiles)
+    if problems := [each for reach in reaches for each in reach.problems()]:
+        raise SpecificationError(*problems)
     _check_types(specification, cases)
     needs = ((c, name) for c in cases if c.steps for each in c.script for name in params_in(each))
     templated = {name: "" for case, name in needs if name not in case.secrets}

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 from registry.descriptions.interface import Operation
 from registry.descriptions.lint import impossible_guards
-from registry.descriptions.protocol import Protocol
-from registry.descriptions.specification import Parts
+from registry.descriptions.protocol import Protocol, Transition
+from registry.descriptions.specification import Parts, Specification
 
 if TYPE_CHECKING:
     from registry.descriptions.drawings.drawing import Drawing
@@ -31,9 +31,44 @@ def summarise(parts: Parts) -> dict[str, Any]:
             for suite in parts.suites
             for case in suite.cases
         ],
+        "requirements": _requirements(parts),
+        "profiles": _profiles(parts) if isinstance(parts, Specification) else [],
         "params": parts.params,
         "warnings": list(dict.fromkeys(map(str, warnings))),
     }
+
+
+def _requirements(parts: Parts) -> list[dict[str, Any]]:
+    """The listed ones, then those that only a test names."""
+    found = {
+        name: _requirement(name, each.level, each.text, each.operations)
+        for name, each in parts.requirements.items()
+    }
+    suites = {case: suite.name for suite in parts.suites for case in suite.cases}
+    for test in (each for each in parts.tests() if each.requirement):
+        entry = found.setdefault(test.requirement, _requirement(test.requirement, test.level))
+        if test.level == "must" and not entry["listed"]:
+            entry["level"] = "must"
+        if isinstance(test, Transition):
+            entry["transitions"].append(f"{', '.join(test.sources)}: {test.label}")
+        elif not (test.disabled or test.unrunnable):
+            entry["cases"].append(f"{suites[test]}: {test.name}")
+    return list(found.values())
+
+
+def _requirement(
+    name: str, level: str, text: str = "", operations: tuple[str, ...] = ()
+) -> dict[str, Any]:
+    facts = {"id": name, "level": level, "text": text, "listed": bool(text)}
+    return facts | {"operations": list(operations), "transitions": [], "cases": []}
+
+
+def _profiles(specification: Specification) -> list[dict[str, Any]]:
+    return [
+        {"name": name, "description": each.description, "requirements": list(each.requirements)}
+        | {"operations": specification.reach_of(name).operations}
+        for name, each in specification.profiles.items()
+    ]
 
 
 def _operation(operation: Operation) -> dict[str, Any]:

@@ -14,11 +14,18 @@ def listed() -> QuerySet[Service]:
 
 
 def owned_by(viewer: Viewer) -> QuerySet[Service]:
-    return _services().filter(provider__in=organisations_of(viewer))
+    """Those that the viewer may act on, which a retired one is not."""
+    return _services().filter(provider__in=organisations_of(viewer)).exclude(status=Status.RETIRED)
 
 
 def visible_to(viewer: Viewer) -> QuerySet[Service]:
     return _services().filter(Q(status=Status.LISTED) | Q(provider__in=organisations_of(viewer)))
+
+
+def with_open_files(viewer: Viewer) -> QuerySet[Service]:
+    """Those whose specification the viewer may read. A body's is public, a provider's private."""
+    is_public = Q(public_files=True) | Q(version__isnull=False)
+    return visible_to(viewer).filter(is_public | Q(provider__in=organisations_of(viewer)))
 
 
 def search(services: QuerySet[Service], query: str) -> QuerySet[Service]:
@@ -30,9 +37,12 @@ def search(services: QuerySet[Service], query: str) -> QuerySet[Service]:
 
 def keywords_of(service: Service) -> str:
     specification = service.specification
-    operations = (each["name"] for each in specification.summary["operations"])
-    texts = (service.name, service.provider.name, service.description, specification.name)
-    return " ".join((*texts, *operations)).casefold()
+    texts = [service.name, service.provider.name, service.description, specification.name]
+    if version := service.version:
+        texts += [str(version), version.standard.body.name, service.profile]
+    if version or service.public_files:  # or else a search would give the names away
+        texts += (each["name"] for each in specification.summary["operations"])
+    return " ".join(texts).casefold()
 
 
 def locked(service: Service) -> Service:
@@ -41,9 +51,10 @@ def locked(service: Service) -> Service:
 
 
 def set_status(service: Service, status: Status) -> None:
-    service.status = status
-    service.save(update_fields=["status"])
+    if service.status != Status.RETIRED:
+        service.status = status
+        service.save(update_fields=["status"])
 
 
 def _services() -> QuerySet[Service]:
-    return Service.objects.select_related("provider", "specification")
+    return Service.objects.select_related("provider", "specification", "version__standard__body")

@@ -18,6 +18,7 @@ class Status(models.TextChoices):
     LISTED = "listed"
     DENIED = "denied"
     SUSPENDED = "suspended"
+    RETIRED = "retired"
 
 
 class Service(Entity):
@@ -32,6 +33,12 @@ class Service(Entity):
     # What it claims of a body's. Without one, the provider supplied the specification itself.
     version = models.ForeignKey(Version, models.PROTECT, null=True, related_name="services")
     profile = models.CharField(max_length=100, blank=True)
+    # Certification was asked for before control was proved, and starts once it is.
+    awaits_certification = models.BooleanField(default=False)
+    awaited_certifier = models.ForeignKey(
+        Organisation, models.SET_NULL, null=True, related_name="+"
+    )
+    public_files = models.BooleanField(default=False)  # of its own specification, once it is listed
     side_effects = models.BooleanField(default=False)
     binding = models.TextField(blank=True)  # of a WSDL; none leaves the choice to the engine
     sealed_params = models.TextField(blank=True)

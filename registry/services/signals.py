@@ -8,3 +8,5 @@ submitted = Signal()
 applied = Signal()
 # What a run would do has changed. `claim` says whether what a certificate states has, too.
 amended = Signal()
+# The service was retired, or the version that it claims withdrawn, by `user` and for `reason`.
+ended = Signal()

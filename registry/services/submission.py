@@ -7,20 +7,29 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from portal.accounts.models import Organisation
+from portal.accounts.models import Organisation, User
 from portal.accounts.sealing import seal
+from portal.live import announce
 from registry.descriptions.problems import did_you_mean
 from registry.descriptions.wording import series
-from registry.services import signals
+from registry.services import claims, signals
 from registry.services.addresses import check_endpoint, origin_of
 from registry.services.control import clearance, obstacle, prove
 from registry.services.listing import keywords_of, locked
 from registry.services.models import Service, Status
+from registry.specifications.models import Specification
 from registry.specifications.reading import Reading
 from registry.specifications.uploads import store
+from registry.standards.models import Version
 
 # What `Details` and `Service` both hold as typed.
-DETAILS = ("endpoint", "name", "release", "description", "side_effects", "binding")
+DETAILS = (
+    *("endpoint", "name", "release", "description"),
+    *("side_effects", "binding", "profile", "public_files"),
+)
+
+# New files, the provider's own stored ones, or a body's version.
+Source = Reading | Specification | Version
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,29 +45,44 @@ class Details:
     description: str = ""
     side_effects: bool = False
     binding: str = ""
+    profile: str = ""
+    public_files: bool = False
     params: Mapping[str, str] = field(default_factory=dict, repr=False)
     credentials: Mapping[str, Any] | None = field(default=None, repr=False)
 
 
-def submit(provider: Organisation, details: Details, reading: Reading) -> Service:
-    """The service starts pending. Its audition starts at once unless a proof is due."""
+def submit(
+    provider: Organisation,
+    details: Details,
+    source: Source,
+    user: User | None = None,
+    *,
+    certify: bool = False,
+    certifier: Organisation | None = None,
+) -> Service:
+    """The service starts pending. Its first run starts at once unless a proof is due.
+
+    Against a body's version that run is practice, unless the provider asks to `certify`.
+    """
     _check_endpoint(details)
     service = Service(provider=provider)
     with transaction.atomic():
-        _save(service, details, reading)
+        _save(service, details, source)
+        if certify and service.version:
+            claims.await_certification(service, certifier)
     if not obstacle(service):
-        _announce(service)
+        _announce(service, user)
     return service
 
 
-def amend(service: Service, details: Details, reading: Reading | None = None) -> Service:
+def amend(service: Service, details: Details, source: Source | None = None) -> Service:
     """A change to what a certificate states makes the service pending again."""
     if details.endpoint != service.endpoint:
         _check_endpoint(details)
     with transaction.atomic():
-        service = locked(service)
+        service = claims.in_use(service)
         claim, conduct = _claim(service), _conduct(service)
-        _save(service, details, reading)
+        _save(service, details, source)
         if new_claim := claim != _claim(service):
             service.status = Status.PENDING
             service.save(update_fields=["status"])
@@ -78,15 +102,15 @@ def keep_inputs(service: Service, changes: Mapping[str, str]) -> None:
         signals.amended.send(Service, service=service, claim=False)
 
 
-def request_audition(service: Service) -> None:
+def request_audition(service: Service, user: User | None = None) -> None:
     clearance(service)
-    _announce(service)
+    _announce(service, user)
 
 
-def prove_and_audition(service: Service) -> None:
+def prove_and_audition(service: Service, user: User | None = None) -> None:
     if obstacle(service):
         prove(service)
-    request_audition(service)
+    request_audition(service, user)
 
 
 def carried_params(service: Service, endpoint: str) -> dict[str, str]:
@@ -102,9 +126,10 @@ def _stays(service: Service, endpoint: str) -> bool:
     return bool(service.endpoint) and origin_of(service.endpoint) == origin_of(endpoint)
 
 
-@transaction.atomic
-def _announce(service: Service) -> None:
-    signals.submitted.send(Service, service=locked(service))
+def _announce(service: Service, user: User | None) -> None:
+    if not claims.apply_as_awaited(service, user):
+        with transaction.atomic():
+            signals.submitted.send(Service, service=claims.testable(service), user=user)
 
 
 def _check_endpoint(details: Details) -> None:
@@ -120,6 +145,8 @@ def _claim(service: Service) -> tuple[object, ...]:
         service.release,
         service.endpoint,
         service.specification_id,
+        service.version_id,
+        service.profile,
         service.binding,
     )
 
@@ -128,20 +155,53 @@ def _conduct(service: Service) -> tuple[object, ...]:
     return service.side_effects, service.params, service.credentials
 
 
-def _save(service: Service, details: Details, reading: Reading | None) -> None:
-    if reading:
-        service.specification = store(service.provider, reading)
+def _adopt(service: Service, source: Source) -> None:
+    """Whatever a provider brings is its own, even if a body has published the very same files."""
+    version = source if isinstance(source, Version) else None
+    if service.version and isinstance(source, Reading):
+        raise ValidationError(claims.NOT_THE_PROVIDERS)
+    if version != service.version:
+        service.awaits_certification = False
+        if version:
+            claims.check_claimable(version)
+    service.version = version
+    if isinstance(source, Reading):
+        service.specification = store(service.provider, source)
+    elif isinstance(source, Version):
+        service.specification = source.specification
+    elif source.owner_id == service.provider_id:
+        service.specification = source
+    else:
+        raise ValidationError("That specification is not yours. Claim a published version instead.")
+
+
+def _save(service: Service, details: Details, source: Source | None) -> None:
+    if source:
+        _adopt(service, source)
     specification = service.specification
+    service.profile = _profile(service, details)
+    service.public_files = details.public_files
     service.sealed_params = seal(_params(service, details))
     service.sealed_credentials = seal(_credentials(service, details))
     service.binding = _binding(service, details)
-    service.name = details.name or specification.name[:100] or "Unnamed service"
+    title = service.version.standard.name if service.version else specification.name
+    service.name = details.name or title[:100] or "Unnamed service"
     service.release = details.release or specification.version[:50] or "1"
     service.endpoint = details.endpoint
     service.description = details.description
     service.side_effects = details.side_effects
     service.keywords = keywords_of(service)
     service.save()
+    announce(service.id, service.provider_id, "directory")
+
+
+def _profile(service: Service, details: Details) -> str:
+    known = [each["name"] for each in service.specification.summary["profiles"]]
+    if details.profile and details.profile not in known:
+        advice = f"It has {series(known)}." if known else "Leave the profile empty."
+        message = f"The specification has no profile '{details.profile}'. {advice}"
+        raise ValidationError({"profile": message})
+    return details.profile
 
 
 def _binding(service: Service, details: Details) -> str:

@@ -8,6 +8,7 @@ from portal.accounts.models import Entity, Organisation, User
 
 MOST_WORDS = 10
 SEARCHED = ("name", "route", "group", "documentation")
+TESTS = ("operations", "transitions", "cases")
 
 
 class Specification(Entity):
@@ -26,6 +27,16 @@ class Specification(Entity):
 
     def contents(self) -> list[tuple[str, bytes]]:
         return [file.pair() for file in self.files.all()]
+
+    def requirements(self, profile: str = "") -> list[dict[str, Any]]:
+        """Those in the profile's scope. One that only a test names is in every profile."""
+        found: list[dict[str, Any]] = self.summary["requirements"]
+        named = [set(e["requirements"]) for e in self.summary["profiles"] if e["name"] == profile]
+        return [each for each in found if not (named and each["listed"]) or each["id"] in named[0]]
+
+    def untested(self) -> list[dict[str, Any]]:
+        """The requirements that no operation, transition or case stands for."""
+        return [each for each in self.requirements() if not any(each[key] for key in TESTS)]
 
     def operations(self, query: str = "") -> list[dict[str, Any]]:
         """Those whose name, route, group or documentation hold every word of the query."""

@@ -50,7 +50,7 @@ class Move:
 def goal_of(protocol: Protocol, edge: Edge) -> Goal:
     """To take this transition, rather than an earlier one that would fit the same answer."""
     transition = edge.transition
-    siblings = protocol.edges_for(edge.source, transition.call)
+    siblings = protocol.whole.edges_for(edge.source, transition.call)
     earlier = [each.transition for each in siblings[: siblings.index(edge)]]
     if transition.call is None:
         earlier = [e.transition for e in siblings if _preempts(e.transition, transition)]

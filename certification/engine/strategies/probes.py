@@ -53,7 +53,7 @@ def illegal_goals(planner: Planner, state: str, operation: str) -> list[Goal]:
     """
     protocol = planner.protocol
     named = protocol.operations[operation]
-    guards = [edge.transition.pre for edge in protocol.edges_for(state, operation)]
+    guards = [edge.transition.pre for edge in protocol.whole.edges_for(state, operation)]
     if TRUE in guards or (state != protocol.initial and planner.is_untied(operation)):
         return []
     illegal = none_of(*guards)

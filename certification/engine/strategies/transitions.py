@@ -26,10 +26,11 @@ def expect(stage: Stage) -> None:
         for state in protocol.states:
             item = Item("state", f"{prefix}{state}", required=False, mark=f"{number}/state/{state}")
             stage.coverage.expect(("state", protocol, state), item)
-        for index, edge in enumerate(protocol.edges):
+        places = {edge: index for index, edge in enumerate(protocol.whole.edges)}
+        for edge in protocol.edges:
             each = edge.transition
             item = Item("transition", f"{prefix}{edge}", each.call or "", each.requirement)
-            item.required, item.mark = each.level == "must", f"{number}/edge/{index}"
+            item.required, item.mark = each.level == "must", f"{number}/edge/{places[edge]}"
             stage.coverage.expect(edge, item)
             if (each.after or 0) > stage.patience:
                 item.give_up(f"a run waits at most {stage.patience:g} s")

@@ -6,9 +6,18 @@ from registry.descriptions.documents import Mapping
 from registry.descriptions.expressions.parser import Names
 from registry.descriptions.native.entries import Entry
 from registry.descriptions.problems import Place
+from registry.descriptions.requirements import (
+    Profile,
+    Requirement,
+    read_profiles,
+    read_requirements,
+)
 from registry.descriptions.suite import Inputs
 
-MANIFEST_KEYS = ("name", "version", "description", "parameters", "safe", "inputs", "drawings")
+MANIFEST_KEYS = (
+    *("name", "version", "description", "parameters", "safe", "inputs", "drawings"),
+    *("requirements", "profiles"),
+)
 DRAWING_KEYS = (
     *("labels", "phrases", "initial", "variables", "clocks"),
     *("inputs", "setup", "gaps", "ignore"),
@@ -27,6 +36,8 @@ class Manifest:
     parameters: dict[str, str] = field(default_factory=dict)
     safe: dict[str, Place] = field(default_factory=dict)
     inputs: dict[str, tuple[Place, Inputs]] = field(default_factory=dict)
+    requirements: dict[str, Requirement] = field(default_factory=dict)
+    profiles: dict[str, Profile] = field(default_factory=dict)
     # Read only once the drawing is known, since its variables give the names their meaning.
     drawings: dict[str, Entry] = field(default_factory=dict)
 
@@ -34,6 +45,7 @@ class Manifest:
 def read_manifest(file: str, document: Mapping) -> Manifest:
     entry = Entry(document, Place(file, document.line), "audition.yaml", MANIFEST_KEYS)
     inputs, drawings = entry.entry("inputs"), entry.entry("drawings")
+    requirements = read_requirements(entry)
     return Manifest(
         name=entry.text("name"),
         version=entry.text("version"),
@@ -43,6 +55,8 @@ def read_manifest(file: str, document: Mapping) -> Manifest:
         inputs={
             name: (inputs.place_of(name), inputs.inputs(name, Names())) for name in inputs.values
         },
+        requirements=requirements,
+        profiles=read_profiles(entry, requirements),
         drawings={name: drawings.entry(name, DRAWING_KEYS) for name in drawings.values},
     )
 

@@ -31,6 +31,8 @@ class Migration(migrations.Migration):
                 ("release", models.CharField(max_length=50)),
                 ("endpoint", models.CharField(max_length=500)),
                 ("profile", models.CharField(blank=True, max_length=100)),
+                ("awaits_certification", models.BooleanField(default=False)),
+                ("public_files", models.BooleanField(default=False)),
                 ("side_effects", models.BooleanField(default=False)),
                 ("binding", models.TextField(blank=True)),
                 ("sealed_params", models.TextField(blank=True)),
@@ -44,6 +46,7 @@ class Migration(migrations.Migration):
                             ("listed", "Listed"),
                             ("denied", "Denied"),
                             ("suspended", "Suspended"),
+                            ("retired", "Retired"),
                         ],
                         db_index=True,
                         default="pending",
@@ -51,6 +54,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("keywords", models.TextField(blank=True)),
+                (
+                    "awaited_certifier",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="accounts.organisation",
+                    ),
+                ),
                 (
                     "provider",
                     models.ForeignKey(

@@ -27,6 +27,7 @@ class Migration(migrations.Migration):
                 ("description", models.TextField(blank=True, max_length=2000)),
                 ("needs_review", models.BooleanField(default=False)),
                 ("cure_days", models.PositiveSmallIntegerField(default=14)),
+                ("keywords", models.TextField(blank=True)),
                 (
                     "body",
                     models.ForeignKey(
@@ -43,7 +44,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "abstract": False,
+                "ordering": ["name", "id"],
             },
         ),
         migrations.CreateModel(
@@ -70,6 +71,8 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
+                ("published_at", models.DateTimeField(null=True)),
+                ("notice", models.TextField(blank=True, max_length=1000)),
                 (
                     "specification",
                     models.ForeignKey(
@@ -88,7 +91,18 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "abstract": False,
+                "ordering": [
+                    models.OrderBy(models.F("published_at"), descending=True, nulls_first=True),
+                    "-created_at",
+                ],
             },
+        ),
+        migrations.AddConstraint(
+            model_name="standard",
+            constraint=models.UniqueConstraint(fields=("body", "name"), name="named_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="version",
+            constraint=models.UniqueConstraint(fields=("standard", "number"), name="numbered_once"),
         ),
     ]

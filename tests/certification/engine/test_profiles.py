@@ -1,0 +1,59 @@
+import pytest
+
+from certification.engine.options import OptionError
+from tests.library import MANIFEST, library
+from tests.support.auditions import musts, report_of
+
+EMPTY_IN_THE_PROFILE = """
+protocol: Holds
+initial: free
+transitions: [{from: free, call: collect, fault: any, requirement: LIB-8}]
+"""
+
+
+def lending(examples, slug, files=None, **options):
+    options = {"profile": "Lending", "max_calls": 200} | options
+    return report_of(files or library(), examples.endpoint(slug), **options)
+
+
+@pytest.mark.parametrize(
+    "slug",
+    [
+        "library",
+        "library-lends-one-too-many",
+        "library-miscounts-fines",
+        "library-lends-when-suspended",
+        "library-counts-refused-loans",
+    ],
+)
+def test_whatever_a_service_does_beyond_its_profile_it_passes(examples, slug):
+    report = lending(examples, slug)
+    assert (report.verdict, musts(report)) == ("passed", []), report.summary
+    called = {each.operation for each in report.timings}
+    assert called == {"join", "borrow", "giveBack", "account", "leave"}
+    covered = {e.name for e in report.coverage if (e.kind, e.status) == ("requirement", "covered")}
+    assert covered == {"LIB-1", "LIB-2", "LIB-4", "LIB-10", "LIB-11"}
+
+
+def test_a_fault_within_the_profile_fails_it(examples):
+    files = library(MANIFEST.replace("[LIB-1, LIB-2,", "[LIB-1, LIB-2, LIB-3,"))
+    report = lending(examples, "library-lends-one-too-many", files)
+    assert {each.requirement for each in musts(report)} == {"LIB-3"}
+
+
+def test_a_broken_should_requirement_is_only_advice(examples):
+    files = library(MANIFEST.replace("id: LIB-3,", "id: LIB-3, level: should,"))
+    report = lending(examples, "library-names-the-wrong-fault", files, profile="")
+    assert musts(report) == []
+    assert "LIB-3" in {each.requirement for each in report.findings}
+
+
+def test_transitions_keep_their_place_on_the_whole_diagram(examples):
+    report = lending(examples, "library", library() | {"z.yaml": EMPTY_IN_THE_PROFILE})
+    marks = {each.requirement: each.mark for each in report.coverage if each.kind == "transition"}
+    assert (report.verdict, marks["LIB-4"], marks["LIB-11"]) == ("passed", "0/edge/3", "0/edge/16")
+
+
+def test_an_unknown_profile_is_refused_with_a_hint(examples):
+    with pytest.raises(OptionError, match="Did you mean 'Lending'"):
+        lending(examples, "library", profile="lendin")
