@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import cached_property
 from random import Random
 
+from certification.engine.bindings.base import Binding
 from certification.engine.bindings.choice import bind
 from certification.engine.coverage import Coverage, Tally
 from certification.engine.credentials.signer import Signer
@@ -42,10 +43,12 @@ LONG_WAIT = 10
 
 
 class Stage:
-    def __init__(self, specification: Specification, options: Options) -> None:
+    def __init__(
+        self, specification: Specification, options: Options, binding: Binding | None = None
+    ) -> None:
         _check(specification, options)
         self.specification, self.options = specification, options
-        self.binding = bind(specification.interface, options.endpoint, options.binding)
+        self.binding = binding or bind(specification.interface, options.endpoint, options.binding)
         self.operations = self.binding.operations
         self.coverage, self.findings = Coverage(), Findings(options.params)
         self.tallies: defaultdict[str, Tally] = defaultdict(Tally)

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from threading import Event
 from time import monotonic
 from uuid import UUID
@@ -11,15 +11,13 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import InterfaceError, OperationalError
 
-from certification.engine.options import Options
 from certification.runs import leases
-from certification.runs.job import Message, Supplies, perform
+from certification.runs.job import Message
 from certification.runs.models import Run, Verdict
+from certification.runs.purposes import Plan, companions, kind_of
 from certification.runs.recording import abandon, finish, record_progress
 from portal.sandbox.jobs import Aborted, stream
 from portal.sandbox.plain import Plain
-from registry.services.addresses import portal_policy
-from registry.services.control import clearance
 
 WRITE_SECONDS = 0.3
 GRACE_SECONDS = 120  # for the engine to end its open cases once its own time is up
@@ -31,8 +29,19 @@ logger = logging.getLogger(__name__)
 
 
 def conduct(run_id: UUID) -> None:
-    if stopping.is_set() or not (run := leases.claim(run_id)):
-        return
+    if not stopping.is_set() and (run := leases.claim(run_id)):
+        _conduct(run)
+
+
+def conduct_fairest(scheduled: bool) -> bool:
+    """False if no run could start."""
+    if stopping.is_set() or not (run := leases.claim_next(scheduled)):
+        return False
+    _conduct(run)
+    return True
+
+
+def _conduct(run: Run) -> None:
     try:
         _audition(run)
     except ValidationError as error:
@@ -42,36 +51,28 @@ def conduct(run_id: UUID) -> None:
     except (InterfaceError, OperationalError):
         raise  # the database is away; the lease will lapse and the run start again
     except Exception:
-        logger.exception("Run %s could not be completed.", run_id)
+        logger.exception("Run %s could not be completed.", run.id)
         abandon(run, Verdict.ERROR, f"The run could not be completed. {OUR_FAULT}")
 
 
 def _audition(run: Run) -> None:
     if run.interruptions >= MOST_INTERRUPTIONS:
         raise Aborted(f"lost its worker {run.interruptions} times")
-    options = Options(
-        endpoint=run.endpoint,
-        policy=clearance(run.service),
-        side_effects=run.side_effects,
-        seed=run.seed,
-        params=run.service.params,
-        binding=run.binding or None,
-        timeout=settings.CALL_SECONDS,
-        max_seconds=settings.RUN_SECONDS,
-    )
-    supplies = Supplies(run.service.inputs, run.service.credentials, portal_policy())
-    files = [*run.specification.contents(), *(each.pair() for each in run.additions.all())]
-    seconds = settings.RUN_SECONDS + GRACE_SECONDS
-    case = run.replayed.suite if run.replayed else ""
-    with closing(stream(perform, files, options, supplies, case, seconds=seconds)) as messages:
-        report = _follow(run, messages)
+    plan = kind_of(run.purpose).plan(run)
+    with ExitStack() as stack:
+        for accompany in companions:
+            plan = stack.enter_context(accompany(run, plan))
+        arguments = plan.files, plan.options, plan.supplies, *plan.arguments
+        seconds = settings.RUN_SECONDS + GRACE_SECONDS
+        messages = stream(plan.job, *arguments, seconds=seconds, answer=plan.answer)
+        report = _follow(run, plan, stack.enter_context(closing(messages)))
     if report:
         finish(run, report)
     else:
         leases.hand_back(run)
 
 
-def _follow(run: Run, messages: Iterator[Message | None]) -> Plain | None:
+def _follow(run: Run, plan: Plan, messages: Iterator[Message | None]) -> Plain | None:
     """Writes in batches. Gives the report, or nothing if the run has to be let go."""
     progress: Plain = {}
     findings: list[Plain] = []
@@ -84,6 +85,8 @@ def _follow(run: Run, messages: Iterator[Message | None]) -> Plain | None:
                 findings.append(finding)
             case "progress", snapshot:
                 progress = snapshot
+            case str(kind), content:
+                plan.hear(kind, content)
         if monotonic() >= write_at:
             if stopping.is_set() or not record_progress(run, progress, findings):
                 return None

@@ -1,14 +1,15 @@
 """One audition, told as plain, masked data. Runs in the sandbox, without Django."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
 
-from certification.engine.credentials.masking import Mask
+from certification.engine.credentials.masking import SHORT, Mask
 from certification.engine.credentials.reading import InvalidCredentials, read_credentials
 from certification.engine.credentials.sections import Keys
-from certification.engine.events import Found, Progressed
+from certification.engine.events import Event, Finished, Found, Progressed
 from certification.engine.options import OptionError, Options
 from certification.engine.results import Finding, Report
 from certification.engine.run import audition
@@ -16,11 +17,12 @@ from certification.runs import working_values
 from portal.network.policy import AddressPolicy
 from portal.sandbox.plain import Plain, storable
 from registry.descriptions.bundle import Bundle
+from registry.descriptions.openapi.json_text import parsed
 from registry.descriptions.problems import SpecificationError
 from registry.descriptions.specification import Specification, read_specification
 from registry.specifications.reading import Files
 
-Message = tuple[Literal["progress", "finding", "report"], Plain]
+Message = tuple[str, Any]  # "progress", "finding", "report", or a kind of the purpose's own
 
 CASE_FILE = "replayed-finding.suite.yaml"
 MOCK_HEADER = "Audition-Mock"  # on every answer of a hosted mock
@@ -34,45 +36,82 @@ class Supplies:
     inputs: dict[str, str]
     credentials: Plain
     token_policy: AddressPolicy
+    is_shared: bool = False  # others will read the evidence, so the query and inputs are masked too
 
 
 def perform(
     files: Files, options: Options, supplies: Supplies, case: str = ""
 ) -> Iterator[Message]:
     """With `case`, a native suite, that alone is run."""
-    mask = Mask(options.params.values())  # the engine masks the credentials itself
 
-    def plain(data: Plain) -> Plain:
-        return dict(storable(mask.report(data)))
-
-    def finding(found: Finding) -> Plain:
-        key = hashlib.sha256(found.key.encode(errors="replace")).hexdigest()
-        return plain(asdict(found)) | {"key": key}
-
-    try:
-        if supplies.credentials:
-            given = read_credentials(supplies.credentials, token_policy=supplies.token_policy)
-            options = replace(options, credentials=given)
+    def work(options: Options) -> Iterator[Event | Message]:
         specification = _alone(case, files) if case else read_specification(Bundle(files))
         options = replace(options, strategies=("suite",)) if case else options
         notes = working_values.merge(specification, options, supplies.inputs)
         for event in audition(specification, options):
-            if isinstance(event, Progressed):
-                yield "progress", plain(asdict(event))
-            elif isinstance(event, Found):
-                yield "finding", finding(event.finding)
-            else:
-                report = _unless_mocked(replace(event.report, notes=[*notes, *event.report.notes]))
-                findings = [finding(each) for each in report.findings]
-                yield "report", plain(asdict(report)) | {"findings": findings}
+            if isinstance(event, Finished):
+                report = replace(event.report, notes=[*notes, *event.report.notes])
+                event = Finished(_unless_mocked(report))
+            yield event
+
+    return told(work, options, supplies)
+
+
+def told(
+    work: Callable[[Options], Iterator[Event | Message]], options: Options, supplies: Supplies
+) -> Iterator[Message]:
+    """Gives `work` the options with their credentials, and masks what it yields."""
+    mask = Mask(_secrets(options, supplies))  # the engine masks the credentials itself
+    try:
+        if supplies.credentials:
+            given = read_credentials(supplies.credentials, token_policy=supplies.token_policy)
+            options = replace(options, credentials=given)
+        for event in work(options):
+            yield _message(event, mask)
+        return
     except InvalidCredentials as error:
         summary = f"Nothing was sent, since the credentials cannot be used: {error}"
-        yield "report", plain({"verdict": "inconclusive", "summary": summary})
     except SpecificationError as error:
         summary = f"Nothing was sent, since the specification cannot be used for this: {error}"
-        yield "report", plain({"verdict": "inconclusive", "summary": summary})
     except OptionError as error:
-        yield "report", plain({"verdict": "inconclusive", "summary": str(error)})
+        summary = str(error)
+    yield _message(("report", {"verdict": "inconclusive", "summary": summary}), mask)
+
+
+def _message(event: Event | Message, mask: Mask) -> Message:
+    def plain(data: Any) -> Any:
+        return storable(mask.report(data))
+
+    def finding(found: Finding) -> Any:
+        key = hashlib.sha256(found.key.encode(errors="replace")).hexdigest()
+        return plain(asdict(found)) | {"key": key}
+
+    match event:
+        case Progressed():
+            return "progress", plain(asdict(event))
+        case Found(found):
+            return "finding", finding(found)
+        case Finished(report):
+            return "report", plain(asdict(report)) | {
+                "findings": list(map(finding, report.findings))
+            }
+    return event[0], plain(event[1])
+
+
+def _secrets(options: Options, supplies: Supplies) -> Iterator[str]:
+    yield from options.params.values()
+    if supplies.is_shared:
+        query = [value for _, value in parse_qsl(urlsplit(options.endpoint).query)]
+        values = _leaves([query, *map(parsed, supplies.inputs.values())])
+        yield from (each for each in values if len(each) >= SHORT)
+
+
+def _leaves(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _leaves(each)
+    elif not isinstance(value, bool | None):
+        yield str(value)
 
 
 def _alone(case: str, files: Files) -> Specification:

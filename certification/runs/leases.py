@@ -4,33 +4,58 @@ from datetime import timedelta
 from typing import Any
 from uuid import UUID, uuid4
 
-from django.db import IntegrityError, transaction
+from django.db import connection, transaction
 from django.db.models import F, QuerySet
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from certification.runs.models import Run, State
+from certification.runs.fairness import fairest, occupants, would_disturb
+from certification.runs.models import Checkpoint, Run, State
 from certification.runs.queue import ring
 from portal.live import announce
 
 LEASE = timedelta(seconds=15)
+CLAIMING_LOCK = 0x52554E53
 
 
+@transaction.atomic
 def claim(run_id: UUID) -> Run | None:
     """Nothing if the run is taken or finished, or must wait for another on its endpoint."""
-    now, lease = timezone.now(), uuid4()
-    try:
-        with transaction.atomic():
-            queued = Run.objects.filter(id=run_id, state=State.QUEUED)
-            if not queued.update(
-                state=State.RUNNING, lease=lease, due_at=now + LEASE, started_at=now, progress={}
-            ):
-                return None
-            run = Run.objects.select_related("service").get(id=run_id)
-            run.findings.all().delete()  # of an attempt that was cut off
-    except IntegrityError:
+    _take_turns()
+    queued = Run.objects.filter(id=run_id, state=State.QUEUED)
+    if not (run := queued.first()) or would_disturb(run, occupants()):
         return None
-    announce(run_id)
-    return run
+    now = timezone.now()
+    if not queued.update(
+        state=State.RUNNING,
+        lease=uuid4(),
+        due_at=now + LEASE,
+        started_at=Coalesce("started_at", now),
+        served_at=now,
+        waits_for="",
+        waits_until=None,
+    ):
+        return None
+    if not Checkpoint.objects.filter(run=run).exists():
+        run.findings.all().delete()  # of an attempt that was cut off
+        Run.objects.filter(id=run_id).update(progress={})
+    announce(run_id, run.organisation_id)
+    return Run.objects.select_related("service").get(id=run_id)
+
+
+@transaction.atomic
+def claim_next(scheduled: bool) -> Run | None:
+    _take_turns()
+    if not (run := fairest(scheduled)):
+        return None
+    ring(scheduled)  # another worker may find another
+    return claim(run.id)
+
+
+def _take_turns() -> None:
+    """Two workers must not both find an endpoint free. SQLite has one writer anyway."""
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("SELECT pg_advisory_xact_lock(%s)", [CLAIMING_LOCK])
 
 
 def held(run: Run) -> QuerySet[Run]:
@@ -42,18 +67,25 @@ def renew(run: Run, **changes: Any) -> bool:
     return bool(held(run).update(due_at=timezone.now() + LEASE, **changes))
 
 
-def hand_back(run: Run) -> None:
-    """For a worker that is shutting down. The next sweep finds the run another."""
-    held(run).update(state=State.QUEUED, lease=None, due_at=timezone.now())
-    announce(run.id)
+def hand_back(run: Run, seconds: float = 0, reason: str = "", **changes: Any) -> bool:
+    """Queues the run again, to be due after so many seconds."""
+    due_at = timezone.now() + timedelta(seconds=seconds)
+    changes |= {"waits_for": reason, "waits_until": due_at if seconds else None}
+    was_held = held(run).update(state=State.QUEUED, lease=None, due_at=due_at, **changes)
+    announce(run.id, run.organisation_id)
+    return bool(was_held)
+
+
+def ring_if_due() -> None:
+    for scheduled in (False, True):
+        if fairest(scheduled):
+            ring(scheduled)
 
 
 def recover(everything: bool = False) -> None:
     """Queues again each run whose worker or message was lost."""
     overdue = Run.objects.all() if everything else Run.objects.filter(due_at__lte=timezone.now())
     overdue.filter(state=State.RUNNING).update(
-        state=State.QUEUED, lease=None, interruptions=F("interruptions") + 1
+        state=State.QUEUED, lease=None, due_at=timezone.now(), interruptions=F("interruptions") + 1
     )
-    waiting = overdue.filter(state=State.QUEUED).order_by("created_at")
-    for run_id in list(waiting.values_list("id", flat=True)):
-        ring(run_id)
+    ring_if_due()

@@ -13,13 +13,16 @@ from registry.standards.models import Version
 
 
 class Purpose(models.TextChoices):
+    """Other apps add theirs, with `purposes.register`."""
+
     AUDITION = "audition"  # against the provider's own specification
     PRACTICE = "practice"  # against a body's, in private
     CERTIFICATION = "certification"  # against a body's, for the record
     REPLAY = "replay"
 
 
-AUDITION = models.Q(purpose__in=["audition", "practice", "certification"])
+AUDITIONS = ["audition", "practice", "certification"]
+AUDITION = models.Q(purpose__in=AUDITIONS)
 OPEN = ~models.Q(state="finished")
 
 
@@ -41,10 +44,13 @@ def new_seed() -> int:
 
 
 class Run(Entity):
-    """An audition, or the replay of a finding. Each service, and each finding, numbers its own."""
+    """One execution against a service. Each service, finding and subject numbers its own."""
 
     service = models.ForeignKey(Service, models.PROTECT, related_name="runs")
-    purpose = models.CharField(max_length=20, choices=Purpose, default=Purpose.AUDITION)
+    purpose = models.CharField(max_length=20, default=Purpose.AUDITION)
+    # For the app that added the purpose: the id of its row, and what else it wants to remember.
+    subject = models.UUIDField(null=True, db_index=True)
+    details = models.JSONField(default=dict)
     # Who asked for it, and who else may see it.
     organisation = models.ForeignKey(Organisation, models.PROTECT, related_name="runs")
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="runs")
@@ -59,10 +65,21 @@ class Run(Entity):
     side_effects = models.BooleanField()
     binding = models.TextField(blank=True)
     seed = models.PositiveIntegerField(default=new_seed)
+    sealed_supplies = models.TextField(blank=True)  # the asker's own, until the run has finished
+
+    scheduled = models.BooleanField(default=False)
+    place = models.TextField(blank=True)  # the endpoint, however it is spelt
+    only_reads = models.BooleanField(default=False)
+    keeps_place = models.BooleanField(default=False)  # it has paused, and relies on what it left
+    served_at = models.DateTimeField(null=True)  # when a worker last took it
+    waits_for = models.TextField(blank=True)
+    waits_until = models.DateTimeField(null=True)
+    restarts = models.PositiveSmallIntegerField(default=0)  # of a job that cannot pause
+    cancelled = models.BooleanField(default=False)
 
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
     lease = models.UUIDField(null=True)  # names the one task that may write to this run
-    due_at = models.DateTimeField(default=timezone.now)  # when the sweep steps in
+    due_at = models.DateTimeField(default=timezone.now)  # its next turn, or its lease's end
     interruptions = models.PositiveSmallIntegerField(default=0)
     progress = models.JSONField(default=dict)
     started_at = models.DateTimeField(null=True)
@@ -80,7 +97,10 @@ class Run(Entity):
 
     class Meta:
         ordering = ["-created_at", "id"]
-        indexes = [models.Index(fields=["state", "due_at"])]
+        indexes = [
+            models.Index(fields=["state", "due_at"]),
+            models.Index(fields=["organisation", "served_at"]),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["service", "number"], condition=AUDITION, name="run_numbers_differ"
@@ -89,17 +109,24 @@ class Run(Entity):
                 fields=["service", "purpose"], condition=AUDITION & OPEN, name="one_open_run"
             ),
             models.UniqueConstraint(fields=["replayed"], condition=OPEN, name="one_open_replay"),
-            # Two runs on one endpoint would disturb each other, and blame the service.
-            models.UniqueConstraint(
-                fields=["endpoint"], condition=models.Q(state="running"), name="one_run_at_a_time"
-            ),
         ]
 
     def __str__(self) -> str:
-        return f"{'Replay' if self.replayed_id else 'Run'} {self.number}"
+        name = "run" if self.purpose in AUDITIONS else self.purpose
+        return f"{name.capitalize()} {self.number}"
 
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.id])
+
+
+class Checkpoint(models.Model):
+    """Where a paused run stood. Sealed, since nothing in it is masked yet."""
+
+    run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="checkpoint")
+    sealed = models.TextField()
+
+    def __str__(self) -> str:
+        return f"Checkpoint of {self.run}"
 
 
 class Addition(File):

@@ -1,27 +1,37 @@
 """Queues runs, and says who may see them."""
 
-from collections.abc import Iterable
-from datetime import timedelta
+from collections.abc import Iterable, Mapping
+from typing import Any
 from uuid import UUID
 
 from celery import current_app
 from django.db import transaction
 from django.db.models import Q, QuerySet
-from django.utils import timezone
 
-from certification.runs.models import AUDITION, OPEN, Finding, Purpose, Run, State
-from portal.accounts.models import User, Viewer
+from certification.limits.hosts import place_of
+from certification.runs.models import AUDITION, AUDITIONS, OPEN, Finding, Run
+from certification.runs.purposes import kind_of
+from portal.accounts.models import Organisation, User, Viewer
 from portal.accounts.organisations import organisations_of
+from portal.accounts.sealing import seal
+from portal.live import announce
 from registry.services.models import Service
+from registry.specifications.models import Specification
 
-RING_AGAIN_AFTER = timedelta(seconds=10)
+SCHEDULED_QUEUE = "scheduled"
+RINGS_FOR = 10
 
 
 def runs_visible_to(viewer: Viewer) -> QuerySet[Run]:
     """Evidence is private to its parties, also once the service is listed."""
     own = organisations_of(viewer)
     shared = Run.readers.through.objects.filter(organisation__in=own).values("run")
-    return Run.objects.filter(Q(organisation__in=own) | Q(id__in=shared)).select_related("service")
+    return _runs().filter(Q(organisation__in=own) | Q(id__in=shared))
+
+
+def runs_asked_by(viewer: Viewer) -> QuerySet[Run]:
+    """Those that the viewer may act on."""
+    return _runs().filter(organisation__in=organisations_of(viewer))
 
 
 def auditions_of(service: Service) -> QuerySet[Run]:
@@ -30,41 +40,79 @@ def auditions_of(service: Service) -> QuerySet[Run]:
 
 def enqueue(
     service: Service,
-    purpose: Purpose,
+    purpose: str,
     user: User | None = None,
     *,
+    organisation: Organisation | None = None,
+    subject: UUID | None = None,
+    specification: Specification | None = None,
     replayed: Finding | None = None,
     additions: Iterable[tuple[str, bytes]] = (),
+    readers: Iterable[Organisation] = (),
+    credentials: Mapping[str, Any] | None = None,
+    params: Mapping[str, str] | None = None,
+    **fields: Any,
 ) -> Run:
-    """Gives the like run that is still open, if any. The caller holds the service's lock."""
-    numbered = replayed.replays.all() if replayed else auditions_of(service)
-    if not (run := numbered.filter(OPEN, purpose=purpose).first()):
-        run = service.runs.create(
-            purpose=purpose,
-            organisation_id=service.provider_id,
-            user=user,
-            replayed=replayed,
-            number=numbered.count() + 1,
-            version_id=service.version_id,
-            profile=service.profile,
-            specification_id=service.specification_id,
-            release=service.release,
-            endpoint=service.endpoint,
-            side_effects=service.side_effects,
-            binding=service.binding,
-        )
-        for name, content in additions:
-            run.additions.create(name=name, content=content)
-        ring(run.id)
+    """Gives the like run that is still open, if any. The caller holds the service's lock.
+
+    `fields` are the run's own, in place of what the service and the purpose say.
+    """
+    asker = organisation.id if organisation else service.provider_id
+    if replayed:
+        numbered = replayed.replays.all()
+    elif purpose in AUDITIONS:
+        numbered = auditions_of(service)
+    else:
+        numbered = service.runs.filter(purpose=purpose, organisation=asker, subject=subject)
+    if run := numbered.filter(OPEN, purpose=purpose).first():
+        return run
+    supplied = {"credentials": credentials or {}, "params": params or {}}
+    run = Run(
+        service=service,
+        purpose=purpose,
+        organisation_id=asker,
+        user=user,
+        subject=subject,
+        replayed=replayed,
+        number=numbered.count() + 1,
+        specification=specification or service.specification,
+        sealed_supplies=seal(supplied) if credentials or params else "",
+        **_claims(service) | {"scheduled": kind_of(purpose).is_scheduled} | fields,
+    )
+    run.place, run.only_reads = place_of(run.endpoint), _only_reads(run)
+    run.save()
+    run.readers.add(*readers)
+    for name, content in additions:
+        run.additions.create(name=name, content=content)
+    announce(asker)
+    ring(run.scheduled)
     return run
 
 
-def ring(run_id: UUID) -> None:
-    """Wakes a worker after commit. If the broker loses this, the sweep rings again."""
+def ring(scheduled: bool, hops: int = 0) -> None:
+    """Wakes a worker after commit, to take the fairest run. If this is lost, the sweep rings."""
 
     def send() -> None:
-        current_app.send_task("certification.runs.tasks.conduct_run", [str(run_id)], retry=False)
+        current_app.send_task(
+            "certification.runs.tasks.conduct_next",
+            [scheduled, hops],
+            queue=SCHEDULED_QUEUE if scheduled else None,
+            expires=RINGS_FOR,
+            retry=False,
+        )
 
-    due_at = timezone.now() + RING_AGAIN_AFTER
-    if Run.objects.filter(id=run_id, state=State.QUEUED).update(due_at=due_at):
-        transaction.on_commit(send, robust=True)
+    transaction.on_commit(send, robust=True)
+
+
+def _runs() -> QuerySet[Run]:
+    return Run.objects.select_related("service")
+
+
+def _claims(service: Service) -> dict[str, Any]:
+    names = ("version_id", "profile", "release", "endpoint", "side_effects", "binding")
+    return {name: getattr(service, name) for name in names}
+
+
+def _only_reads(run: Run) -> bool:
+    operations = run.specification.summary["operations"]
+    return not run.side_effects or all(each["safe"] for each in operations)

@@ -6,12 +6,15 @@ from django.db import transaction
 from certification.engine.credentials.masking import MASK
 from certification.runs.models import Finding, Purpose, Run, State, Verdict
 from certification.runs.queue import enqueue
+from portal.accounts.models import User
 from registry.services.control import clearance
 from registry.services.listing import locked
 
 
 def hindrance(finding: Finding) -> str:
     """Why it cannot be replayed, if so."""
+    if finding.run.organisation_id != finding.run.service.provider_id:
+        return "Only a whole run looks for this finding again."
     if not finding.suite:
         return "This finding cannot be written as a case, so only a whole run looks for it again."
     if MASK in finding.suite:
@@ -21,7 +24,7 @@ def hindrance(finding: Finding) -> str:
     return ""
 
 
-def request_replay(finding: Finding) -> Run:
+def request_replay(finding: Finding, user: User | None = None) -> Run:
     """Against the service as it is now. Gives the new replay, or the one still open."""
     finding = finding.run.replayed or finding
     if reason := hindrance(finding):
@@ -33,7 +36,7 @@ def request_replay(finding: Finding) -> Run:
             raise ValidationError(
                 "This finding was made with side effects allowed. Allow them again."
             )
-        return enqueue(service, Purpose.REPLAY, replayed=finding)
+        return enqueue(service, Purpose.REPLAY, user, replayed=finding)
 
 
 def outcome(replay: Run) -> str:

@@ -1,16 +1,32 @@
-from uuid import UUID
+from threading import Semaphore
 
 from celery import shared_task
 from celery.signals import worker_shutting_down
+from django.conf import settings
 
 from certification.runs import leases
-from certification.runs.conduct import conduct, stopping
+from certification.runs.conduct import conduct_fairest, stopping
+from certification.runs.queue import ring
 from portal.periodic import every
+
+MOST_HOPS = 6
+
+# Each queue has slots of its own, and the worker's remaining threads are for short tasks.
+_slots = {False: Semaphore(settings.RUNS_AT_ONCE), True: Semaphore(settings.SCHEDULED_AT_ONCE)}
 
 
 @shared_task
-def conduct_run(run_id: str) -> None:
-    conduct(UUID(run_id))
+def conduct_next(scheduled: bool, hops: int = 0) -> None:
+    if not _slots[scheduled].acquire(blocking=False):
+        if hops < MOST_HOPS:
+            ring(scheduled, hops + 1)  # another worker may have room
+        return
+    try:
+        has_worked = conduct_fairest(scheduled)
+    finally:
+        _slots[scheduled].release()
+    if has_worked:
+        leases.ring_if_due()
 
 
 @every(3)

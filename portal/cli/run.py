@@ -28,14 +28,21 @@ STATUSES = {
 
 
 def describe_calling(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
+    parser.add_argument(
         "paths",
         nargs="+",
         metavar="PATH",
         help="the specification's files, folder, zip or URL",
     )
-    add("--endpoint", required=True, metavar="URL", help="where the service listens")
+    parser.add_argument(
+        "--endpoint", required=True, metavar="URL", help="where the service listens"
+    )
+    describe_manner(parser)
+
+
+def describe_manner(parser: argparse.ArgumentParser) -> None:
+    """All that `options_of` reads, but for the endpoint."""
+    add = parser.add_argument
     add("--seed", type=int, default=0, metavar="N", help="another seed tries other values")
     add(
         "--max-calls",

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from time import monotonic
 
@@ -36,21 +36,23 @@ def follow(events: Iterator[Event]) -> Report:
 def tell(specification: Specification, report: Report, options: Options) -> None:
     for warning in (*specification.interface.warnings, *specification.warnings):
         print(f"warning: {printable(str(warning))}", file=sys.stderr)
+    advice = "If side effects are safe at this endpoint, add --allow-side-effects."
+    tell_report(specification.name, report, () if options.side_effects else (advice,))
+
+
+def tell_report(name: str, report: Report, notes: Sequence[str] = ()) -> None:
     findings = report.findings
     _section("Findings", [story(headline(f), f.steps) for f in findings if f.level == "must"])
     _section("Advice", [story(headline(f), f.steps) for f in findings if f.level == "should"])
     _section("Not verified", [story(each.message, each.steps) for each in report.doubts])
-    notes = [printable(note) for note in report.notes]
-    if not options.side_effects:
-        notes.append("If side effects are safe at this endpoint, add --allow-side-effects.")
-    _section("Notes", notes)
+    _section("Notes", [printable(note) for note in (*report.notes, *notes)])
     if report.coverage:
         print(f"Covered {coverage_line(report.coverage)}.")
     musts = sum(each.level == "must" for each in findings)
     gist = count(musts, "finding") + " in " if musts else ""
     facts = f"{gist}{count(report.calls, 'call')}, {report.seconds:.1f} s, seed {report.seed}"
     verdict = _styled(report.verdict.upper(), report.verdict)
-    print(f"{verdict} {printable(specification.name)}: {facts}")
+    print(f"{verdict} {printable(name)}: {facts}")
 
 
 def _section(title: str, stories: list[str]) -> None:

@@ -7,11 +7,11 @@ import socket
 import subprocess
 import sys
 from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, Pipe
-from threading import Lock
+from threading import Lock, Thread
 from time import monotonic
-from typing import Any, Self, TypeVar
+from typing import Any, Protocol, Self, TypeVar
 
 from django.conf import settings
 
@@ -25,6 +25,16 @@ logger = logging.getLogger(__name__)
 
 class Aborted(Exception):
     """The job did not end by itself. The message completes "It ..."."""
+
+
+class Attendant(Protocol):
+    """Answers a job's `ask_aside`, from a thread of its own."""
+
+    @property
+    def excused(self) -> float:
+        """The seconds that do not count against the job's time."""
+
+    def answer(self, question: Any, /) -> Any: ...
 
 
 class _Server:
@@ -67,11 +77,19 @@ def warm_up() -> None:
 
 
 def stream(
-    job: Callable[..., Iterator[Item]], *arguments: Any, seconds: float, memory: int = MEMORY_BYTES
+    job: Callable[..., Iterator[Item]],
+    *arguments: Any,
+    seconds: float,
+    memory: int = MEMORY_BYTES,
+    answer: Callable[[Any], Any] | None = None,
+    attendant: Attendant | None = None,
 ) -> Generator[Item | None, None, None]:
-    """Yields what `job` yields, and None at each quiet tick. Closing this kills the child."""
-    with _child(job, arguments, seconds, memory) as pipe, _watched():
-        yield from _items(pipe, seconds)
+    """Yields what `job` yields, and None at each quiet tick. Closing this kills the child.
+
+    `answer` is for the job's `ask`.
+    """
+    with _child(job, arguments, seconds, memory, attendant) as pipe, _watched():
+        yield from _items(pipe, seconds, answer, attendant)
 
 
 class Resident:
@@ -100,16 +118,30 @@ class Resident:
 
 @contextmanager
 def _child(
-    job: Callable[..., Any], arguments: tuple[Any, ...], seconds: float, memory: int
+    job: Callable[..., Any],
+    arguments: tuple[Any, ...],
+    seconds: float,
+    memory: int,
+    attendant: Attendant | None = None,
 ) -> Iterator["Connection[Any, Any]"]:
-    ours, theirs = Pipe()
-    their_leash, leash = Pipe()
+    (ours, theirs), (aside, their_aside), (their_leash, leash) = Pipe(), Pipe(), Pipe()
+    if attendant:
+        Thread(target=_attend, args=(aside, attendant), name="Attendant", daemon=True).start()
+    else:
+        aside.close()
     with ours, leash:
         with _watched():
-            with theirs, their_leash:
-                socket.send_fds(_server.control(), [b"!"], [theirs.fileno(), their_leash.fileno()])
+            with theirs, their_aside, their_leash:
+                descriptors = [each.fileno() for each in (theirs, their_aside, their_leash)]
+                socket.send_fds(_server.control(), [b"!"], descriptors)
             ours.send((job, arguments, seconds, memory))
         yield ours
+
+
+def _attend(aside: "Connection[Any, Any]", attendant: Attendant) -> None:
+    with aside, suppress(EOFError, OSError):
+        while True:
+            aside.send(attendant.answer(aside.recv()))
 
 
 @contextmanager
@@ -120,9 +152,14 @@ def _watched() -> Iterator[None]:
         raise Aborted("was cut off when its process ended") from error
 
 
-def _items(pipe: "Connection[Any, Any]", seconds: float) -> Iterator[Any]:
+def _items(
+    pipe: "Connection[Any, Any]",
+    seconds: float,
+    answer: Callable[[Any], Any] | None = None,
+    attendant: Attendant | None = None,
+) -> Iterator[Any]:
     deadline = monotonic() + seconds
-    while monotonic() < deadline:
+    while monotonic() < deadline + (attendant.excused if attendant else 0):
         if not pipe.poll(TICK_SECONDS):
             yield None
             continue
@@ -133,5 +170,7 @@ def _items(pipe: "Connection[Any, Any]", seconds: float) -> Iterator[Any]:
             name, frames = content
             logger.error("A sandboxed job raised %s:\n%s", name, "".join(frames))
             raise Aborted("ran out of memory" if name == "MemoryError" else f"crashed ({name})")
-        yield content
+        if kind == "question":
+            pipe.send(answer(content) if answer else None)
+        yield None if kind == "question" else content
     raise Aborted(f"took longer than {seconds:g} s")

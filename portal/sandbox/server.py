@@ -17,9 +17,11 @@ from itertools import starmap
 from multiprocessing.connection import Connection
 from typing import NoReturn
 
+from portal.sandbox import parent
+
 
 def serve(control: socket.socket) -> None:
-    """An order brings a pipe for the job, and a leash whose closing kills the child."""
+    """An order brings two pipes for the job, and a leash whose closing kills the child."""
     children: dict[int, int] = {}
     selector = selectors.PollSelector()
     selector.register(control, selectors.EVENT_READ)
@@ -30,16 +32,17 @@ def serve(control: socket.socket) -> None:
                 os.close(key.fd)
                 _end(children.pop(key.fd))
                 continue
-            order, descriptors, _, _ = socket.recv_fds(control, 1, 2)
+            order, descriptors, _, _ = socket.recv_fds(control, 1, 3)
             if not order:
                 for child in children.values():
                     _end(child)
                 return
-            pipe, leash = descriptors
+            pipe, aside, leash = descriptors
             if not (child := os.fork()):
                 control.close()
-                _work(pipe)
+                _work(pipe, aside)
             os.close(pipe)
+            os.close(aside)
             children[leash] = child
             selector.register(leash, selectors.EVENT_READ)
 
@@ -49,11 +52,11 @@ def _end(child: int) -> None:
     os.waitpid(child, 0)
 
 
-def _work(descriptor: int) -> NoReturn:
+def _work(descriptor: int, aside: int) -> NoReturn:
     pipe = Connection(descriptor)
     try:
         job, arguments, seconds, memory = pipe.recv()
-        signal.alarm(int(seconds) + 5)  # in case this server is killed before it can kill us
+        parent.connect(parent.Lines(pipe, Connection(aside), int(seconds) + 5))
         with suppress(ValueError):  # a stricter limit is in force, or the system has no such limit
             resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
         made = job(*arguments)

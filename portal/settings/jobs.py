@@ -20,6 +20,11 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # the sweep rings again
 CELERY_WORKER_POOL = "threads"  # a task only waits for its sandbox
-CELERY_WORKER_CONCURRENCY = int(environ.get("AUDITION_RUNS_AT_ONCE", 4))
+RUNS_AT_ONCE = int(environ.get("AUDITION_RUNS_AT_ONCE", 4))
+SCHEDULED_AT_ONCE = int(environ.get("AUDITION_SCHEDULED_AT_ONCE", 2))
+CELERY_WORKER_CONCURRENCY = RUNS_AT_ONCE + SCHEDULED_AT_ONCE + 4
+CELERY_TASK_QUEUES: dict[str, Any] = {
+    name: {"exchange": name, "routing_key": name} for name in ("celery", "scheduled")
+}
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # keeps no file

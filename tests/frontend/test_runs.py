@@ -105,6 +105,7 @@ def test_a_replay_waits_its_turn_and_does_not_stand_in_for_an_audition(finding):
     replay = request_replay(finding)
     assert request_replay(finding) == replay
     request_audition(finding.run.service)
+    Run.objects.update(only_reads=False)
     assert claim(Run.objects.get(replayed=None, number=2).id)
     assert claim(replay.id) is None
 

@@ -21,31 +21,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Finding",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("number", models.PositiveIntegerField()),
-                ("revision", models.PositiveIntegerField(default=1)),
-                ("key", models.CharField(max_length=64)),
-                ("check_name", models.TextField()),
-                ("level", models.CharField(max_length=10)),
-                ("message", models.TextField()),
-                ("operation", models.TextField(blank=True)),
-                ("requirement", models.TextField(blank=True)),
-                ("steps", models.JSONField()),
-                ("suite", models.TextField(blank=True)),
-                ("curl", models.TextField(blank=True)),
-            ],
-            options={
-                "ordering": ["level", "number"],
-            },
-        ),
-        migrations.CreateModel(
             name="Run",
             fields=[
                 (
@@ -55,19 +30,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "purpose",
-                    models.CharField(
-                        choices=[
-                            ("audition", "Audition"),
-                            ("practice", "Practice"),
-                            ("certification", "Certification"),
-                            ("replay", "Replay"),
-                        ],
-                        default="audition",
-                        max_length=20,
-                    ),
-                ),
+                ("purpose", models.CharField(default="audition", max_length=20)),
+                ("subject", models.UUIDField(db_index=True, null=True)),
+                ("details", models.JSONField(default=dict)),
                 ("number", models.PositiveIntegerField()),
                 ("profile", models.CharField(blank=True, max_length=100)),
                 ("release", models.CharField(max_length=50)),
@@ -75,6 +40,16 @@ class Migration(migrations.Migration):
                 ("side_effects", models.BooleanField()),
                 ("binding", models.TextField(blank=True)),
                 ("seed", models.PositiveIntegerField(default=certification.runs.models.new_seed)),
+                ("sealed_supplies", models.TextField(blank=True)),
+                ("scheduled", models.BooleanField(default=False)),
+                ("place", models.TextField(blank=True)),
+                ("only_reads", models.BooleanField(default=False)),
+                ("keeps_place", models.BooleanField(default=False)),
+                ("served_at", models.DateTimeField(null=True)),
+                ("waits_for", models.TextField(blank=True)),
+                ("waits_until", models.DateTimeField(null=True)),
+                ("restarts", models.PositiveSmallIntegerField(default=0)),
+                ("cancelled", models.BooleanField(default=False)),
                 (
                     "state",
                     models.CharField(
@@ -129,15 +104,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "replayed",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="replays",
-                        to="runs.finding",
-                    ),
-                ),
-                (
                     "service",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
@@ -176,12 +142,70 @@ class Migration(migrations.Migration):
                 "ordering": ["-created_at", "id"],
             },
         ),
-        migrations.AddField(
-            model_name="finding",
-            name="run",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="findings", to="runs.run"
-            ),
+        migrations.CreateModel(
+            name="Finding",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("revision", models.PositiveIntegerField(default=1)),
+                ("key", models.CharField(max_length=64)),
+                ("check_name", models.TextField()),
+                ("level", models.CharField(max_length=10)),
+                ("message", models.TextField()),
+                ("operation", models.TextField(blank=True)),
+                ("requirement", models.TextField(blank=True)),
+                ("steps", models.JSONField()),
+                ("suite", models.TextField(blank=True)),
+                ("curl", models.TextField(blank=True)),
+            ],
+            options={
+                "ordering": ["level", "number"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Checkpoint",
+            fields=[
+                (
+                    "run",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="checkpoint",
+                        serialize=False,
+                        to="runs.run",
+                    ),
+                ),
+                ("sealed", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Addition",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("content", models.BinaryField()),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="additions",
+                        to="runs.run",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="CoverageItem",
@@ -213,33 +237,32 @@ class Migration(migrations.Migration):
                 "ordering": ["number"],
             },
         ),
-        migrations.CreateModel(
-            name="Addition",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.TextField()),
-                ("content", models.BinaryField()),
-                (
-                    "run",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="additions",
-                        to="runs.run",
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
+        migrations.AddField(
+            model_name="run",
+            name="replayed",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="replays",
+                to="runs.finding",
+            ),
+        ),
+        migrations.AddField(
+            model_name="finding",
+            name="run",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="findings", to="runs.run"
+            ),
         ),
         migrations.AddIndex(
             model_name="run",
             index=models.Index(fields=["state", "due_at"], name="runs_run_state_a5b411_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(
+                fields=["organisation", "served_at"], name="runs_run_organis_00c7f9_idx"
+            ),
         ),
         migrations.AddConstraint(
             model_name="run",
@@ -266,14 +289,6 @@ class Migration(migrations.Migration):
                 condition=models.Q(("state", "finished"), _negated=True),
                 fields=("replayed",),
                 name="one_open_replay",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="run",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("state", "running")),
-                fields=("endpoint",),
-                name="one_run_at_a_time",
             ),
         ),
         migrations.AddConstraint(

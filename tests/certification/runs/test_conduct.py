@@ -1,4 +1,6 @@
 import json
+from contextlib import nullcontext
+from dataclasses import replace
 from threading import Event
 
 import pytest
@@ -6,6 +8,7 @@ from django.core import serializers
 from django.utils import timezone
 
 from certification.certificates.models import Certificate
+from certification.limits.hosts import place_of
 from certification.runs import conduct as conducting
 from certification.runs import leases
 from certification.runs.conduct import conduct
@@ -111,7 +114,8 @@ def test_a_run_that_keeps_losing_its_worker_is_our_error(service):
 
 
 def test_a_crashed_child_is_our_error_and_blames_nobody(service, monkeypatch):
-    monkeypatch.setattr(conducting, "perform", raising)
+    crash = [lambda _, plan: nullcontext(replace(plan, job=raising))]
+    monkeypatch.setattr(conducting, "companions", crash)
     run = auditioned(service)
     assert (run.verdict, service.status) == ("error", "pending")
     assert "fault in Audition" in run.summary
@@ -125,8 +129,11 @@ def test_a_stopping_worker_hands_its_run_back(service, monkeypatch):
     assert (run.state, run.interruptions) == ("queued", 0)
 
 
-def test_runs_on_one_endpoint_take_turns(service, outsider):
-    other = submitted(outsider, service.endpoint).runs.get()
+def test_runs_on_one_endpoint_take_turns(owner, examples):
+    service = submitted(owner, examples.endpoint("files"), reading("files"))
+    alias = service.endpoint.replace("127.0.0.1", "LOCALHOST") + "/?v=2"
+    other = submitted(owner, service.endpoint, reading("files")).runs.get()
+    assert place_of(alias) == other.place
     first = leases.claim(service.runs.get().id)
     assert leases.claim(other.id) is None
     abandon(first, "error", "Ended.")
