@@ -26,6 +26,7 @@ COMMANDS = {
     "submit": "Start a run on a portal, follow it, and exit with its verdict.",
     "publish": "Publish a version of a standards body's specification on a portal.",
     "verify": "Check a certificate's signature, status and evidence.",
+    "operator": "Print a link that makes an operator, or mend an account.",
 }
 
 

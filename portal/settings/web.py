@@ -69,6 +69,8 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "frontend.throttling.limit_requests",
+    "frontend.access.RoleMiddleware",
 ]
 TEMPLATES = [
     {
