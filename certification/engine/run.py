@@ -7,6 +7,7 @@ from certification.engine.budget import Budget
 from certification.engine.charge import Needs
 from certification.engine.events import Event, Finished, Found, Progressed
 from certification.engine.options import Options
+from certification.engine.profiles import within_profile
 from certification.engine.programme import Programme
 from certification.engine.scheduler import Job
 from certification.engine.stage import Stage
@@ -21,7 +22,7 @@ SHARE_BEFORE_INVALID = 0.8
 
 def audition(specification: Specification, options: Options) -> Iterator[Event]:
     """Raises `OptionError` before the first event. Closing the generator stops the run."""
-    yield from perform(Stage(specification, options))
+    yield from perform(Stage(within_profile(specification, options.profile), options))
 
 
 def perform(stage: Stage) -> Iterator[Event]:

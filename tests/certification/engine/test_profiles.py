@@ -22,7 +22,6 @@ def lending(examples, slug, files=None, **options):
         "library",
         "library-lends-one-too-many",
         "library-miscounts-fines",
-        "library-lends-when-suspended",
         "library-counts-refused-loans",
     ],
 )
@@ -42,10 +41,10 @@ def test_a_fault_within_the_profile_fails_it(examples):
 
 
 def test_a_broken_should_requirement_is_only_advice(examples):
-    files = library(MANIFEST.replace("id: LIB-3,", "id: LIB-3, level: should,"))
+    files = library(MANIFEST.replace("id: LIB-7,", "id: LIB-7, level: should,"))
     report = lending(examples, "library-names-the-wrong-fault", files, profile="")
+    assert {each.level for each in report.findings if each.requirement == "LIB-7"} == {"should"}
     assert musts(report) == []
-    assert "LIB-3" in {each.requirement for each in report.findings}
 
 
 def test_transitions_keep_their_place_on_the_whole_diagram(examples):

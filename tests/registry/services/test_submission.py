@@ -26,7 +26,7 @@ def test_name_and_release_default_to_the_specifications(owner, examples):
     [("ŻÓŁW", 1), ("acme ARRIVAL", 1), ("acme borrow", 0), ("%", 0), ("żółw\0", 1)],
 )
 def test_search_wants_every_word_in_any_case(owner, examples, query, found):
-    submitted(owner, examples.endpoint("postage"), name="Żółw Post")
+    submitted(owner, examples.endpoint("postage"), name="Żółw Post", public_files=True)
     assert search(owned_by(owner), query).count() == found
 
 
