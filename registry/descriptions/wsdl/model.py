@@ -1,9 +1,9 @@
 """The operations of a WSDL, with what each SOAP binding makes of them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from registry.descriptions.interface import Interface, Operation
 from registry.descriptions.problems import Problem
@@ -14,15 +14,32 @@ from registry.descriptions.xsd.validator import Validator
 SoapVersion = Literal["1.1", "1.2"]
 
 
+@dataclass(frozen=True)
+class Declaration:
+    """Where a port type, a binding or a service is declared."""
+
+    name: str
+    namespace: str
+    file: str
+
+
 @dataclass(eq=False, kw_only=True)
 class WsdlBinding:
     """`ports` holds the address of each port that offers it."""
 
     name: str
+    port_type: Declaration
+    declared: Declaration | None = None  # none where the binding is only assumed
+    service: Declaration | None = None  # that of its first port
     version: SoapVersion = "1.1"
     ports: dict[str, str] = field(default_factory=dict)
     addressing: str = ""  # the namespace of WS-Addressing, if the binding asks for it
     mtom: bool = False
+
+    def facts(self) -> dict[str, Any]:
+        declarations = {key: getattr(self, key) for key in ("port_type", "declared", "service")}
+        facts = {key: each and asdict(each) for key, each in declarations.items()}
+        return facts | {"name": self.name, "version": self.version, "ports": list(self.ports)}
 
 
 @dataclass(eq=False, kw_only=True)

@@ -11,7 +11,13 @@ from registry.descriptions.interface import Interface, Operation
 from registry.descriptions.problems import Problem
 from registry.descriptions.wsdl.definitions import Definitions
 from registry.descriptions.wsdl.lint import lint
-from registry.descriptions.wsdl.model import Signature, WsdlBinding, WsdlInterface, WsdlOperation
+from registry.descriptions.wsdl.model import (
+    Declaration,
+    Signature,
+    WsdlBinding,
+    WsdlInterface,
+    WsdlOperation,
+)
 from registry.descriptions.wsdl.policies import Policies
 from registry.descriptions.wsdl.signatures import VERSIONS, SignatureReader, soap_attribute
 from registry.descriptions.xml import namespace_of, tag_of
@@ -99,7 +105,14 @@ class _Reader:
             else:
                 own = ports.get(node, [])
                 addresses = {each.name: soap_attribute(each, "address", "location") for each in own}
-                binding = WsdlBinding(name=node.name, version=version, ports=addresses)
+                binding = WsdlBinding(
+                    name=node.name,
+                    port_type=_declaration(port_type),
+                    declared=_declaration(node),
+                    service=_service_of(own[0]) if own else None,
+                    version=version,
+                    ports=addresses,
+                )
                 binding.addressing, binding.mtom = policies.demands([node, *own])
                 style = soap_attribute(node, "binding", "style")
                 self._add(binding, port_type, _Bound(style, _by_name(node)))
@@ -113,7 +126,8 @@ class _Reader:
                     f"port type '{port_type.name}' has no binding; literal SOAP 1.1 is assumed."
                 )
                 self.definitions.warnings.append(port_type.problem(message))
-                self._add(WsdlBinding(name=port_type.name), port_type, _Bound("document", None))
+                binding = WsdlBinding(name=port_type.name, port_type=_declaration(port_type))
+                self._add(binding, port_type, _Bound("document", None))
 
     def _add(self, binding: WsdlBinding, port_type: Node, bound: _Bound) -> None:
         self.bindings.append(binding)
@@ -191,3 +205,11 @@ def _starts_with_input(operation: Node) -> bool:
 def _input_name(operation: Node) -> str:
     request = operation.child("input")
     return request.name if request else ""
+
+
+def _declaration(node: Node) -> Declaration:
+    return Declaration(node.name, node.source.namespace, node.source.file)
+
+
+def _service_of(port: Node) -> Declaration:
+    return _declaration(Node(next(port.element.iterancestors()), port.source))
