@@ -5,12 +5,18 @@ from functools import wraps
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
+from django.contrib.auth.signals import user_logged_in
+from django.core.exceptions import PermissionDenied
+from django.dispatch import receiver
 from django.http import Http404, HttpRequest, HttpResponseBase
+from django.middleware.csrf import rotate_token
 from django.utils.deprecation import MiddlewareMixin
 from rest_framework.permissions import SAFE_METHODS
 
 from portal.accounts.models import User
 from portal.accounts.rights import require_write
+
+ACTING_FOR = "acting_for"
 
 View = Callable[..., HttpResponseBase]
 
@@ -23,8 +29,24 @@ class RoleMiddleware(MiddlewareMixin):
         if getattr(view, "csrf_exempt", False) or not isinstance(user := request.user, User):
             return
         user.acting_as = user.membership
-        if request.method not in SAFE_METHODS and not getattr(view, "any_role", False):
+        acting_for = str(user.organisation.id)
+        has_switched = request.session.get(ACTING_FOR, acting_for) != acting_for
+        if request.method in SAFE_METHODS:
+            if has_switched:
+                request.session[ACTING_FOR] = acting_for
+                rotate_token(request)  # so that forms still open in other tabs expire
+        elif not getattr(view, "any_role", False):
             require_write(user)
+            if has_switched:
+                raise PermissionDenied(
+                    f"You now act for {user.organisation}, and that form was for another "
+                    "organisation. Nothing was changed."
+                )
+
+
+@receiver(user_logged_in)
+def _note_organisation(request: HttpRequest, user: User, **_: Any) -> None:
+    request.session[ACTING_FOR] = str(user.organisation.id)
 
 
 def any_role(view: View) -> View:

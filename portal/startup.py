@@ -10,6 +10,8 @@ from django.db import OperationalError, connection
 
 from certification.certificates.signing import signing_key
 from certification.runs import leases
+from portal.accounts.invitations import invite_operator
+from portal.accounts.models import User
 from portal.accounts.sealing import WrongKey
 from portal.asgi import application
 from portal.cli.status import UsageError
@@ -28,13 +30,15 @@ def serve(listener: socket.socket) -> None:
             # This process holds the data folder, so no other can be conducting a run.
             leases.recover(everything=not settings.DATABASE_URL)
             stack.enter_context(worker_and_beat())
-        connection.close()
         print(_greeting(), flush=True)
+        connection.close()
         config = uvicorn.Config(
             application,
             lifespan="off",
             log_config=None,
             access_log=False,
+            # By default any client on this machine could claim another address.
+            forwarded_allow_ips=[str(each) for each in settings.PROXIES],
             server_header=False,
             ws_max_size=4096,
             timeout_graceful_shutdown=5,
@@ -63,6 +67,8 @@ def _greeting() -> str:
     lines = [f"Audition is at {settings.PORTAL_URL}/", f"Its data folder is {settings.DATA_DIR}"]
     if settings.DEMO_PORT:
         lines.append(f"Sign in as {seeding.EMAIL} with the password {seeding.PASSWORD}")
+    if not User.objects.filter(is_operator=True, is_active=True).exists():
+        lines.append(f"Make the operator's account, once and within a day, at {invite_operator()}")
     if settings.REDIS_URL:
         lines.append("Runs wait for `celery -A portal worker` and `celery -A portal beat`.")
     return "\n".join([*lines, "Stop it with Ctrl-C."])

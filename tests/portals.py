@@ -62,9 +62,15 @@ class Portal:
         session = requests.Session()
         account = {"email": f"{name}@example.org", "password1": "correct horse staple"}
         self.post_form(session, "/accounts/signup/", organisation=name, **account)
-        token = re.search(r"aud_[\w-]+", self.post_form(session, "/accounts/").text)[0]
+        scopes = ["services", "standards", "reviews", "organisation"]
+        page = self.post_form(session, "/accounts/tokens/", name="Tests", days=1, scopes=scopes)
+        token = re.search(r"aud_[\w-]+", page.text)[0]
         session.headers["Authorization"] = f"Bearer {token}"
         return session
+
+    def make_operator(self, session):
+        """By the link that the start printed. A token made before lacks the operator's scope."""
+        self.post_form(session, re.findall(r"/accounts/invitations/\S+", self.log.read_text())[-1])
 
     @contextmanager
     def _running(self, command, environment):

@@ -2,7 +2,7 @@ from django.urls import path, re_path
 from drf_spectacular.views import SpectacularAPIView
 from rest_framework.routers import DefaultRouter
 
-from frontend.api import errors
+from frontend.api import description, errors
 from frontend.urls import AREAS
 
 app_name = "api"
@@ -15,6 +15,7 @@ for area in AREAS:
 
 urlpatterns = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("docs/", description.browsable, name="docs"),
     *router.urls,
     re_path("", errors.not_found),
 ]

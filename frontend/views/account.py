@@ -1,15 +1,73 @@
-from django.contrib.auth.decorators import login_required
-from django.http import HttpResponse
-from django.shortcuts import render
-from django.views.decorators.cache import never_cache
+"""A user's own pages: signing in, organisations and tokens."""
 
-from frontend.views.common import SignedInRequest
-from portal.accounts.tokens import issue_token
+from uuid import UUID
+
+from allauth.account.models import EmailAddress
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from frontend.forms.accounts import NameForm, TokenForm
+from frontend.views.acting import applied
+from frontend.views.common import SignedInRequest, page_of
+from portal.accounts import organisations, tokens
+from portal.accounts.sign_in import has_two_factor
+
+
+@login_required
+def account(request: SignedInRequest) -> HttpResponse:
+    user = request.user
+    form = NameForm(request.POST if request.method == "POST" else None)
+    if founded := applied(form, organisations.found_organisation, user):
+        messages.success(request, f"You now act for {founded}.")
+        return redirect("organisation")
+    context = {
+        "form": form,
+        "page": page_of(request, organisations.memberships_of(user)),
+        "two_factor": has_two_factor(user),
+        "verified": EmailAddress.objects.filter(user=user, verified=True).exists(),
+    }
+    return render(request, "account/account.html", context)
+
+
+@require_POST
+@login_required
+def switch(request: SignedInRequest, organisation_id: UUID) -> HttpResponse:
+    memberships = organisations.memberships_of(request.user)
+    membership = get_object_or_404(memberships, organisation=organisation_id)
+    organisations.switch(membership)
+    messages.success(request, f"You now act for {membership.organisation}.")
+    return redirect("dashboard")
 
 
 @never_cache
 @login_required
-def account(request: SignedInRequest) -> HttpResponse:
-    token = issue_token(request.user, "Token") if request.method == "POST" else ""
-    context = {"token": token, "stored": request.user.tokens.first()}
-    return render(request, "account/account.html", context)
+def own_tokens(request: SignedInRequest) -> HttpResponse:
+    user = request.user
+    form = TokenForm(user, request.POST if request.method == "POST" else None)
+    secret = applied(form, tokens.issue_token, user)
+    context = {
+        "form": TokenForm(user) if secret else form,
+        "secret": secret,
+        "page": page_of(request, tokens.tokens_of(user)),
+    }
+    return render(request, "account/tokens.html", context)
+
+
+@require_POST
+@login_required
+def revoke_token(request: SignedInRequest, token_id: UUID) -> HttpResponse:
+    token = get_object_or_404(tokens.tokens_of(request.user), id=token_id)
+    tokens.revoke_token(request.user, token)
+    messages.success(request, f"“{token}” no longer works.")
+    return redirect("tokens")
+
+
+@require_safe
+def reset_requested(request: HttpRequest) -> HttpResponse:
+    context = {"mailed": bool(settings.MAIL_SERVER)}
+    return render(request, "account/password_reset_done.html", context)

@@ -40,6 +40,7 @@ def whole_log() -> QuerySet[AuditEntry]:
 
 
 def search(entries: QuerySet[AuditEntry], query: str) -> QuerySet[AuditEntry]:
+    """Each word is in an entry's text, actor or action, or is the id of its subject."""
     for word in query.replace("\0", " ").split()[:10]:
         in_words = Q(text__icontains=word) | Q(actor__icontains=word) | Q(action__icontains=word)
         entries = entries.filter(in_words | Q(subject=word))

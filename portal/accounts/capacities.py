@@ -1,5 +1,7 @@
 """Acting as a standards body or certifier: an organisation asks, and the operator decides."""
 
+from typing import NamedTuple
+
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -10,6 +12,17 @@ from portal.accounts import audit, mail
 from portal.accounts.models import Capacity, CapacityRequest, Organisation, User
 from portal.accounts.organisations import locked
 from portal.accounts.rights import require_admin, require_operator
+
+
+class Standing(NamedTuple):
+    capacity: Capacity
+    granted: bool
+    asked: CapacityRequest | None
+
+
+def standings_of(organisation: Organisation) -> list[Standing]:
+    asked = {each.capacity: each for each in organisation.capacity_requests.all()}
+    return [Standing(each, each in organisation.capacities, asked.get(each)) for each in Capacity]
 
 
 def all_organisations(query: str = "") -> QuerySet[Organisation]:

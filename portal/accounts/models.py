@@ -72,6 +72,12 @@ class User(Entity, AbstractBaseUser):
         return self.membership.organisation
 
     @property
+    def other_memberships(self) -> "models.QuerySet[Membership]":
+        """The few that were chosen last, to switch to."""
+        others = self.memberships.exclude(id=self.membership.id).select_related("organisation")
+        return others.order_by("-chosen_at")[:10]
+
+    @property
     def tokens(self) -> "models.QuerySet[ApiToken]":
         return ApiToken.objects.filter(membership__user=self)
 

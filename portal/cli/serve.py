@@ -12,6 +12,7 @@ from ipaddress import ip_network
 from pathlib import Path
 
 import django
+from django.core.exceptions import ImproperlyConfigured
 
 from portal.cli.status import Status, UsageError
 from portal.demo.hosting import hosted_examples
@@ -46,7 +47,7 @@ def execute(arguments: argparse.Namespace) -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if arguments.demo:
         # A password that everyone knows has no place in a shared database.
-        for name in ("DATABASE_URL", "REDIS_URL", "AUDITION_URL"):
+        for name in ("DATABASE_URL", "REDIS_URL", "AUDITION_URL", "AUDITION_MAIL_URL"):
             if os.environ.pop(name, ""):
                 print(f"The demo keeps to this machine, and ignores {name}.")
     with suppress(KeyboardInterrupt), ExitStack() as stack:
@@ -60,7 +61,10 @@ def execute(arguments: argparse.Namespace) -> int:
             AUDITION_ALLOW_NETWORK=",".join(arguments.allow_network),
             AUDITION_DEMO_PORT=str(demo_port),
         )
-        django.setup()
+        try:
+            django.setup()
+        except ImproperlyConfigured as error:
+            raise UsageError(str(error)) from error
         from portal.startup import serve  # needs the settings above
 
         serve(listener)

@@ -1,0 +1,41 @@
+"""The audit log, which can only be read."""
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from rest_framework import serializers
+
+from frontend.api.access import OPERATOR
+from frontend.api.resource import SIGNED_IN, Resource
+from portal.accounts import audit
+from portal.accounts.models import AuditEntry
+
+
+class AuditEntrySerializer(serializers.ModelSerializer[AuditEntry]):
+    class Meta:
+        model = AuditEntry
+        fields = ["id", "at", "actor", "action", "subject", "text"]
+
+
+@extend_schema_view(list=extend_schema(parameters=[OpenApiParameter("q")]))
+class AuditLog(Resource):
+    """What concerns the organisation that you act for, newest first."""
+
+    queryset = AuditEntry.objects.none()
+    serializer_class = AuditEntrySerializer
+    permission_classes = SIGNED_IN
+    lookup_value_converter = "int"
+
+    def get_queryset(self) -> QuerySet[AuditEntry]:
+        return audit.search(self.entries(), self.request.query_params.get("q", ""))
+
+    def entries(self) -> QuerySet[AuditEntry]:
+        return audit.log_of(self.user.organisation)
+
+
+class WholeAuditLog(AuditLog):
+    """Every entry, newest first."""
+
+    permission_classes = OPERATOR
+
+    def entries(self) -> QuerySet[AuditEntry]:
+        return audit.whole_log()

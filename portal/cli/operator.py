@@ -1,0 +1,56 @@
+"""`audition operator`: what only one with the portal's own settings may do."""
+
+import argparse
+import os
+from pathlib import Path
+
+import django
+from django.core.exceptions import ImproperlyConfigured, ValidationError
+from django.db import DatabaseError
+
+from portal.cli.status import Status, UsageError
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--data",
+        type=Path,
+        default=os.environ.get("AUDITION_DATA") or "audition-data",
+        metavar="DIR",
+        help="the portal's data folder (./audition-data)",
+    )
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--dismiss", metavar="EMAIL", help="make this operator an ordinary user")
+    add("--reset-two-factor", metavar="EMAIL", help="turn off this user's two-factor sign-in")
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    if not os.environ.get("DATABASE_URL") and not (arguments.data / "audition.sqlite3").exists():
+        raise UsageError(
+            f"No portal keeps its data in {arguments.data}. Name its folder with --data, "
+            "or set the variables that the portal has."
+        )
+    os.environ.update(DJANGO_SETTINGS_MODULE="portal.settings", AUDITION_DATA=str(arguments.data))
+    try:
+        django.setup()
+        print(_act(arguments))
+    except ValidationError as error:
+        raise UsageError(" ".join(error.messages)) from error
+    except ImproperlyConfigured as error:
+        raise UsageError(str(error)) from error
+    except DatabaseError as error:
+        raise UsageError(f"The database cannot be used: {error}. Start the portal once.") from error
+    return Status.PASSED
+
+
+def _act(arguments: argparse.Namespace) -> str:
+    from portal.accounts import invitations, sign_in  # need the settings
+
+    if arguments.dismiss:
+        sign_in.dismiss_operator(arguments.dismiss)
+        return f"{arguments.dismiss} is no longer an operator."
+    if arguments.reset_two_factor:
+        sign_in.reset_two_factor(arguments.reset_two_factor)
+        return f"{arguments.reset_two_factor} now signs in with a password alone."
+    link = invitations.invite_operator()
+    return f"Whoever opens this link first, within a day, becomes an operator:\n{link}"
