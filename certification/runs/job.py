@@ -14,6 +14,7 @@ from certification.engine.options import OptionError, Options
 from certification.engine.results import Finding, Report
 from certification.engine.run import audition
 from certification.runs import working_values
+from certification.runs.additions import with_additions
 from portal.network.policy import AddressPolicy
 from portal.sandbox.plain import Plain, storable
 from registry.descriptions.bundle import Bundle
@@ -40,13 +41,17 @@ class Supplies:
 
 
 def perform(
-    files: Files, options: Options, supplies: Supplies, case: str = ""
+    files: Files, options: Options, supplies: Supplies, case: str = "", added: Files | None = None
 ) -> Iterator[Message]:
-    """With `case`, a native suite, that alone is run."""
+    """With `case`, a native suite, that alone is run. With `added`, only those tests are."""
 
     def work(options: Options) -> Iterator[Event | Message]:
-        specification = _alone(case, files) if case else read_specification(Bundle(files))
-        options = replace(options, strategies=("suite",)) if case else options
+        if case:
+            specification, options = _alone(case, files), replace(options, strategies=("suite",))
+        elif added:
+            specification, options = with_additions(files, added, options)
+        else:
+            specification = read_specification(Bundle(files))
         notes = working_values.merge(specification, options, supplies.inputs)
         for event in audition(specification, options):
             if isinstance(event, Finished):

@@ -40,6 +40,7 @@ class Plan:
     arguments: tuple[Any, ...] = ()
     hear: Callable[[str, Any], object] = _ignore
     answer: Callable[[Any], Any] = _ignore
+    can_pause: bool = False  # the job wraps one `perform`, and passes on its checkpoints
 
 
 class Kind:
@@ -66,9 +67,9 @@ class Kind:
         )
         is_shared = run.purpose not in PROVIDERS_OWN
         supplies = Supplies(inputs, credentials, portal_policy(), is_shared)
-        files = [*run.specification.contents(), *(each.pair() for each in run.additions.all())]
-        arguments = (run.replayed.suite,) if run.replayed else ()
-        return Plan(files, options, supplies, arguments=arguments)
+        case = run.replayed.suite if run.replayed else ""
+        added = [each.pair() for each in run.additions.all()]
+        return Plan(run.specification.contents(), options, supplies, arguments=(case, added))
 
     def finish(self, run: Run, report: Plain) -> None:
         """In the transaction that stores the verdict, with the service locked.
