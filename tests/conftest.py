@@ -6,6 +6,8 @@ pytest_plugins = [
     "tests.support.flushing",
     "tests.support.left_out",
     "tests.support.loopback",
+    "tests.support.mailbox",
+    "tests.support.names",
     "tests.support.programs",
 ]
 

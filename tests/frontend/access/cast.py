@@ -1,8 +1,9 @@
-"""One of each role, every one in an organisation of its own."""
+"""One of each role, each in an organisation of its own, and a read-only viewer at the provider."""
 
 from types import SimpleNamespace
 
-from portal.accounts.models import Organisation, User
+from portal.accounts.models import Organisation, Role, User
+from tests.members import colleague
 from tests.providers import provider
 
 NOBODY = frozenset()
@@ -21,4 +22,5 @@ def assemble(examples):
         Organisation.objects.filter(name__in=[role.title(), "Outsider"]).update(**{grant: True})
     User.objects.filter(id=users["operator"].id).update(is_operator=True)
     fresh = {role: User.objects.get(id=user.id) for role, user in users.items()}
-    return SimpleNamespace(visitor=None, examples=examples, **fresh)
+    viewer = colleague(users["provider"], Role.VIEWER)
+    return SimpleNamespace(visitor=None, viewer=viewer, examples=examples, **fresh)

@@ -31,6 +31,11 @@ def routes_under(resolver, prefix=""):
             yield route, each.callback
 
 
+def admits_the_viewer(method, expected):
+    """It reads what the provider reads, and sends only what a visitor may."""
+    return "provider" in expected and (method in ("get", "socket") or "visitor" in expected)
+
+
 def test_every_route_has_a_stated_expectation():
     stated = defaultdict(set)
     for area in AREAS.values():
@@ -55,7 +60,8 @@ def test_each_role_is_admitted_only_where_expected(db, settings, examples, name)
     settings.ALLOWED_NETWORKS = (ip_network("127.0.0.0/8"),)
     cast = assemble(examples)
     values = AREAS[name].scene(cast)
-    browsers = {role: Browser(getattr(cast, role)) for role in ANYONE}
+    browsers = {role: Browser(getattr(cast, role)) for role in [*ANYONE, "viewer"]}
+    exceptions = getattr(AREAS[name], "VIEWER", {})
 
     surprises = []
     for template, methods in AREAS[name].EXPECTED.items():
@@ -63,7 +69,9 @@ def test_each_role_is_admitted_only_where_expected(db, settings, examples, name)
         is_page = "socket" not in methods and not address.startswith("/api/")
         unnamed = {"get": NOBODY, "post": NOBODY} if is_page else {}
         for method, expected in (unnamed | methods).items():
-            admitted = {role for role in ANYONE if browsers[role].is_admitted(method, address)}
+            admitted = {role for role in browsers if browsers[role].is_admitted(method, address)}
+            if exceptions.get((method, template), admits_the_viewer(method, expected)):
+                expected = expected | {"viewer"}
             if admitted != expected:
                 surprises.append(f"{method} {template} admits {sorted(admitted)}")
     assert not surprises, "\n".join(surprises)
