@@ -1,5 +1,7 @@
 """The audit log, which can only be read."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework import serializers
@@ -22,7 +24,7 @@ class AuditLog(Resource):
 
     queryset = AuditEntry.objects.none()
     serializer_class = AuditEntrySerializer
-    permission_classes = SIGNED_IN
+    permission_classes: list[Any] = SIGNED_IN
     lookup_value_converter = "int"
 
     def get_queryset(self) -> QuerySet[AuditEntry]:

@@ -10,7 +10,7 @@ from frontend.middleware import POLICY
 
 
 class ScopedSchema(AutoSchema):
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         description = super().get_description()
         if self.method in SAFE_METHODS or not (scope := getattr(self.view, "scope", None)):
             return description

@@ -22,6 +22,10 @@ class NameForm(forms.Form):
     name = forms.CharField(max_length=100)
 
 
+class AddressForm(forms.Form):
+    email = forms.EmailField(max_length=254)
+
+
 class DomainForm(forms.Form):
     domain = forms.CharField(max_length=253, widget=forms.TextInput({"placeholder": "example.org"}))
 

@@ -23,7 +23,7 @@ pages = [
     path("accounts/logout/", allauth.logout, name="account_logout"),
     path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
     path("accounts/again/", allauth.reauthenticate, name="account_reauthenticate"),
-    path("accounts/email/", allauth.email, name="account_email"),
+    path("accounts/email/", account.address, name="account_email"),
     path(
         "accounts/email/sent/",
         allauth.email_verification_sent,
@@ -31,6 +31,7 @@ pages = [
     ),
     path("accounts/email/confirm/<key>/", allauth.confirm_email, name="account_confirm_email"),
     path("accounts/password/", allauth.password_change, name="account_change_password"),
+    path("accounts/password/set/", allauth.password_set, name="account_set_password"),
     path(RESET, allauth.password_reset, name="account_reset_password"),
     path(f"{RESET}sent/", account.reset_requested, name="account_reset_password_done"),
     path(

@@ -1,8 +1,10 @@
 """A user's own pages: signing in, organisations and tokens."""
 
+from typing import Any
 from uuid import UUID
 
-from allauth.account.models import EmailAddress
+from allauth.account import views as allauth
+from allauth.account.decorators import reauthentication_required
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -11,11 +13,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from frontend.forms.accounts import NameForm, TokenForm
+from frontend.forms.accounts import AddressForm, NameForm, TokenForm
 from frontend.views.acting import applied
 from frontend.views.common import SignedInRequest, page_of
-from portal.accounts import organisations, tokens
-from portal.accounts.sign_in import has_two_factor
+from portal.accounts import organisations, sign_in, tokens
 
 
 @login_required
@@ -28,10 +29,22 @@ def account(request: SignedInRequest) -> HttpResponse:
     context = {
         "form": form,
         "page": page_of(request, organisations.memberships_of(user)),
-        "two_factor": has_two_factor(user),
-        "verified": EmailAddress.objects.filter(user=user, verified=True).exists(),
+        "two_factor": sign_in.has_two_factor(user),
+        "verified": sign_in.is_verified(user),
     }
     return render(request, "account/account.html", context)
+
+
+@login_required
+@reauthentication_required  # type: ignore[untyped-decorator]
+def address(request: SignedInRequest) -> Any:
+    if sign_in.is_verified(request.user):
+        return allauth.email(request)
+    form = AddressForm(request.POST if request.method == "POST" else None)
+    if applied(form, sign_in.replace_unverified_address, request.user):
+        messages.success(request, "Your address is changed.")
+        return redirect("account")
+    return render(request, "account/email_change.html", {"form": form, "at_once": True})
 
 
 @require_POST

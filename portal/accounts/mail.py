@@ -26,7 +26,7 @@ def send(address: str, subject: str, text: str) -> None:
 def tell(users: QuerySet[User], subject: str, text: str) -> None:
     """A mail server carries nothing to an address that is not verified."""
     if settings.MAIL_SERVER:
-        users = users.filter(emailaddress__email=F("email"), emailaddress__verified=True)  # type: ignore[misc]
+        users = users.filter(emailaddress__email=F("email"), emailaddress__verified=True)
     for user in users.filter(is_active=True):
         send(user.email, subject, text)
 

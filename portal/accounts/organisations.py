@@ -47,7 +47,7 @@ def switch(membership: Membership) -> None:
 
 def locked(organisation: Organisation) -> Organisation:
     """As it is now. Changes to one organisation's rights take turns."""
-    return Organisation.objects.select_for_update().get(id=organisation.id)
+    return Organisation.objects.select_for_update(no_key=True).get(id=organisation.id)
 
 
 @transaction.atomic
@@ -98,7 +98,7 @@ def remove(actor: User, member: Membership) -> None:
         audit.record(actor, "member.removed", user, text, [organisation])
         news = f"{actor} removed you from {organisation}. Your tokens for it no longer work."
         mail.tell(User.objects.filter(id=user.id), f"You were removed from {organisation}", news)
-    if not User.objects.select_for_update().get(id=user.id).memberships.exists():
+    if not User.objects.select_for_update(no_key=True).get(id=user.id).memberships.exists():
         found_organisation(user, f"{user.email.partition('@')[0][:64]}'s organisation")
 
 

@@ -1,7 +1,7 @@
 """Hands queued mail to the mail server, at least once."""
 
 from datetime import timedelta
-from smtplib import SMTPRecipientsRefused
+from smtplib import SMTPDataError, SMTPRecipientsRefused
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -29,7 +29,7 @@ def deliver_due() -> None:
         taken = due.filter(id=mail.id).update(
             due_at=timezone.now() + LEASE, attempts=F("attempts") + 1
         )
-        if taken and _deliver(mail) == Mail.State.QUEUED:
+        if taken and not _deliver(mail):
             break
 
 
@@ -44,13 +44,15 @@ def forget_old() -> None:
     old.exclude(state=Mail.State.QUEUED).delete()
 
 
-def _deliver(mail: Mail) -> str:
+def _deliver(mail: Mail) -> bool:
+    """Whether the server is fit to be given the next."""
     # The same id on each attempt lets a mailbox drop a duplicate.
     headers = {"Message-ID": f"<{mail.id}@{urlsplit(settings.PORTAL_URL).hostname}>"}
-    state, failure = Mail.State.SENT, ""
+    state, failure, is_fit = Mail.State.SENT, "", True
     try:
         EmailMessage(mail.subject, mail.text, to=[mail.to], headers=headers).send()
     except (OSError, ValueError) as error:
+        is_fit = isinstance(error, SMTPRecipientsRefused | SMTPDataError | ValueError)
         is_final = _is_hopeless(error) or mail.attempts + 1 >= MOST_ATTEMPTS
         state, failure = Mail.State.FAILED if is_final else Mail.State.QUEUED, str(error)
     pause = min(FIRST_PAUSE * 2 ** min(mail.attempts, 10), LONGEST_PAUSE)
@@ -58,7 +60,7 @@ def _deliver(mail: Mail) -> str:
         state=state, failure=failure, due_at=timezone.now() + pause
     )
     announce(OPERATOR_TOPIC)
-    return state
+    return is_fit
 
 
 def _is_hopeless(error: Exception) -> bool:

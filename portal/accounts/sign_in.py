@@ -3,6 +3,7 @@
 from typing import Any
 
 from allauth.account import signals as account
+from allauth.account.models import EmailAddress
 from allauth.mfa import signals as mfa
 from allauth.mfa.models import Authenticator
 from django.core.exceptions import ValidationError
@@ -29,14 +30,29 @@ def record_new_address(
     user: User, from_email_address: Any, to_email_address: Any, **_: Any
 ) -> None:
     if from_email_address:
-        text = f"Changed their address from {from_email_address} to {to_email_address}."
-        audit.record(user, "address.changed", user, text, user.organisations.all())
+        _record_address(user, from_email_address.email, to_email_address.email)
 
 
 def listen() -> None:
     for signal in CHANGES:
         signal.connect(record_change)
     account.email_changed.connect(record_new_address)
+
+
+def is_verified(user: User) -> bool:
+    return bool(EmailAddress.objects.filter(user=user, verified=True).exists())
+
+
+@transaction.atomic
+def replace_unverified_address(user: User, email: str) -> None:
+    """At once, as at sign-up. allauth would drop it before the new one could be verified."""
+    email = email.lower()
+    if User.objects.filter(email=email).exists():
+        raise ValidationError({"email": f"An account has the address {email} already."})
+    _record_address(user, user.email, email)
+    EmailAddress.objects.filter(user=user).delete()
+    EmailAddress.objects.create(user=user, email=email, primary=True)
+    User.objects.filter(id=user.id).update(email=email)
 
 
 def has_two_factor(user: User) -> bool:
@@ -60,6 +76,11 @@ def dismiss_operator(email: str) -> None:
     if not User.objects.filter(id=user.id, is_operator=True).update(is_operator=False):
         raise ValidationError(f"{user} is not an operator.")
     audit.record(None, "operator.dismissed", user, f"{user} is no longer an operator.")
+
+
+def _record_address(user: User, old: str, new: str) -> None:
+    text = f"Changed their address from {old} to {new}."
+    audit.record(user, "address.changed", user, text, user.organisations.all())
 
 
 def _user(email: str) -> User:

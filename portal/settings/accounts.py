@@ -26,7 +26,7 @@ ACCOUNT_RATE_LIMITS = dict.fromkeys(
         *("change_password", "reset_password", "reset_password_from_key"),
     )
 )
-ACCOUNT_REAUTHENTICATION_REQUIRED = True  # before the address is changed
+ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_SIGNUP_FORM_CLASS = "portal.accounts.forms.SignupForm"

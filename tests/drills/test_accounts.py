@@ -4,7 +4,10 @@ import re
 import subprocess
 
 import requests
+from playwright.sync_api import expect
 
+from tests.browser.conftest import page  # noqa: F401
+from tests.browser.steps import sign_up
 from tests.portals import AUDITION, Portal
 from tests.support.processes import wait_until
 
@@ -18,7 +21,7 @@ def statuses_from(portal, addresses):
 
 def test_the_printed_link_makes_an_operator_and_the_worker_sends_mail(tmp_path, mailbox):
     portal, operator, ada = (
-        Portal(tmp_path, AUDITION_MAIL_URL=mailbox.url, AUDITION_INCOMING_LIMITS="read=20/hour"),
+        Portal(tmp_path, AUDITION_MAIL_URL=mailbox.url, AUDITION_INCOMING_LIMITS="read=30/hour"),
         requests.Session(),
         requests.Session(),
     )
@@ -32,13 +35,30 @@ def test_the_printed_link_makes_an_operator_and_the_worker_sends_mail(tmp_path, 
         wait_until(lambda: mailbox.messages, 30, "the mail")
         link = re.search(r"/accounts/\S+", mailbox.messages[0].get_content())[0]
         assert "You have no services yet" in portal.post_form(ada, link).text
+        again = portal.post_form(
+            requests.Session(), "/accounts/signup/", email="ada@x.example", **fields
+        )
+        assert "Look in your mail" in again.text, "a stranger learns of no account"
+        fields = {"login": "ada@x.example", "password": PASSWORD}
+        assert portal.post_form(requests.Session(), "/accounts/login/", **fields).url.endswith(
+            "/services/"
+        )
 
         dismiss = [AUDITION, "operator", "--data", portal.data, "--dismiss", "op@x.example"]
         subprocess.run(dismiss, env=portal.environment, check=True)
         assert operator.get(f"{portal.url}/operator/").status_code == 404
 
-        assert statuses_from(portal, [f"192.0.2.{each}" for each in range(20)])[-1] == 429
+        assert statuses_from(portal, [f"192.0.2.{each}" for each in range(30)])[-1] == 429
         assert requests.get(f"{portal.url}/healthz").status_code == 200
+
+
+def test_the_api_can_be_browsed_and_tried_under_the_content_security_policy(tmp_path, page):  # noqa: F811
+    with (portal := Portal(tmp_path)).started():
+        sign_up(page, portal)
+        page.goto(f"{portal.url}/api/v1/docs/#/organisations/organisations_create")
+        page.get_by_role("button", name="Try it out").click()
+        page.get_by_role("button", name="Execute").click()
+        expect(page.locator(".live-responses-table tbody .response-col_status")).to_have_text("201")
 
 
 def test_a_named_proxy_is_believed_about_the_last_hop_only(tmp_path):

@@ -3,6 +3,7 @@ import re
 import time
 
 import pytest
+from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
 from cryptography.hazmat.primitives.hashes import SHA1
 from cryptography.hazmat.primitives.twofactor.totp import TOTP
@@ -52,6 +53,12 @@ def test_with_a_mail_server_an_address_is_verified_before_it_signs_in(client, ma
     client.post(link)
     assert is_in(client)
 
+    settings.ACCOUNT_EMAIL_NOTIFICATIONS, settings.MFA_ALLOW_UNVERIFIED_EMAIL = True, False
+    turn_on_two_factor(client)
+    assert "Use your password" in words(client.get("/accounts/two-factor/again/"))
+    client.post("/accounts/two-factor/off/")
+    assert "Deactivated" in Mail.objects.first().subject
+
     (watcher := Client()).force_login(an_operator())
     for page in (watcher.get("/operator/mail/"), watcher.get("/api/v1/operator/mail/")):
         assert EMAIL in page.text
@@ -72,8 +79,18 @@ def test_with_no_mail_server_the_operator_passes_on_a_reset_link_that_works_once
     assert (is_in(client), is_in(elsewhere)) == (True, False)
 
 
-def test_an_address_changes_only_once_the_new_one_is_verified(client):
+def test_an_address_that_was_never_verified_changes_at_once(client, owner):
     sign_up(client)
+    client.post("/accounts/again/", {"password": PASSWORD})
+    assert "already" in words(client.post("/accounts/email/", {"email": owner.email.upper()}))
+    client.post("/accounts/email/", {"email": "New@example.org"})
+    signing_in(other := Client(), email="new@example.org")
+    assert is_in(other)
+
+
+def test_a_verified_address_changes_only_once_the_new_one_is_verified(client):
+    sign_up(client)
+    EmailAddress.objects.update(verified=True)
     client.post("/accounts/again/", {"password": PASSWORD})
     fields = {"email": "new@example.org", "action_add": ""}
     assert "yet to be verified" in words(client.post("/accounts/email/", fields, follow=True))
@@ -83,9 +100,12 @@ def test_an_address_changes_only_once_the_new_one_is_verified(client):
     assert audit.whole_log().first().action == "address.changed"
 
 
-def test_two_factor_sign_in_takes_a_code_and_each_recovery_code_once(client):
+def test_two_factor_sign_in_takes_a_code_and_each_recovery_code_once(
+    client, django_capture_on_commit_callbacks
+):
     sign_up(client)
-    key, codes = turn_on_two_factor(client)
+    with django_capture_on_commit_callbacks(execute=True):
+        key, codes = turn_on_two_factor(client)
     assert key not in str([each.data for each in Authenticator.objects.all()])
     assert audit.whole_log().first().action == "two_factor.added"
 

@@ -18,7 +18,7 @@ EXPECTED = {
     "/accounts/invitations/{secret}/": OPEN,
     "/accounts/invitations/unknown/": both(NOBODY),
     **{f"/accounts/{each}/": OPEN for each in ("signup", "login", "logout")},
-    **{f"/accounts/{each}/": OWN for each in ("again", "email", "password")},
+    **{f"/accounts/{each}/": OWN for each in ("again", "email", "password", "password/set")},
     "/accounts/inactive/": {"get": ANYONE},
     "/accounts/email/sent/": {"get": ANYONE},
     "/accounts/email/confirm/unknown/": {"get": ANYONE},
