@@ -8,22 +8,30 @@ const REST = 200; // between two fetches, however fast the announcements come
 const parts = () => [...document.querySelectorAll("[data-live]")];
 const ticketsOf = (part) => part.dataset.live.split(" ");
 const sourceOf = (part) => part.dataset.liveUrl ?? location.href;
-const served = new WeakMap(parts().map((part) => [part, part.outerHTML]));
+// The token against forgery is masked anew on every fetch.
+const contentOf = (part) => part.outerHTML.replaceAll(/"csrfmiddlewaretoken" value="\w*"/g, "");
+const served = new WeakMap(parts().map((part) => [part, contentOf(part)]));
 const stale = new Set();
 let socket;
 let fetching = false;
 let pause = 250;
 
-const isTouched = (field) =>
-  field === document.activeElement ||
-  field.checked !== field.defaultChecked ||
-  (field.type !== "checkbox" && field.type !== "radio" && field.value !== field.defaultValue);
+function isTouched(field) {
+  if (field.options) {
+    return field.selectedIndex !== Math.max([...field.options].findIndex((each) => each.defaultSelected), 0);
+  }
+  const isTicked = field.type === "checkbox" || field.type === "radio";
+  return isTicked ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
+}
 
-// What the reader has opened stays open, and a part in which they are typing is left alone.
+const isInUse = (part) =>
+  part.querySelector(":popover-open, :is(input, textarea, select):focus") ||
+  [...part.querySelectorAll("input, textarea, select")].some(isTouched);
+
+// What the reader has opened stays open, and a part that they are filling in is left alone.
 function replace(shown, fresh) {
-  if (served.get(shown) === fresh.outerHTML) return;
-  if ([...shown.querySelectorAll("input, textarea")].some(isTouched)) return;
-  served.set(fresh, fresh.outerHTML);
+  if (served.get(shown) === contentOf(fresh) || isInUse(shown)) return;
+  served.set(fresh, contentOf(fresh));
   for (const details of shown.querySelectorAll("details[id]")) {
     fresh.querySelector(`#${CSS.escape(details.id)}`)?.toggleAttribute("open", details.open);
   }
