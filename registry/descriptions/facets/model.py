@@ -1,0 +1,30 @@
+"""A testing facet: the suites and QoS assertions that are published with a service."""
+
+from dataclasses import dataclass, field
+
+from registry.descriptions.agreements.model import Agreement
+
+NAMESPACE = "urn:audition:facet:1"
+
+
+@dataclass(kw_only=True)
+class FacetSuite:
+    """`text` is the suite as native YAML."""
+
+    name: str
+    text: str
+    owner: str = ""
+    strategy: str = ""
+    tool: str = ""
+    coverage: str = ""
+
+
+@dataclass(kw_only=True)
+class Facet:
+    name: str
+    owner: str = ""
+    created: str = ""
+    service: str = ""
+    release: str = ""
+    suites: list[FacetSuite] = field(default_factory=list)
+    assertions: list[Agreement] = field(default_factory=list)
