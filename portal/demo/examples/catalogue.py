@@ -6,6 +6,7 @@ from pathlib import Path
 from portal.demo.examples import faulty
 from portal.demo.examples.files import Files
 from portal.demo.examples.library import Library
+from portal.demo.examples.locator import Locator
 from portal.demo.examples.postage import Postage
 from portal.demo.examples.soap import SoapService
 
@@ -39,6 +40,9 @@ FILES = Example(
 POSTAGE = Example(
     "postage", "Parcel Post Rates", "Quotes prices and delivery days for parcels.", Postage
 )
+LOCATOR = Example(
+    "locator", "Atlas Locator", "Finds the country of an IP address.", Locator, in_demo=False
+)
 
 EXAMPLES = {
     example.slug: example
@@ -46,6 +50,7 @@ EXAMPLES = {
         LIBRARY,
         FILES,
         POSTAGE,
+        LOCATOR,
         LIBRARY.variant(
             "lends-when-suspended",
             "Hilltop Library",

@@ -6,9 +6,11 @@ from functools import partial
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from threading import Lock
+from time import sleep
 from typing import Any, Self
 
 from portal.demo.examples.catalogue import EXAMPLES
+from portal.demo.examples.locator import RELEASES
 from portal.demo.examples.server import LoopbackServer
 from portal.demo.examples.soap import Reply, SoapService
 
@@ -27,6 +29,7 @@ class ExampleHost:
         }
         self._files: dict[str, Reply] = {}
         self._calls: Counter[str] = Counter()
+        self._delays: dict[str, float] = {}
         self._lock = Lock()
         self._exits = ExitStack()
 
@@ -48,6 +51,13 @@ class ExampleHost:
         """Puts another example behind an endpoint, as a provider deploys a fix."""
         self._services[slug] = EXAMPLES[to_slug].service()
 
+    def release_locator(self, version: str) -> None:
+        self._services["locator"] = RELEASES[version]()
+
+    def slow_down(self, slug: str, seconds: float) -> None:
+        """Delays each of an example's answers, until it is given 0."""
+        self._delays[slug] = seconds
+
     def calls(self, slug: str) -> int:
         return self._calls[slug]
 
@@ -57,6 +67,8 @@ class ExampleHost:
     def post(self, slug: str, body: bytes, cookies: str) -> Reply:
         if slug not in self._services:
             return NOT_FOUND
+        if delay := self._delays.get(slug):
+            sleep(delay)
         # One call at a time, so that the services need no locks of their own.
         with self._lock:
             self._calls[slug] += 1

@@ -1,0 +1,3 @@
+name: Address locator
+version: "1.0"
+safe: [locate, countryName]
