@@ -43,8 +43,8 @@ class Signer:
     def conceal(self, secret: str) -> None:
         self._mask.add(secret)
 
-    def reveals(self, text: str) -> bool:
-        return self._mask.text(text) != text
+    def masked_text(self, text: str) -> str:
+        return self._mask.text(text)
 
     def sign(self, request: Request) -> Request:
         request = self.authorise(request)

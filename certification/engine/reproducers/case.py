@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from decimal import Decimal
 from urllib.parse import parse_qsl, urlsplit
 
 from certification.engine.bindings.base import Outcome
@@ -45,20 +46,16 @@ def suite_of(
 
 def _script(charge: Charge, turns: list[Turn], params: Mapping[str, str]) -> Iterator[Action]:
     uses = uses_of(turns)
-    named: dict[str, Node] = {
-        value: Reference("params", (name,))
-        for name, value in params.items()
-        if len(value) >= SHORTEST_PARAMETER
-    }
+    named = parameters(params)
     for index, (turn, used) in enumerate(zip(turns, uses, strict=True)):
         if turn.waited:
             yield Wait(place=NOWHERE, seconds=round(max(turn.pause, turn.waited), 2))
         step = Step(place=NOWHERE, call=turn.intent.operation.name)
         if turn.intent.flaw:
-            step.send = _message(turn, used)
+            step.send = message_of(turn, used)
         else:
             inputs = turn.intent.inputs.items()
-            step.inputs = {(name,): _node(value, (name,), used, named) for name, value in inputs}
+            step.inputs = {(name,): node_of(value, (name,), used, named) for name, value in inputs}
         step.set = {link.name: Reference("result", link.path) for link in given_by(uses, index)}
         if turn is not turns[-1]:
             step.fault = (
@@ -68,38 +65,48 @@ def _script(charge: Charge, turns: list[Turn], params: Mapping[str, str]) -> Ite
             demand = charge.demand
             step.fault, step.within, step.may_fault = demand.fault, demand.within, demand.may_fault
             if demand.condition and demand.scope:
-                issued = {link.text: _variable(link) for each in uses for link in each.values()}
+                issued = {link.text: variable_of(link) for each in uses for link in each.values()}
                 step.expect = (_settled(demand.condition, demand.scope, named | issued),)
         yield step
 
 
-def _variable(link: Link) -> Node:
+def parameters(params: Mapping[str, str]) -> dict[str, Node]:
+    """What stands for each of their values."""
+    return {
+        value: Reference("params", (name,))
+        for name, value in params.items()
+        if len(value) >= SHORTEST_PARAMETER
+    }
+
+
+def variable_of(link: Link) -> Node:
     return Reference("variables", (link.name,))
 
 
-def _node(value: Value, path: Path, used: dict[Path, Link], named: dict[str, Node]) -> Node:
+def node_of(value: Value, path: Path, used: dict[Path, Link], named: dict[str, Node]) -> Node:
     if isinstance(value, list):
-        return apply("list", *(_node(v, (*path, i), used, named) for i, v in enumerate(value)))
+        return apply("list", *(node_of(v, (*path, i), used, named) for i, v in enumerate(value)))
     if isinstance(value, dict):
-        pairs = ((Constant(k), _node(v, (*path, k), used, named)) for k, v in value.items())
+        pairs = ((Constant(k), node_of(v, (*path, k), used, named)) for k, v in value.items())
         return apply("record", *(part for pair in pairs for part in pair))
     if path in used:
-        return _variable(used[path])
-    if isinstance(value, str) and value in named:
-        return named[value]
-    return Constant(value.text if isinstance(value, Moment) else value)
+        return variable_of(used[path])
+    if isinstance(value, str | int) and not isinstance(value, bool) and str(value) in named:
+        return named[str(value)]
+    is_odd = isinstance(value, Moment) or (isinstance(value, Decimal) and not value.is_finite())
+    return Constant(written(value) if is_odd else value)
 
 
 def _settled(node: Node, scope: Scope, named: dict[str, Node]) -> Node:
     """With all that the answer does not decide worked out, since a case has no protocol."""
     if not node.roots & {"result", "status", "params"}:
-        return _node(value_or_null(node, scope), (), {}, named)
+        return node_of(value_or_null(node, scope), (), {}, named)
     if isinstance(node, Apply):
         return apply(node.name, *(_settled(each, scope, named) for each in node.operands))
     return node
 
 
-def _message(turn: Turn, used: dict[Path, Link]) -> Message:
+def message_of(turn: Turn, used: dict[Path, Link]) -> Message:
     """A broken message cannot be made from inputs, so it is kept as it was sent."""
     intent, request = turn.intent, turn.request
 

@@ -1,16 +1,20 @@
 """Finds the values that a conversation took from one answer and put into a later call."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from certification.engine.identifiers.names import ID_WORDS, in_path, words
 from certification.engine.turns import Intent, Turn
-from registry.descriptions.paths import Path
+from registry.descriptions.paths import Path, path_text, value_at
 from registry.descriptions.shapes import Value
 from registry.descriptions.validity import written
 
 SURELY_A_TOKEN = 12  # characters; a shorter text may be the same by chance
+BY_CHANCE = 4  # below this many characters, it often is
+MOST_SOURCES = 50
 
 
 @dataclass(frozen=True)
@@ -27,27 +31,46 @@ class Link:
 Uses = list[dict[Path, Link]]
 
 
-def uses_of(turns: list[Turn]) -> Uses:
-    issued: dict[str, tuple[int, Path]] = {}
-    links: dict[str, Link] = {}
+def uses_of(turns: list[Turn], any_value: bool = False) -> Uses:
+    """Of ids and tokens; with `any_value`, also of a price or a name that was passed on."""
+    issued: defaultdict[str, list[tuple[int, Path]]] = defaultdict(list)
+    links: dict[tuple[int, Path], Link] = {}
+    our_ids: set[str] = set()
     ours: set[str] = set()
     uses: Uses = []
     for index, turn in enumerate(turns):
         uses.append({})
         for path, text in scalars(turn.intent.inputs):
-            if not _may_be_issued(turn.intent, path, text):
-                continue
-            if text in issued and text not in links:
-                links[text] = Link(_name(issued[text][1], len(links)), *issued[text], text)
-            if text in links:
-                uses[-1][path] = links[text]
+            is_id, sources = _may_be_issued(turn.intent, path, text), issued.get(text, [])
+            if not is_id:
+                sources = [e for e in sources if any_value and _is_passed_on(e[1], path, text)]
+            if sources:
+                source = max(sources, key=partial(_kinship, turns, index, path))
+                name = _name(source[1], len(links))
+                uses[-1][path] = links.setdefault(source, Link(name, *source, text))
             else:
-                ours.add(text)
+                (our_ids if is_id else ours).add(text)
         for path, text in scalars(turn.answer.result if turn.answer else None):
-            is_better = text not in issued or (issued[text][0] == index and _is_id(path))
-            if is_better and text not in ours:
-                issued[text] = index, path
+            is_echo = text in our_ids or (text in ours and not is_id_field(path))
+            if not is_echo and len(issued[text]) < MOST_SOURCES:
+                issued[text].append((index, path))
     return uses
+
+
+def _is_passed_on(source: Path, path: Path, text: str) -> bool:
+    return bool(text) and (len(text) >= BY_CHANCE or field_name(source) == field_name(path))
+
+
+def _kinship(
+    turns: list[Turn], index: int, path: Path, source: tuple[int, Path]
+) -> tuple[bool, int, bool, int]:
+    """A user and an order may both have the id 1, and then only names tell which is meant."""
+    giver, taker = turns[source[0]].intent.operation, turns[index].intent.operation
+    given = {*words(giver.name), *words(path_text(source[1]))} - {*ID_WORDS}
+    is_unique = len(written(value_at(turns[index].intent.inputs, path))) >= SURELY_A_TOKEN
+    own = set(words(field_name(path))) - {*ID_WORDS}
+    shared = 0 if is_unique else len(given & (own or set(words(taker.name))))
+    return is_id_field(source[1]), shared, not giver.safe, -source[0]
 
 
 def given_by(uses: Uses, index: int) -> list[Link]:
@@ -84,11 +107,11 @@ def scalars(value: Value, path: Path = ()) -> Iterator[tuple[Path, str]]:
 
 
 def _may_be_issued(intent: Intent, path: Path, text: str) -> bool:
-    is_named = path in intent.unsaid or _is_id(path) or path[0] in in_path(intent.operation)
+    is_named = path in intent.unsaid or is_id_field(path) or path[0] in in_path(intent.operation)
     return is_named or (len(text) >= SURELY_A_TOKEN and " " not in text)
 
 
-def _is_id(path: Path) -> bool:
+def is_id_field(path: Path) -> bool:
     return any(word in ID_WORDS for word in words(field_name(path))[-1:])
 
 

@@ -1,0 +1,126 @@
+"""Picks, from all that the strategies tried, the conversations that show the most in few steps."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from itertools import combinations
+from zlib import crc32
+
+from certification.engine.recording.takes import Take, fault_of, is_refusal
+from certification.engine.stage import Stage
+from certification.engine.turns import Turn
+from registry.descriptions.paths import Path, field_at
+from registry.descriptions.shapes import Value
+
+# How much it is worth to show a thing for the first time.
+ESSENTIAL, TELLING, FURTHER, FILLING = 8.0, 3.0, 1.0, 0.05
+STEPS_PER_SECOND = 2  # what a wait costs
+COUNTED_REPEATS = 4
+EXAMPLES = 40  # of each operation, where there is room
+
+Traits = dict[Hashable, float]
+
+
+def choose(takes: list[Take], stage: Stage, most_steps: int) -> list[Take]:
+    """Cuts each where it has nothing new to show, unless it must go on to tidy up."""
+    witnesses = [item for item in stage.coverage.items.values() if item.kind == "boundary"]
+    boundaries = {(e.witness.url, e.witness.seconds): e.name for e in witnesses if e.witness}
+    waiting = {take: list(_traits(take, boundaries)) for take in takes}
+    shown: set[Hashable] = set()
+    chosen = []
+    while waiting:
+        gains = {
+            t: _gain(t, each, shown, stage.side_by_side, most_steps) for t, each in waiting.items()
+        }
+        best = max(gains, key=lambda each: gains[each][0])
+        worth, length = gains[best]
+        if not worth:
+            break
+        shown.update(*waiting.pop(best)[:length])
+        waiting = {take: each for take, each in waiting.items() if gains[take][0]}
+        best.cut(length)
+        chosen.append(best)
+        most_steps -= length
+    return [each for each in takes if each in chosen]
+
+
+def _gain(
+    take: Take, traits: list[Traits], shown: set[Hashable], may_cut: bool, room: int
+) -> tuple[float, int]:
+    """The worth for each step of its best beginning, and how much of it is worth keeping."""
+    worth = cost = best = 0.0
+    length = 0
+    for index, each in enumerate(traits[:room]):
+        for trait in each.keys() & shown:
+            del each[trait]
+        worth += (new := sum(each.values()))
+        cost += 1 + STEPS_PER_SECOND * take.waits.get(index, 0)
+        best = max(best, worth / cost)
+        length = index + 1 if new and new >= min(TELLING, best) else length
+    if may_cut:
+        return best, length
+    return (worth / cost if 0 < len(traits) <= room else 0), len(traits)
+
+
+def _traits(take: Take, boundaries: dict[tuple[str, float], str]) -> Iterator[Traits]:
+    """For each turn, what it is the first in its conversation to show."""
+    seen: set[Hashable] = set()
+    chosen: dict[Hashable, None] = {}
+    repeats: Counter[Hashable] = Counter()
+    earlier: dict[Hashable, None] = {}
+    previous: Hashable = None
+    for index, turn in enumerate(take.turns):
+        name, flaw = turn.intent.operation.name, turn.intent.flaw
+        deed, states = (name, fault_of(turn)), tuple(each.state for each in turn.intent.amid)
+        if flaw:
+            traits: Traits = {(name, flaw.rule, flaw.path): FURTHER, flaw.rule: TELLING}
+        else:
+            repeats[deed] += 1
+            kinds = list(_kinds(turn, turn.intent.inputs, ()))
+            traits = {
+                deed: ESSENTIAL * 2,
+                (deed, states): ESSENTIAL if not is_refusal(turn) else TELLING,
+                (deed, turn.intent.transition): ESSENTIAL,
+                (deed, min(repeats[deed], COUNTED_REPEATS)): TELLING,
+                ("after", previous, deed, index in take.waits): FURTHER,
+                ("example", name, _lot(turn)): FILLING,
+                **{(deed, each): TELLING for each in kinds},
+            }
+            if boundary := boundaries.get((turn.request.url, round(turn.response.seconds, 6))):
+                traits[boundary] = ESSENTIAL
+            if not is_refusal(turn):
+                traits |= {("pair", *e): FURTHER for e in combinations(kinds[:6], 2)}
+                traits |= {("with", one, other): FURTHER for one in chosen for other in kinds[:6]}
+                traits |= {("later", each, name): FURTHER for each in earlier}
+                chosen |= {each: None for each in kinds if each[2] == "choice"}
+            previous = deed
+            earlier[deed] = None
+        if take.name:  # a written case knows values that no generator would find
+            traits[take.name, index] = ESSENTIAL
+        yield {trait: worth for trait, worth in traits.items() if trait not in seen}
+        seen.update(traits)
+
+
+def _lot(turn: Turn) -> int:
+    said = {
+        name: each for name, each in turn.intent.inputs.items() if (name,) not in turn.intent.unsaid
+    }
+    return crc32(ascii(said).encode()) % EXAMPLES
+
+
+def _kinds(turn: Turn, value: Value, path: Path) -> Iterator[tuple[str, Path, str, Hashable]]:
+    """The class of values that each input belongs to."""
+    operation, names = turn.intent.operation, tuple(e for e in path if isinstance(e, str))
+    if isinstance(value, dict):
+        yield operation.name, names, "fields", frozenset(value)
+        for name, each in value.items():
+            yield from _kinds(turn, each, (*path, name))
+    elif isinstance(value, list):
+        yield operation.name, names, "items", len(value)
+        for index, each in enumerate(value):
+            yield from _kinds(turn, each, (*path, index))
+    elif isinstance(value, bool) or (
+        (f := field_at(operation.request, path)) and f.shape.enumeration
+    ):
+        yield operation.name, names, "choice", str(value)
+    elif isinstance(value, str) and path not in turn.intent.unsaid:
+        yield operation.name, names, "text", (value.isascii(), bool(set(value) & set("<&\"'")))

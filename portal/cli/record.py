@@ -1,0 +1,156 @@
+"""`audition record`."""
+
+import argparse
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic, sleep
+from typing import TypeVar
+
+from certification.engine.bindings.serving import Incoming, Reply, in_plain_text
+from certification.engine.credentials.model import CredentialError
+from certification.engine.events import Progressed
+from certification.engine.mock.host import Host
+from certification.engine.options import OptionError, Options
+from certification.engine.recording.exploring import MOST_STEPS, record
+from certification.engine.recording.relay import relay
+from certification.engine.recording.session import Recorded
+from certification.engine.recording.traffic import MOST_PASSAGES, REPLAYS, Passage, record_traffic
+from portal.cli.arguments import positive
+from portal.cli.run import describe_calling, options_of, write
+from portal.cli.sources import bundle_of
+from portal.cli.status import Status, UsageError
+from portal.cli.terminal import progress_bar
+from registry.descriptions.specification import Specification, read_specification
+from registry.descriptions.wording import count, printable
+
+Result = TypeVar("Result")
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    describe_calling(parser)
+    add = parser.add_argument
+    add("--out", required=True, type=Path, metavar="FILE", help="where to write the suite")
+    add("--name", default="", help="the suite's name")
+    add(
+        "--max-steps",
+        type=positive(int),
+        default=MOST_STEPS,
+        metavar="N",
+        help=f"the size of the suite; default: {MOST_STEPS}",
+    )
+    add("--proxy", action="store_true", help="record a client's own calls, until Ctrl+C")
+    add("--port", type=positive(int, 65_535), metavar="N", help="the proxy's; default: a free one")
+    add(
+        "--command",
+        metavar="COMMAND",
+        help="with the proxy's address in $AUDITION_PROXY, run this and record its calls",
+    )
+    add("--no-replay", action="store_true", help="do not make a client's calls again")
+
+
+def execute(arguments: argparse.Namespace) -> Status:
+    options, out = options_of(arguments), arguments.out
+    is_proxy = arguments.proxy or arguments.command
+    if (arguments.port or arguments.no_replay) and not is_proxy:
+        raise UsageError("--port and --no-replay go with --proxy or --command.")
+    try:
+        specification = read_specification(bundle_of(arguments.paths, options))
+    except CredentialError as error:
+        print(printable(str(error)), file=sys.stderr)
+        return Status.INCONCLUSIVE
+    _check_writable(out)
+    # An earlier recording beside the interface is replaced, not recorded again.
+    specification.suites = [e for e in specification.suites if not _is_in(e.place.file, out)]
+    if is_proxy:
+        replays = 0 if arguments.no_replay else REPLAYS
+        passages = _listen(options, arguments.port or 0, arguments.command)
+        events = record_traffic(specification, options, passages, arguments.name, replays)
+    else:
+        events = record(specification, options, arguments.name, arguments.max_steps)
+    recorded = last_of(events)
+    if recorded.text:
+        write(out, recorded.text.encode())
+    _tell(recorded, specification, options, out)
+    return Status.PASSED if recorded.text else Status.INCONCLUSIVE
+
+
+def last_of(events: Iterator[Progressed | Result]) -> Result:
+    """Shows the progress on the way."""
+    try:
+        with progress_bar() as show:
+            for event in events:
+                if not isinstance(event, Progressed):
+                    return event
+                show(event, 0)
+    except OptionError as error:
+        raise UsageError(str(error)) from error
+    raise AssertionError("the last event is the result")
+
+
+def _check_writable(out: Path) -> None:
+    """Found out before any call, and without losing what the file holds."""
+    if not out.exists():
+        write(out, b"")
+        out.unlink()
+    elif out.is_dir() or not os.access(out, os.W_OK):
+        raise UsageError(f"{out}: this cannot be written. Give --out another file.")
+
+
+def _is_in(file: str, out: Path) -> bool:
+    return out.resolve().match(file) if file else False
+
+
+def _listen(options: Options, port: int, command: str | None) -> list[Passage]:
+    passages: list[Passage] = []
+    spacing, next_call = 1 / options.rate if options.rate else 0, 0.0
+
+    def respond(method: str, target: str, headers: Mapping[str, str], body: bytes) -> Reply:
+        nonlocal next_call
+        if len(passages) >= min(MOST_PASSAGES, options.max_calls or MOST_PASSAGES):
+            return in_plain_text(503, f"The recording is full, with {len(passages):,} calls.")
+        sleep(max(next_call - monotonic(), 0))
+        reply, passage = relay(options, Incoming(method, target, headers, body), host.address)
+        next_call = monotonic() + spacing
+        passages.extend(filter(None, [passage]))
+        return reply
+
+    try:
+        host = Host(respond, port)
+    except OSError as error:
+        cause = os.strerror(error.errno or 0)
+        raise UsageError(f"Port {port}: {cause}. Choose another --port.") from error
+    for stop in (signal.SIGINT, signal.SIGTERM):  # a script's background job ignores the first
+        signal.signal(stop, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), host:
+        if command:
+            environment = os.environ | {"AUDITION_PROXY": host.address}
+            # The user's own command, as they would type it.
+            if status := subprocess.call(command, shell=True, env=environment):
+                print(f"The command ended with status {status}.", file=sys.stderr)
+        else:
+            print(f"Point your client at {host.address} in place of {options.endpoint}")
+            print("Press Ctrl+C to write the suite.", flush=True)
+            signal.pause()
+    return passages
+
+
+def _tell(recorded: Recorded, specification: Specification, options: Options, out: Path) -> None:
+    rows = [f"  {call}: {field} ({reason})" for call, field, reason in recorded.left_out]
+    notes = list(recorded.notes)
+    operations = specification.interface.operations
+    if not (options.side_effects or all(each.safe for each in operations.values())):
+        notes.append("If side effects are safe at this endpoint, add --allow-side-effects.")
+    for title, lines in (("Not compared", rows), ("Notes", [f"  {each}" for each in notes])):
+        if lines:
+            print(title, *map(printable, lines), "", sep="\n")
+    if not recorded.text:
+        print(f"Nothing could be recorded, so {out} was not written.")
+        return
+    size = f"{count(recorded.cases, 'case')} with {count(recorded.steps, 'step')}"
+    reach = f"{len(recorded.operations)} of {count(len(operations), 'operation')}"
+    print(f"Wrote {out}: {size}, calling {reach}.")
