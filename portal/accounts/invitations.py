@@ -18,6 +18,7 @@ from portal.accounts.rights import require_admin
 from portal.accounts.tokens import digest_of
 
 LASTS = timedelta(days=7)
+MOST_OPEN = 100
 OPERATOR_LINK_LASTS = timedelta(days=1)
 
 
@@ -28,6 +29,8 @@ def invite(admin: User, role: str, email: str = "") -> tuple[Invitation, str]:
     organisation, email = admin.organisation, email.lower()
     if organisation.members.filter(email=email).exists():
         raise ValidationError({"email": f"{email} is a member already."})
+    if invitations_of(organisation).count() >= MOST_OPEN:
+        raise ValidationError(f"{MOST_OPEN} invitations are open already. Cancel one first.")
     invitation, link = _create(
         LASTS, organisation=organisation, inviter=admin.membership, email=email, role=role
     )

@@ -51,6 +51,12 @@ def test_an_invitation_ends_with_time_and_with_its_senders_role(owner, client):
     assert client.get(old).status_code == 404
 
 
+def test_only_so_many_invitations_may_be_open(owner, monkeypatch):
+    monkeypatch.setattr(invitations, "MOST_OPEN", 1)
+    invited(owner)
+    assert "Cancel one first" in api_of(owner).post("/api/v1/invitations/").text
+
+
 def test_a_user_sees_one_organisation_at_a_time_and_a_token_keeps_to_its_own(
     owner, outsider, examples
 ):
