@@ -20,6 +20,7 @@ COMMANDS = {
     "mock": "Serve a stand-in that obeys a specification.",
     "strength": "Say which faults a specification would catch, and which not.",
     "record": "Write a suite that pins how a service answers today.",
+    "levels": "Measure, check or convert service levels.",
     "minimise": "Write the smallest part of a suite that tests as much.",
     "match": "Match a required interface with a candidate's.",
     "process": "Analyse, test or serve a BPEL process.",
