@@ -1,72 +1,114 @@
-"""Issues the certificate for a passing run."""
+"""States and signs a certificate."""
 
 import hashlib
-import json
 import zlib
 from datetime import timedelta
-from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.utils import timezone
 
+from certification.certificates.evidence import freeze
+from certification.certificates.grounds import Grounds
 from certification.certificates.models import Certificate, Evidence
+from certification.certificates.requirements import by_requirement
 from certification.certificates.signing import sign, signing_key
 from certification.runs.coverage import tally
 from certification.runs.models import Run
+from portal.accounts.models import Organisation
 from portal.sandbox.plain import Plain
 from registry.services.addresses import without_query
 
 VALID_FOR = timedelta(days=365)
 
 
-def issue(run: Run, report: Plain) -> Certificate:
-    evidence = json.dumps(report, sort_keys=True, ensure_ascii=False).encode()
-    now, key = timezone.now().replace(microsecond=0), signing_key()
+def issue(grounds: Grounds, renewed: Certificate | None) -> Certificate:
+    run, key = grounds.run, signing_key()
+    now = timezone.now().replace(microsecond=0)
     certificate = Certificate(
-        service=run.service, run=run, key_id=key.kid, issued_at=now, expires_at=now + VALID_FOR
+        service=run.service,
+        run=run,
+        version=run.version,
+        certifier=grounds.certifier,
+        key_id=key.kid,
+        issued_at=now,
+        expires_at=now + VALID_FOR,
     )
-    certificate.claims = _claims(certificate, hashlib.sha256(evidence).hexdigest())
+    requirements = by_requirement(run, [each.run for each in grounds.additions])
+    evidence = freeze(certificate, grounds, requirements)
+    certificate.claims = {
+        **_subject(certificate),
+        **_decision(grounds),
+        "renews": str(renewed.id) if renewed else None,
+        "requirements": {
+            outcome: [each["id"] for each in requirements if each["outcome"] == outcome]
+            for outcome in ("met", "failed", "untested")
+        },
+        "evidence_sha256": hashlib.sha256(evidence).hexdigest(),
+    }
     certificate.jws = sign(certificate.claims, key)
     certificate.save()
     Evidence.objects.create(certificate=certificate, compressed=zlib.compress(evidence))
     return certificate
 
 
-def evidence_of(certificate: Certificate) -> bytes:
-    return zlib.decompress(certificate.evidence.compressed)
-
-
-def _claims(certificate: Certificate, evidence_hash: str) -> dict[str, Any]:
+def _subject(certificate: Certificate) -> Plain:
     run, service = certificate.run, certificate.service
-    specification = run.specification
     return {
         "iss": settings.PORTAL_URL,
         "jti": str(certificate.id),
         "sub": str(service.id),
         "iat": int(certificate.issued_at.timestamp()),
         "exp": int(certificate.expires_at.timestamp()),
-        "provider": {"id": str(service.provider_id), "name": service.provider.name},
+        "provider": _party(service.provider),
         "service": service.name,
         "release": run.release,
         "endpoint": without_query(run.endpoint),
         "query_withheld": bool(urlsplit(run.endpoint).query),
-        "specification": {
-            "name": specification.name,
-            "version": specification.version,
-            "kind": specification.kind,
-            "sha256": specification.digest,
-            "source": "provider",
-        },
+        "specification": _specification(run),
+        "profile": run.profile,
         "basis": run.basis,
-        "checked": {
-            "calls": run.calls,
-            "seed": run.seed,
-            "strategies": run.strategies,
-            "side_effects": run.side_effects,
-            "binding": run.binding,
-            "coverage": tally(run),
-            "should_findings": run.findings.count(),
-        },
-        "evidence_sha256": evidence_hash,
+        "checked": _checked(run),
     }
+
+
+def _specification(run: Run) -> Plain:
+    specification, version = run.specification, run.version
+    return {
+        "name": version.standard.name if version else specification.name,
+        "version": version.number if version else specification.version,
+        "kind": specification.kind,
+        "sha256": specification.digest,
+        "source": "body" if version else "provider",
+        "body": _party(version.standard.body) if version else None,
+    }
+
+
+def _decision(grounds: Grounds) -> Plain:
+    return {
+        "decision": "review" if grounds.reviewer else "automatic",
+        "certifier": _party(grounds.certifier) if grounds.certifier else None,
+        "waivers": list(grounds.waivers),
+        "additions": [
+            {"name": each.name, "kind": each.kind, "sha256": each.sha256}
+            | {"checked": _checked(each.run)}
+            for each in grounds.additions
+        ],
+    }
+
+
+def _checked(run: Run) -> Plain:
+    return {
+        "verdict": run.verdict,
+        "calls": run.calls,
+        "seed": run.seed,
+        "strategies": run.strategies,
+        "side_effects": run.side_effects,
+        "binding": run.binding,
+        "coverage": tally(run),
+        "should_findings": run.findings.filter(level="should").count(),
+    }
+
+
+def _party(organisation: Organisation) -> Plain:
+    return {"id": str(organisation.id), "name": organisation.name, "domain": organisation.domain}

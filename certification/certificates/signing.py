@@ -2,13 +2,16 @@
 
 from typing import Any
 
+from django.db import transaction
 from joserfc import jwt
 from joserfc.jwk import ECKey
 
 from certification.certificates.models import SigningKey
+from certification.certificates.verifying import ALGORITHM
+from portal.accounts import audit
+from portal.accounts.models import User
+from portal.accounts.rights import require_operator
 from portal.accounts.sealing import seal, unseal
-
-ALGORITHM = "ES256"
 
 
 def signing_key() -> ECKey:
@@ -25,6 +28,16 @@ def signing_key() -> ECKey:
             },
         )
     return ECKey.import_key(unseal(stored.sealed_private))
+
+
+@transaction.atomic
+def rotate(user: User) -> SigningKey:
+    """A retired key signs nothing more, and stays in the key set for what it has signed."""
+    require_operator(user)
+    SigningKey.objects.filter(current=True).update(current=False, sealed_private="")
+    key = SigningKey.objects.get(kid=signing_key().kid)
+    audit.record(user, "key.rotated", key, f"Certificates are now signed with the key {key}.")
+    return key
 
 
 def sign(claims: dict[str, Any], key: ECKey) -> str:

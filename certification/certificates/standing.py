@@ -1,44 +1,158 @@
-"""What a verdict, a change or the calendar does to a certificate and its listing."""
+"""Each change of a certificate's status, with its listing, log entry and mail.
 
-from django.db import transaction
+The caller holds the service's lock, and has checked who may do what.
+"""
+
+from django.conf import settings
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from certification.certificates.grounds import Grounds
 from certification.certificates.issuing import issue
-from certification.certificates.models import Certificate, Standing
-from certification.runs.models import Run, Verdict
-from portal.sandbox.plain import Plain
-from registry.services.listing import locked, set_status
+from certification.certificates.models import (
+    BY_HAND,
+    IN_FORCE,
+    Cause,
+    Certificate,
+    Hold,
+    Standing,
+)
+from certification.runs.models import Verdict
+from portal.accounts import audit
+from portal.accounts.mail import notify
+from portal.accounts.models import Organisation, User
+from portal.live import announce
+from registry.services.listing import set_status
 from registry.services.models import Service, Status
+
+LISTINGS = {Standing.VALID: Status.LISTED, Standing.SUSPENDED: Status.SUSPENDED}
 
 
 def valid_certificate(service: Service) -> Certificate | None:
     return service.certificates.filter(status=Standing.VALID).first()
 
 
-def apply_verdict(run: Run, report: Plain) -> None:
-    """An inconclusive run or an error of ours is no evidence either way, and changes nothing."""
-    service = run.service
-    if run.verdict == Verdict.PASSED:
-        withdraw(service, Standing.SUPERSEDED, "A later audition earned a new certificate.")
-        issue(run, report)
-        set_status(service, Status.LISTED)
-    elif run.verdict == Verdict.FAILED:
-        withdraw(service, Standing.SUSPENDED, "The service failed a later audition.")
-        was_certified = service.status in (Status.LISTED, Status.SUSPENDED)
-        set_status(service, Status.SUSPENDED if was_certified else Status.DENIED)
+def latest_certificate(service: Service) -> Certificate | None:
+    return service.certificates.first()
 
 
-def withdraw(service: Service, standing: Standing, reason: str) -> None:
-    service.certificates.filter(status=Standing.VALID).update(
-        status=standing, status_reason=reason, status_changed_at=timezone.now()
+def in_force(service: Service) -> Certificate | None:
+    return service.certificates.filter(status__in=IN_FORCE).first()
+
+
+def holds_on(service: Service) -> QuerySet[Hold]:
+    """Those that people have placed. Submitting the endpoint as a new service sheds none."""
+    standard = service.version.standard_id if service.version else None
+    twin = Q(
+        certificate__service__provider=service.provider_id,
+        certificate__claims__endpoint=service.public_endpoint,
     )
+    if standard:
+        twin &= Q(certificate__version__standard=standard) | Q(certificate__version=None)
+    holds = Hold.objects.filter(cause__in=BY_HAND, lifted_at=None).select_related("organisation")
+    return holds.filter(Q(certificate__service=service) | twin)
 
 
-def expire_due() -> None:
-    due = Certificate.objects.filter(status=Standing.VALID, expires_at__lte=timezone.now())
-    for certificate in due.select_related("service"):
-        with transaction.atomic():
-            service = locked(certificate.service)
-            if due.filter(id=certificate.id).exists():  # a run may have just replaced it
-                withdraw(service, Standing.EXPIRED, "Its term has ended.")
-                set_status(service, Status.PENDING)
+def apply_verdict(grounds: Grounds) -> Certificate | None:
+    """Where no review is due. An inconclusive run, or an error of ours, changes nothing."""
+    run, service = grounds.run, grounds.run.service
+    if run.verdict == Verdict.PASSED and not holds_on(service).exists():
+        return award(grounds)
+    if run.verdict == Verdict.FAILED:
+        if certificate := in_force(service):
+            suspend(certificate, Cause.AUDITION, "The service failed a later audition.")
+        else:
+            set_status(service, Status.DENIED)
+    return None
+
+
+def award(grounds: Grounds) -> Certificate:
+    service = grounds.run.service
+    if earlier := in_force(service):
+        _set(earlier, Standing.SUPERSEDED, "A later audition earned a new certificate.")
+        _record(earlier, "superseded", None)
+    certificate = issue(grounds, earlier)
+    set_status(service, Status.LISTED)
+    _tell(certificate, "issued", grounds.reviewer)
+    return certificate
+
+
+def suspend(
+    certificate: Certificate,
+    cause: Cause,
+    reason: str,
+    user: User | None = None,
+    organisation: Organisation | None = None,
+) -> None:
+    """Does nothing if the certificate has ended, or this cause and holder have suspended it."""
+    certificate.refresh_from_db()
+    alike = certificate.holds.filter(cause=cause, organisation=organisation, lifted_at=None)
+    if certificate.status in IN_FORCE and not alike.exists():
+        certificate.holds.create(cause=cause, organisation=organisation, reason=reason)
+        _settle(certificate)
+        _tell(certificate, "suspended", user, reason)
+
+
+def lift(certificate: Certificate, cause: Cause, reason: str) -> None:
+    """For the portal's own tests, which never lift what a person decided."""
+    release(certificate, certificate.holds.filter(cause=cause).exclude(cause__in=BY_HAND), reason)
+
+
+def release(
+    certificate: Certificate, holds: QuerySet[Hold], reason: str, user: User | None = None
+) -> None:
+    """A suspended certificate is valid again once no hold is left."""
+    if not holds.filter(lifted_at=None).update(lifted_at=timezone.now()):
+        return
+    certificate.refresh_from_db()
+    if certificate.standing == Standing.SUSPENDED:
+        _settle(certificate)
+    if certificate.status == Standing.VALID:
+        _tell(certificate, "reinstated", user, reason)
+    else:
+        _record(certificate, "released from a hold", user, reason)
+
+
+def end(
+    certificate: Certificate, standing: Standing, reason: str, user: User | None = None
+) -> None:
+    _set(certificate, standing, reason)
+    set_status(certificate.service, Status.PENDING)
+    _tell(certificate, standing.value, user, reason)
+
+
+def address_of(certificate: Certificate) -> str:
+    return f"{settings.PORTAL_URL}{certificate.get_absolute_url()}"
+
+
+def _settle(certificate: Certificate) -> None:
+    reasons = list(certificate.holds.filter(lifted_at=None).values_list("reason", flat=True))
+    standing = Standing.SUSPENDED if reasons else Standing.VALID
+    _set(certificate, standing, " ".join(reasons))
+    set_status(certificate.service, LISTINGS[standing])
+
+
+def _set(certificate: Certificate, standing: Standing, reason: str) -> None:
+    if certificate.status != standing:
+        certificate.status, certificate.status_changed_at = standing, timezone.now()
+    certificate.status_reason = reason
+    certificate.save(update_fields=["status", "status_reason", "status_changed_at"])
+
+
+def _tell(certificate: Certificate, event: str, user: User | None, reason: str = "") -> None:
+    text = _record(certificate, event, user, reason)
+    subject = f"Certificate {event}: {certificate}"
+    notify(certificate.service.provider, subject, f"{text}\n\n{address_of(certificate)}")
+
+
+def _record(certificate: Certificate, event: str, user: User | None, reason: str = "") -> str:
+    body = certificate.version.standard.body if certificate.version else None
+    holders = Organisation.objects.filter(holds__certificate=certificate)
+    involved = (certificate.service.provider, certificate.certifier, body, *holders)
+    parties = [each for each in involved if each]
+    verb = "has" if event == Standing.EXPIRED else "was"
+    text = f"The certificate of {certificate} {verb} {event}. {reason}".strip()
+    audit.record(user, f"certificate.{event.split()[0]}", certificate, text, parties)
+    topics = (certificate.id, certificate.service_id, certificate.version_id, "directory")
+    announce(*filter(None, topics), *(each.id for each in parties))
+    return text

@@ -1,7 +1,12 @@
-from certification.certificates.standing import expire_due
+from certification.certificates.terms import expire_due, remind_due
 from portal.periodic import every
 
 
-@every(60)
+@every(15)
 def expire() -> None:
     expire_due()
+
+
+@every(600)
+def remind() -> None:
+    remind_due()

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from certification.certificates.models import SigningKey
 from certification.certificates.signing import signing_key
-from certification.certificates.standing import expire_due
+from certification.certificates.terms import expire_due
 from portal.accounts.sealing import WrongKey
 from tests.providers import auditioned, changed, reading, submitted
 
@@ -52,7 +52,7 @@ def test_a_failure_suspends_and_a_later_pass_lists_again(service, examples, clie
     examples.switch("postage", "postage")
     auditioned(service)
     auditioned(service)
-    assert statuses(client) == [["valid", "superseded", "suspended"], ["listed"]]
+    assert statuses(client) == [["valid", "superseded", "superseded"], ["listed"]]
 
 
 def test_an_inconclusive_run_leaves_the_listing(service, examples, client):

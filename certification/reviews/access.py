@@ -1,0 +1,74 @@
+"""Who sees a review, and who may act on it."""
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import Q, QuerySet
+
+from certification.certificates.oversight import belongs_to_provider
+from certification.reviews.models import Review, Stage
+from portal.accounts.models import User, Viewer
+from portal.accounts.organisations import organisations_of
+from registry.services.listing import locked
+
+OWN_SERVICE = "You belong to the provider's organisation, so a colleague has to review this."
+CHANGED_MEANWHILE = "The evidence or the waivers have changed since you looked. Look again first."
+TABS = {
+    "ready": [Stage.READY],
+    "waiting": [Stage.TESTING, Stage.ASKED],
+    "decided": [Stage.APPROVED, Stage.REJECTED, Stage.CLOSED],
+}
+
+
+def reviews_visible_to(viewer: Viewer) -> QuerySet[Review]:
+    provided = Q(service__provider__in=organisations_of(viewer))
+    return _reviews().filter(provided | Q(id__in=queue_of(viewer).values("id")))
+
+
+def queue_of(viewer: Viewer) -> QuerySet[Review]:
+    read = Review.readers.through.objects.filter(organisation__in=organisations_of(viewer))
+    return _reviews().filter(id__in=read.values("review"))
+
+
+def is_provider(user: User, review: Review) -> bool:
+    return organisations_of(user).filter(id=review.service.provider_id).exists()
+
+
+def disqualification(user: User, review: Review) -> str:
+    """Why the user may not act as its certifier, if so."""
+    certifier, standard = review.certifier, review.version.standard
+    if not (certifier and organisations_of(user).filter(id=certifier.id).exists()):
+        return "Only the certifier that the provider applied to can do this."
+    if belongs_to_provider(user, review.service):
+        return OWN_SERVICE
+    if not (certifier.is_certifier and standard.certifiers.filter(id=certifier.id).exists()):
+        return f"{certifier} is no longer an accepted certifier of {standard}."
+    return ""
+
+
+def require_reviewer(user: User, review: Review) -> Review:
+    if reason := disqualification(user, review):
+        raise PermissionDenied(reason)
+    return review
+
+
+def opened(review: Review) -> Review:
+    """As it is now, under its service's lock. Of two who decide at once, the second stops here."""
+    locked(review.service)
+    review = _reviews().get(id=review.id)
+    if not review.is_open:
+        by = f" by {review.decided_by}" if review.decided_by else ""
+        raise ValidationError(f"This application has been {review.stage}{by} already.")
+    return review
+
+
+def taken_up(review: Review, user: User, revision: int | None = None) -> Review:
+    """For its certifier. A `revision` is the one that they saw."""
+    review = require_reviewer(user, opened(review))
+    if review.is_automatic:
+        raise ValidationError("This application needs no review: a pass earns the certificate.")
+    if revision is not None and revision != review.revision:
+        raise ValidationError(CHANGED_MEANWHILE)
+    return review
+
+
+def _reviews() -> QuerySet[Review]:
+    return Review.objects.select_related("service__provider", "version__standard", "certifier")
