@@ -28,6 +28,7 @@ COMMANDS = {
     "publish": "Publish a version of a standards body's specification on a portal.",
     "verify": "Check a certificate's signature, status and evidence.",
     "operator": "Print a link that makes an operator, or mend an account.",
+    "rotate-key": "Have a portal sign with a new key.",
 }
 
 
@@ -42,7 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for name, purpose in COMMANDS.items():
         command = commands.add_parser(name, help=purpose, description=purpose)
         if words[:1] == [name]:
-            module = import_module(f"portal.cli.{name}")
+            module = import_module(f"portal.cli.{name.replace('-', '_')}")
             module.describe(command)
             command.set_defaults(execute=module.execute)
     arguments = parser.parse_args(words)
