@@ -7,6 +7,9 @@ from typing import Any
 from django import template
 
 from frontend.diagrams import embedded
+from frontend.views.holders import address_of
+from registry.descriptions.wording import count, series
+from registry.specifications.models import TESTS
 
 # A leaf element stays on one line, so that its text is shown exactly as it was sent.
 XML_PIECE = re.compile(r"<[^<>/!?][^<>]*(?<!/)>[^<]*</[^<>]*>|<[^<>]*>|[^<]+|<")
@@ -15,6 +18,7 @@ DEEPEST_INDENT = 20
 KINDS = {"wsdl": "SOAP", "openapi": "REST"}
 
 register = template.Library()
+register.simple_tag(address_of, name="address")
 
 
 @register.filter
@@ -69,6 +73,12 @@ def technology(kind: Any) -> str:
 def percent(score: dict[str, int]) -> int:
     """Rounded down, so that 100 means all."""
     return score["caught"] * 100 // max(score["of"], 1)
+
+
+@register.filter
+def tests(requirement: dict[str, Any]) -> str:
+    counts = ((len(requirement[kind]), kind.removesuffix("s")) for kind in TESTS)
+    return f"Checked by {series(count(*each) for each in counts if each[0])}"
 
 
 @register.simple_tag

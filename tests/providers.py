@@ -11,6 +11,7 @@ from portal.accounts.organisations import found_organisation
 from portal.demo.examples.catalogue import EXAMPLES
 from portal.demo.seeding import files_of
 from portal.network.policy import LOOPBACK
+from registry.services.claims import request_certification
 from registry.services.submission import DETAILS, Details, amend, request_audition, submit
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload
@@ -90,3 +91,12 @@ def auditioned(service):
     conduct(service.runs.latest("number").id)
     service.refresh_from_db()
     return service.runs.latest("number")
+
+
+def certified(service, user):
+    """Asks for certification, and conducts that run as a worker would."""
+    request_certification(service, user)
+    run = service.runs.filter(purpose="certification").latest("number")
+    conduct(run.id)
+    service.refresh_from_db()
+    return service.runs.get(id=run.id)

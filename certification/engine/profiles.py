@@ -36,6 +36,7 @@ def within_profile(specification: Specification, name: str) -> Specification:
         interface=replace(interface, operations=operations),
         protocols=protocols if any(each.edges or each.gaps for each in protocols) else [],
         suites=[each for each in suites if each.cases],
+        requirements={n: specification.requirements[n] for n in known[name].requirements},
     )
 
 

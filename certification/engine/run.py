@@ -1,8 +1,10 @@
 """One audition, from the first call to the verdict, told as events."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 
 from certification.engine import examination
+from certification.engine.attribution import Attribution
 from certification.engine.budget import Budget
 from certification.engine.charge import Needs
 from certification.engine.events import Event, Finished, Found, Progressed
@@ -22,10 +24,12 @@ SHARE_BEFORE_INVALID = 0.8
 
 def audition(specification: Specification, options: Options) -> Iterator[Event]:
     """Raises `OptionError` before the first event. Closing the generator stops the run."""
-    yield from perform(Stage(within_profile(specification, options.profile), options))
+    specification = within_profile(specification, options.profile)
+    with closing(perform(Stage(specification, options))) as events:
+        yield from map(Attribution(specification), events)
 
 
-def perform(stage: Stage) -> Iterator[Event]:
+def perform(stage: Stage) -> Generator[Event, None, None]:
     try:
         events = Run(stage).events()
         yield from map(stage.signer.masked, events)

@@ -11,6 +11,7 @@ from time import monotonic, time
 from uuid import UUID, uuid4
 
 from django.core.cache import cache
+from django.db.models import Q
 
 from certification.engine.bindings.serving import Incoming, Reply, in_plain_text
 from certification.mocks.job import responder
@@ -37,6 +38,13 @@ _waking = Lock()
 
 def mock_of(specification: Specification) -> HostedMock:
     return HostedMock.objects.get_or_create(specification=specification)[0]
+
+
+def mock_at(token: str) -> HostedMock | None:
+    """A mock answers only while a service or a version has its specification."""
+    is_held = Q(specification__services__isnull=False) | Q(specification__versions__isnull=False)
+    found = HostedMock.objects.filter(is_held, token=token).select_related("specification")
+    return found.defer("specification__summary").first()
 
 
 def move(specification: Specification) -> HostedMock:

@@ -17,6 +17,7 @@ from certification.mocks.models import Measurement
 from certification.runs.conduct import stopping
 from certification.runs.leases import LEASE
 from certification.runs.models import State
+from portal.live import announce
 from portal.sandbox.jobs import Aborted, stream
 from registry.specifications.models import Specification
 
@@ -50,6 +51,7 @@ def conduct(measurement_id: UUID) -> None:
         held.update(state=State.FINISHED, lease=None, **ending)
     else:
         held.update(state=State.QUEUED, lease=None)
+    announce(measurement_id)
     _ring_next()
 
 
@@ -86,7 +88,8 @@ def _claim(measurement_id: UUID) -> QuerySet[Measurement] | None:
 
 def _follow(held: QuerySet[Measurement]) -> dict[str, Any] | None:
     """Gives the result or the failure, or nothing if the measurement has to be let go."""
-    files = held.get().specification.contents()
+    measurement = held.get()
+    files = measurement.specification.contents()
     progress: Any = {}
     write_at = 0.0
     with closing(stream(measure, files, seconds=MOST_SECONDS)) as messages:
@@ -99,4 +102,5 @@ def _follow(held: QuerySet[Measurement]) -> dict[str, Any] | None:
                 is_held = held.update(progress=progress, due_at=timezone.now() + LEASE)
                 if stopping.is_set() or not is_held:
                     return None
+                announce(measurement.id)
     raise Aborted("ended without a result")

@@ -1,4 +1,4 @@
-"""The routes of a service that concern its specification's mock and strength."""
+"""The routes of a specification's mock and strength."""
 
 from typing import Any
 
@@ -12,7 +12,8 @@ from rest_framework.response import Response
 
 from certification.mocks import hosting, measuring
 from certification.mocks.models import Measurement
-from frontend.api.resource import Resource
+from frontend.api.specifications import Holding
+from registry.specifications.models import Specification
 
 
 class MockSerializer(serializers.Serializer[Any]):
@@ -25,24 +26,27 @@ class MeasurementSerializer(serializers.ModelSerializer[Measurement]):
         fields = ["state", "progress", "result", "failure", "created_at"]
 
 
-class MockRoutes(Resource):
+class MockRoutes(Holding):
+    def _own(self) -> Specification:
+        return self.holder(as_owner=True).specification
+
     @extend_schema(responses=MockSerializer)
     @action(detail=True, permission_classes=[IsAuthenticated])
     def mock(self, request: Request, pk: str) -> Response:
         """Where the specification's mock answers."""
-        return Response(MockSerializer(hosting.mock_of(self.get_object().specification)).data)
+        return Response(MockSerializer(hosting.mock_of(self._own())).data)
 
     @extend_schema(request=None, responses=MockSerializer)
     @mock.mapping.post
     def move_mock(self, request: Request, pk: str) -> Response:
         """Gives the mock a new address and a fresh state."""
-        return Response(MockSerializer(hosting.move(self.get_object().specification)).data)
+        return Response(MockSerializer(hosting.move(self._own())).data)
 
     @extend_schema(responses=MeasurementSerializer)
     @action(detail=True, permission_classes=[IsAuthenticated])
     def strength(self, request: Request, pk: str) -> Response:
         """The share of mutants that the specification catches, and the survivors."""
-        if not (measurement := measuring.measurement_of(self.get_object().specification)):
+        if not (measurement := measuring.measurement_of(self._own())):
             raise NotFound("This specification has not been measured. POST here to measure it.")
         return Response(MeasurementSerializer(measurement).data)
 
@@ -50,5 +54,5 @@ class MockRoutes(Resource):
     @strength.mapping.post
     def measure(self, request: Request, pk: str) -> Response:
         """Starts measuring the specification's strength, unless that is done or under way."""
-        measurement = measuring.request_measurement(self.get_object().specification)
+        measurement = measuring.request_measurement(self._own())
         return Response(MeasurementSerializer(measurement).data, 202)

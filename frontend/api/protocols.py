@@ -1,4 +1,4 @@
-"""The routes of a service that concern its protocols and suites."""
+"""The routes of a specification's protocols and suites."""
 
 from typing import Any
 
@@ -12,14 +12,12 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from frontend.api.resource import Resource, validated
-from frontend.api.service_serializers import ServiceSerializer
-from frontend.api.specifications import WarningSerializer
+from frontend.api.resource import validated
+from frontend.api.specifications import Holding, WarningSerializer
 from frontend.forms.revisions import MEANINGS
-from frontend.views.common import drawing_of, entry_of, exported, lint_of
+from frontend.views.holders import Holder, drawing_of, entry_of, exported, lint_of, revise
 from portal.sandbox.plain import Plain
-from registry.services import revising
-from registry.services.models import Service
+from registry.specifications import revising
 from registry.specifications.depicting import FORMS
 from registry.specifications.derived import depiction_of
 from registry.specifications.drafting import NEW, Draft
@@ -67,7 +65,7 @@ class RevisionSerializer(serializers.Serializer[Any]):
     params = serializers.DictField(
         child=serializers.CharField(trim_whitespace=False, max_length=4000),
         required=False,
-        help_text="Values for the parameters that the change brings with it.",
+        help_text="For a service: values for the parameters that the change brings with it.",
     )
 
 
@@ -91,35 +89,34 @@ class BindingSerializer(RevisionSerializer):
     inputs = _yaml("the inputs of every call")
 
 
-class ProtocolRoutes(Resource):
-    PUBLIC_PARTS = ("protocols", "protocol", "protocol_file", "suites", "suite_file")
-
+class ProtocolRoutes(Holding):
     @extend_schema(responses=ProtocolSerializer(many=True))
     @action(detail=True)
     def protocols(self, request: Request, pk: str) -> Response:
         """The specification's protocols."""
-        return self.paged(self.get_object().specification.summary["protocols"], ProtocolSerializer)
+        return self.paged(self.holder().specification.summary["protocols"], ProtocolSerializer)
 
-    @extend_schema(request=TextSerializer, responses={201: ServiceSerializer})
+    @extend_schema(request=TextSerializer)
     @protocols.mapping.post
     def add_protocol(self, request: Request, pk: str) -> Response:
-        """Gives the service a new specification, with this protocol added."""
-        return self.shown(_written(self.get_object(), NEW, validated(TextSerializer, request)), 201)
+        """Adds a protocol to the specification."""
+        holder = self.holder(as_owner=True)
+        return self.shown(_written(holder, NEW, validated(TextSerializer, request)), 201)
 
     @extend_schema(responses=DepictionSerializer)
     @action(detail=True, url_path=ONE)
     def protocol(self, request: Request, pk: str, number: int) -> Response:
         """One protocol, with its diagram, transitions and lint."""
-        entry = entry_of(service := self.get_object(), "protocols", number)
-        found = depiction_of(service.specification, number) | {"lint": lint_of(service, entry)}
+        entry = entry_of(holder := self.holder(), "protocols", number)
+        found = depiction_of(holder.specification, number) | {"lint": lint_of(holder, entry)}
         return Response(DepictionSerializer(entry | found).data)
 
-    @extend_schema(request=TextSerializer, responses=ServiceSerializer)
+    @extend_schema(request=TextSerializer)
     @protocol.mapping.put
     def replace_protocol(self, request: Request, pk: str, number: int) -> Response:
-        """Gives the service a new specification, with this text for the protocol's file."""
-        entry_of(service := self.get_object(), "protocols", number)
-        return self.shown(_written(service, number, validated(TextSerializer, request)))
+        """Replaces the text of the protocol's file."""
+        entry_of(holder := self.holder(as_owner=True), "protocols", number)
+        return self.shown(_written(holder, number, validated(TextSerializer, request)))
 
     @extend_schema(
         responses=FILE, parameters=[OpenApiParameter("form", str, "path", enum=FORMS["protocols"])]
@@ -127,42 +124,43 @@ class ProtocolRoutes(Resource):
     @action(detail=True, url_path=f"{ONE}/as/<slug:form>")
     def protocol_file(self, request: Request, pk: str, number: int, form: str) -> FileResponse:
         """The protocol as native YAML, PlantUML or XMI."""
-        return exported(request.user, self.get_object(), "protocols", number, form)
+        return exported(request.user, self.holder(), "protocols", number, form)
 
     @extend_schema(responses=dict)
     @action(detail=True, url_path=f"{ONE}/labels", permission_classes=[IsAuthenticated])
     def labels(self, request: Request, pk: str, number: int) -> Response:
         """A drawing's labels, each with its likely operations, and its unreadable phrases."""
-        drawing_of(service := self.get_object(), number)
-        return Response(revising.sheet_of(service, number))
+        drawing_of(holder := self.holder(as_owner=True), number)
+        return Response(revising.sheet_of(holder.specification, number))
 
-    @extend_schema(request=BindingSerializer, responses=ServiceSerializer)
+    @extend_schema(request=BindingSerializer)
     @labels.mapping.patch
     def bind_labels(self, request: Request, pk: str, number: int) -> Response:
-        """Gives the service a new specification, with these changes in its audition.yaml."""
-        drawing_of(service := self.get_object(), number)
+        """Makes these changes in the specification's audition.yaml."""
+        drawing_of(holder := self.holder(as_owner=True), number)
         given = validated(BindingSerializer, request)
         params = given.pop("params", {})
-        return self.shown(revising.revise(service, revising.bound(service, number, given), params))
+        reading = revising.bound(holder.specification, number, given)
+        return self.shown(revise(holder, reading, params))
 
     @extend_schema(responses=SuiteSerializer(many=True))
     @action(detail=True)
     def suites(self, request: Request, pk: str) -> Response:
         """The specification's suites, with their cases."""
-        return self.paged(self.get_object().specification.summary["suites"], SuiteSerializer)
+        return self.paged(self.holder().specification.summary["suites"], SuiteSerializer)
 
     @extend_schema(responses=FILE)
     @action(detail=True, url_path="suites/<int:number>/as/yaml")
     def suite_file(self, request: Request, pk: str, number: int) -> FileResponse:
         """The suite as native YAML."""
-        return exported(request.user, self.get_object(), "suites", number, "yaml")
+        return exported(request.user, self.holder(), "suites", number, "yaml")
 
 
-def _written(service: Service, number: int, given: Plain) -> Service:
-    draft = revising.draft_of(service, number, given["text"])
+def _written(holder: Holder, number: int, given: Plain) -> Holder:
+    draft = revising.draft_of(holder.specification, number, given["text"])
     if not draft.reading:
         raise ValidationError({"text": _told(draft)})
-    return revising.revise(service, draft.reading, given.get("params", {}))
+    return revise(holder, draft.reading, given.get("params", {}))
 
 
 def _told(draft: Draft) -> list[str]:

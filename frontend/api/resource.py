@@ -30,7 +30,8 @@ class Resource(ReadOnlyModelViewSet[Any]):
         return Response(self.get_serializer(self.get_queryset().get(id=row.id)).data, status)
 
 
-def validated(serializer: Any, request: Request) -> dict[str, Any]:
-    given = serializer(data=request.data)
+def validated(serializer: Any, request: Request, changed: Any = None) -> dict[str, Any]:
+    """For a row that is to be `changed`, no field is required."""
+    given = serializer(changed, data=request.data, partial=changed is not None)
     given.is_valid(raise_exception=True)
     return dict(given.validated_data)

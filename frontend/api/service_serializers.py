@@ -6,13 +6,11 @@ from django.core.exceptions import ValidationError
 from rest_framework import serializers
 
 from certification.runs.supplies import verify_credentials
-from frontend.views.common import owns
-from portal.accounts.models import Organisation
-from registry.services.addresses import portal_policy
+from frontend.api.sources import SpecificationSerializer, UploadSerializer
+from frontend.api.standard_serializers import VersionNameSerializer
+from portal.accounts.models import Organisation, User
 from registry.services.models import Service
-from registry.specifications import uploads
-from registry.specifications.models import Specification
-from registry.specifications.reading import Reading, Upload
+from registry.standards.catalogue import certifiers, public_versions
 
 
 class ProviderSerializer(serializers.ModelSerializer[Organisation]):
@@ -21,58 +19,53 @@ class ProviderSerializer(serializers.ModelSerializer[Organisation]):
         fields = ["id", "name"]
 
 
-class SpecificationSerializer(serializers.ModelSerializer[Specification]):
-    bindings = serializers.ListField(source="summary.bindings", child=serializers.DictField())
-    missing = serializers.ListField(
-        source="summary.missing", child=serializers.CharField(), help_text="Imports not supplied."
-    )
-    warnings = serializers.SerializerMethodField(help_text="How many there are.")
-
-    class Meta:
-        model = Specification
-        fields = ["name", "version", "kind", "digest", "bindings", "missing", "warnings"]
-
-    def get_warnings(self, specification: Specification) -> int:
-        return len(specification.summary["warnings"])
-
-
 class ServiceSerializer(serializers.ModelSerializer[Service]):
     provider = ProviderSerializer()
     specification = SpecificationSerializer()
-    endpoint = serializers.SerializerMethodField(help_text="Only its provider gets its query.")
+    version = VersionNameSerializer(
+        allow_null=True, help_text="The body's version. Without one, the files are the provider's."
+    )
+    endpoint = serializers.CharField(help_text="Only its provider gets its query.")
     certificate = serializers.SerializerMethodField(help_text="The id of the valid one, if any.")
 
     class Meta:
         model = Service
         fields = [
             *("id", "name", "description", "provider", "release", "endpoint", "specification"),
-            *("side_effects", "binding", "status", "certificate", "created_at"),
+            *("version", "profile", "public_files", "side_effects", "binding", "status"),
+            *("certificate", "created_at"),
         ]
 
-    def get_endpoint(self, service: Service) -> str:
-        is_own = "?" in service.endpoint and owns(self.context["request"].user, service)
-        return service.endpoint if is_own else service.public_endpoint
+    def to_representation(self, instance: Service) -> dict[str, Any]:
+        shown, user = super().to_representation(instance), self.context["request"].user
+        if not (isinstance(user, User) and user.organisation.id == instance.provider_id):
+            shown["endpoint"] = instance.public_endpoint
+            if not instance.has_open_files:
+                shown["specification"] |= {"bindings": [], "missing": []}
+        return shown
 
     def get_certificate(self, service: Any) -> str | None:
         return next((str(each.id) for each in service.valid_certificates), None)
 
 
-class SubmissionSerializer(serializers.ModelSerializer[Service]):
-    files = serializers.ListField(
-        child=serializers.FileField(allow_empty_file=True),
+class CertifierSerializer(serializers.Serializer[Any]):
+    certifier = serializers.PrimaryKeyRelatedField(
+        queryset=certifiers(),
+        pk_field=serializers.UUIDField(),
         required=False,
-        help_text="The specification's files, or one zip.",
+        allow_null=True,
+        help_text="Needed where the body wants a review, and accepts several certifiers.",
     )
-    paths = serializers.ListField(
-        child=serializers.CharField(),
+
+
+class AmendmentSerializer(UploadSerializer, serializers.ModelSerializer[Service]):
+    """Gives the `source` of the specification, or None where the service keeps its own."""
+
+    version = serializers.PrimaryKeyRelatedField(
+        queryset=public_versions(),
+        pk_field=serializers.UUIDField(),
         required=False,
-        help_text="For a folder: each file's path within it, in the order of the files.",
-    )
-    url = serializers.CharField(
-        required=False, max_length=2000, help_text="A live WSDL or OpenAPI document, to be fetched."
-    )
-    add_files = serializers.BooleanField(
-        required=False, help_text="In a change: add to the stored files instead of replacing them."
+        help_text="A body's published version, instead of files.",
     )
     params = serializers.JSONField(
         required=False, help_text="An object with a text for each parameter. Never given back."
@@ -85,30 +78,22 @@ class SubmissionSerializer(serializers.ModelSerializer[Service]):
     class Meta:
         model = Service
         fields = [
-            *("files", "paths", "url", "add_files", "endpoint", "name", "release", "description"),
-            *("side_effects", "binding", "params", "credentials"),
+            *("files", "paths", "url", "add_files", "public_files", "version", "profile"),
+            *("endpoint", "name", "release", "description", "side_effects", "binding"),
+            *("params", "credentials"),
         ]
         extra_kwargs = {
             name: {"required": False, "allow_blank": True} for name in ("name", "release")
         }
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        source = [attrs.pop(name, None) for name in ("files", "paths", "url", "add_files")]
-        try:
-            return attrs | {"reading": self._read(*source)}
-        except ValidationError as error:
-            is_fetched = source[2] and not source[0]
-            raise ValidationError({"url" if is_fetched else "files": error.messages}) from error
-
-    def _read(self, files: Any, paths: Any, url: Any, add_files: Any) -> Reading | None:
-        if not (files or url):
-            if self.instance:
-                return None
-            raise ValidationError("Either the specification's files or its url is required.")
-        service = self.instance if add_files else None
-        earlier = service.specification.contents() if service else []
-        upload = Upload(uploads.contents_of(files or [], paths), url or "", earlier)
-        return uploads.read_upload(upload, portal_policy())
+        if (version := attrs.pop("version", None)) and (attrs.get("files") or attrs.get("url")):
+            raise ValidationError({"files": "Give either a body's version or your own files."})
+        attrs = super().validate(attrs)
+        if not ((source := attrs.pop("reading") or version) or self.instance):
+            message = "Either the specification's files, its url or a body's version is required."
+            raise ValidationError({"files": message})
+        return attrs | {"source": source}
 
     def validate_credentials(self, credentials: Any) -> Any:
         if not isinstance(credentials, dict):
@@ -119,6 +104,15 @@ class SubmissionSerializer(serializers.ModelSerializer[Service]):
     def validate_params(self, params: Any) -> dict[str, str]:
         texts = serializers.CharField(trim_whitespace=False, max_length=4000)
         return dict(serializers.DictField(child=texts).run_validation(params))
+
+
+class SubmissionSerializer(CertifierSerializer, AmendmentSerializer):
+    certify = serializers.BooleanField(
+        required=False, help_text="Makes the first run against a body's version a certification."
+    )
+
+    class Meta(AmendmentSerializer.Meta):
+        fields = [*AmendmentSerializer.Meta.fields, "certify", "certifier"]
 
 
 class ProofSerializer(serializers.Serializer[Any]):

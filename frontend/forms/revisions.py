@@ -5,9 +5,10 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
+from frontend.views.holders import Holder, revise
 from portal.sandbox.plain import Plain
-from registry.services import revising
 from registry.services.models import Service
+from registry.specifications import revising
 from registry.specifications.drafting import Draft
 from registry.specifications.reading import Reading
 
@@ -19,17 +20,17 @@ ROW = ("meaning", "call", "inputs", "set")
 class RevisionForm(forms.Form):
     """`base` names the specification that the page was made from."""
 
-    def __init__(self, service: Service, number: int, data: Any) -> None:
+    def __init__(self, holder: Holder, data: Any) -> None:
         super().__init__(data, label_suffix="")
-        self.service, self.number = service, number
+        self.holder = holder
         self.parameters: list[forms.BoundField] = []
 
-    def save(self) -> Service | None:
+    def save(self) -> Holder | None:
         try:
-            if self.data.get("base") != str(self.service.specification_id):
+            if self.data.get("base") != str(self.holder.specification_id):
                 raise ValidationError(revising.CHANGED_MEANWHILE)
             if self.is_valid() and (reading := self.reading()):
-                return revising.revise(self.service, reading, self._params(reading))
+                return revise(self.holder, reading, self._params(reading))
         except ValidationError as error:
             self.add_error(None, error.messages)
         return None
@@ -39,7 +40,9 @@ class RevisionForm(forms.Form):
 
     def _params(self, reading: Reading) -> dict[str, str]:
         """Asks for those that the change brings with it."""
-        names = [name for name in reading.summary["params"] if name not in self.service.params]
+        if not isinstance(self.holder, Service):
+            return {}
+        names = [name for name in reading.summary["params"] if name not in self.holder.params]
         for name in names:
             widget = forms.PasswordInput({"autocomplete": "off"}, render_value=True)
             self.fields[f"param-{name}"] = forms.CharField(label=f"Parameter {name}", widget=widget)
@@ -55,17 +58,24 @@ class EditorForm(RevisionForm):
     )
     draft: Draft | None = None
 
+    def __init__(self, holder: Holder, number: int, data: Any) -> None:
+        super().__init__(holder, data)
+        self.number = number
+
     def reading(self) -> Reading | None:
-        self.draft = revising.draft_of(self.service, self.number, self.cleaned_data["text"])
+        self.draft = revising.draft_of(
+            self.holder.specification, self.number, self.cleaned_data["text"]
+        )
         return self.draft.reading
 
 
 class BindingForm(RevisionForm):
     """Fields are named after their labels, so answers find their rows in a changed drawing too."""
 
-    def __init__(self, service: Service, number: int, data: Any) -> None:
-        super().__init__(service, number, data)
-        self.sheet = sheet = revising.sheet_of(service, number)
+    def __init__(self, holder: Holder, number: int, data: Any) -> None:
+        super().__init__(holder, data)
+        self.number = number
+        self.sheet = sheet = revising.sheet_of(holder.specification, number)
         self._add("variables", "Variables", sheet["variables"], "key: null")
         self._add("inputs", "Inputs of every call", sheet["inputs"], "key: =key")
         self.labels = [row | {"fields": self._row(row)} for row in sheet["labels"]]
@@ -85,7 +95,7 @@ class BindingForm(RevisionForm):
         }
         changes["labels"] = {label: row for label, row in rows.items() if row}
         changes["phrases"] = {f.label: changed[f.name] for f in self.phrases if f.name in changed}
-        return revising.bound(self.service, self.number, changes)
+        return revising.bound(self.holder.specification, self.number, changes)
 
     def _row(self, row: Plain) -> dict[str, forms.BoundField]:
         names = {key: f"{key} {row['label']}" for key in ROW}

@@ -1,27 +1,39 @@
-from django.urls import path, re_path
+from django.urls import include, path, re_path
 
 from frontend.views import mocks, revisions, specifications
 from registry.services.addresses import MOCK_PATH
 
-SPECIFICATION = "services/<uuid:service_id>/specification/"
-PROTOCOL = f"{SPECIFICATION}protocols/<int:number>/"
+PROTOCOL = "protocols/<int:number>/"
 
-pages = [
-    path("services/<uuid:service_id>/specification.zip", specifications.files, name="files"),
-    path(SPECIFICATION, specifications.overview, name="specification"),
-    path(f"{SPECIFICATION}warnings/", specifications.warnings, name="warnings"),
-    path(f"{SPECIFICATION}operations/<int:number>/", specifications.operation, name="operation"),
-    path(f"{SPECIFICATION}protocols/", specifications.protocol, name="protocol"),
-    path(f"{SPECIFICATION}protocols/new/", revisions.editor, name="editor"),
-    path(f"{SPECIFICATION}protocols/new/preview/", revisions.preview, name="preview"),
+parts = [
+    path("", specifications.overview, name="specification"),
+    path("warnings/", specifications.warnings, name="warnings"),
+    path("operations/<int:number>/", specifications.operation, name="operation"),
+    path("requirements/", specifications.requirements, name="requirements"),
+    path("requirements/edit/", revisions.requirement, name="requirement"),
+    path("profiles/edit/", revisions.profile, name="profile"),
+    path("files/", revisions.sources, name="sources"),
+    path("files/edit/", revisions.source, name="source"),
+    path("protocols/", specifications.protocol, name="protocol"),
+    path("protocols/new/", revisions.editor, name="editor"),
+    path("protocols/new/preview/", revisions.preview, name="preview"),
     path(PROTOCOL, specifications.protocol, name="protocol"),
     path(f"{PROTOCOL}edit/", revisions.editor, name="editor"),
     path(f"{PROTOCOL}preview/", revisions.preview, name="preview"),
     path(f"{PROTOCOL}labels/", revisions.binding, name="binding"),
-    path(f"{SPECIFICATION}suites/", specifications.suites, name="suites"),
-    path(f"{SPECIFICATION}<part>/<int:number>.<form>", specifications.export, name="export"),
-    path(f"{SPECIFICATION}mock/", mocks.address, name="mock_address"),
-    path(f"{SPECIFICATION}strength/", mocks.strength, name="strength"),
+    path("suites/", specifications.suites, name="suites"),
+    path("<part>/<int:number>.<form>", specifications.export, name="export"),
+    path("mock/", mocks.address, name="mock_address"),
+    path("strength/", mocks.strength, name="strength"),
+]
+held = [
+    path("specification.zip", specifications.files, name="files"),
+    path("specification/", include(parts)),
+]
+
+pages = [
+    path("services/<uuid:service_id>/", include(held)),
+    path("versions/<uuid:version_id>/", include((held, "version"))),
     re_path(f"^{MOCK_PATH}$", mocks.serve, name="mock"),
     re_path(f"^{MOCK_PATH}/", mocks.serve),
 ]

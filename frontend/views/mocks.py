@@ -1,11 +1,9 @@
 """The hosted mock, its tab on the specification's page, and the tab for strength."""
 
 import re
-from uuid import UUID
 
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -16,9 +14,9 @@ from certification.engine.bindings.serving import Incoming, Reply, in_plain_text
 from certification.engine.mock.stand_in import MOST_BYTES
 from certification.mocks import hosting, measuring
 from certification.mocks.job import PARAMETER
-from certification.mocks.models import HostedMock
 from certification.runs.job import MOCK_HEADER
-from frontend.views.common import SignedInRequest, owned
+from frontend.views.common import SignedInRequest
+from frontend.views.holders import Holder, for_owners, run_command
 from frontend.views.specifications import render_tab
 
 # A specification chooses what its mock answers, and the answer comes from the portal's origin.
@@ -46,8 +44,7 @@ DATA_TYPES = re.compile(
 
 @csrf_exempt
 def serve(request: HttpRequest, token: str) -> HttpResponse:
-    in_use = HostedMock.objects.filter(token=token, specification__services__isnull=False)
-    if mock := in_use.select_related("specification").defer("specification__summary").first():
+    if mock := hosting.mock_at(token):
         return inert(hosting.answer(mock, _call(request, token)))
     return inert(in_plain_text(404, "There is no mock at this address."))
 
@@ -78,26 +75,25 @@ def _call(request: HttpRequest, token: str) -> Incoming:
 
 
 @never_cache
-@login_required
-def address(request: SignedInRequest, service_id: UUID) -> HttpResponse:
-    service = owned(request, service_id)
+@for_owners
+def address(request: SignedInRequest, holder: Holder) -> HttpResponse:
     if request.method == "POST":
-        hosting.move(service.specification)
+        hosting.move(holder.specification)
         messages.success(request, "The mock has a new address, and starts afresh.")
         return redirect(request.path)
-    mock = hosting.mock_of(service.specification)
-    return render_tab(request, "mock", service, mock=mock, parameter=PARAMETER)
+    mock = hosting.mock_of(holder.specification)
+    command = run_command(holder, mock.address, PARAMETER)
+    return render_tab(request, "mock", holder, mock=mock, parameter=PARAMETER, command=command)
 
 
 @never_cache
-@login_required
-def strength(request: SignedInRequest, service_id: UUID) -> HttpResponse:
-    service = owned(request, service_id)
+@for_owners
+def strength(request: SignedInRequest, holder: Holder) -> HttpResponse:
     if request.method == "POST":
         try:
-            measuring.request_measurement(service.specification)
+            measuring.request_measurement(holder.specification)
         except ValidationError as error:
             messages.error(request, " ".join(error.messages))
         return redirect(request.path)
-    measurement = measuring.measurement_of(service.specification)
-    return render_tab(request, "strength", service, measurement=measurement)
+    measurement = measuring.measurement_of(holder.specification)
+    return render_tab(request, "strength", holder, measurement=measurement)

@@ -1,25 +1,35 @@
-"""A provider's services: submitting, proving, changing and running again."""
+"""A provider's services: submitting or claiming, proving, changing, certifying and retiring."""
 
 from collections.abc import Callable
+from functools import partial
 from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
-from django.db.models import Prefetch
+from django.db.models import Prefetch, Q
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from certification.certificates.standing import valid_certificate
-from certification.runs.models import AUDITION, Run
+from certification.certificates.standing import latest_certificate, valid_certificate
+from certification.runs.models import AUDITION, Purpose, Run
 from certification.runs.queue import auditions_of
 from frontend.forms.credentials import KINDS
 from frontend.forms.service import ServiceForm
-from frontend.views.common import SignedInRequest, owned, page_of, start
-from registry.services import control, listing, submission
-from registry.services.models import Service
+from frontend.forms.standards import CertifierForm
+from frontend.views.acting import applied
+from frontend.views.common import SignedInRequest, latest_run, named_in_query, owned, page_of, start
+from frontend.views.confirming import confirm, form_page, posted
+from portal.accounts.models import Organisation
+from registry.services import claims, control, listing, submission
+from registry.services.models import Service, Status
+from registry.standards.catalogue import claimable, public_versions
+from registry.standards.models import Version
+
+MOST_OFFERED = 10
 
 
 @require_safe
@@ -28,7 +38,8 @@ def dashboard(request: SignedInRequest) -> HttpResponse:
     latest = Prefetch(
         "runs", Run.objects.filter(AUDITION).defer("doubts", "timings")[:1], "latest_runs"
     )
-    services = listing.owned_by(request.user).order_by("-created_at").prefetch_related(latest)
+    own = listing.provided_by(request.user).alias(is_retired=Q(status=Status.RETIRED))
+    services = own.order_by("is_retired", "-created_at").prefetch_related(latest)
     return render(request, "services/dashboard.html", {"page": page_of(request, services)})
 
 
@@ -37,26 +48,41 @@ def dashboard(request: SignedInRequest) -> HttpResponse:
 def detail(request: HttpRequest, service_id: UUID) -> HttpResponse:
     service = get_object_or_404(listing.visible_to(request.user), id=service_id)
     context: dict[str, object] = {"service": service, "certificate": valid_certificate(service)}
-    if listing.owned_by(request.user).filter(id=service_id).exists():
-        obstacle = control.obstacle(service)
+    if listing.provided_by(request.user).filter(id=service.id).exists():
         runs = page_of(request, auditions_of(service).defer("doubts", "timings"), 10)
-        context |= {"owned": True, "obstacle": obstacle, "page": runs}
-        context["credentials"] = [KINDS[name].label for name in service.credentials]
-        if isinstance(obstacle, control.Unproved):
-            context["proof"] = control.instructions(service)
+        context |= {"owned": True, "page": runs, "certificate": latest_certificate(service)}
+        context |= {} if service.status == Status.RETIRED else _next_steps(service)
+    context["may_read"] = service.has_open_files or "owned" in context
     return render(request, "services/service.html", context)
+
+
+def _next_steps(service: Service) -> dict[str, object]:
+    obstacle, version = control.obstacle(service), service.version
+    others = claimable().filter(standard=version.standard).exclude(id=version.id) if version else ()
+    return {
+        "obstacle": obstacle,
+        "proof": isinstance(obstacle, control.Unproved) and control.instructions(service),
+        "credentials": [KINDS[name].label for name in service.credentials],
+        "other_versions": others[:MOST_OFFERED],
+    }
 
 
 @never_cache
 @login_required
-def submit(request: SignedInRequest) -> HttpResponse:
+def submit(request: SignedInRequest, version_id: UUID | None = None) -> HttpResponse:
+    """With a body's version to claim, or else with the provider's own files."""
+
     def save(form: ServiceForm) -> HttpResponse:
         assert form.chosen
         user = request.user
         service = submission.submit(user.organisation, form.details(), form.chosen, user)
         return redirect(service.runs.first() or service)
 
-    return _form(request, None, save)
+    if not version_id:
+        return _form(request, None, None, save)
+    version = get_object_or_404(public_versions(), id=version_id)
+    movable = listing.owned_by(request.user).exclude(version=version)[:MOST_OFFERED]
+    return _form(request, None, version, save, movable=movable)
 
 
 @never_cache
@@ -71,7 +97,29 @@ def edit(request: SignedInRequest, service_id: UUID) -> HttpResponse:
         messages.success(request, "The changes are saved.")
         return redirect(amended)
 
-    return _form(request, service, save)
+    version = named_in_query(request, "version", public_versions()) or service.version
+    return _form(request, service, version, save)
+
+
+@form_page
+def certify(request: SignedInRequest, service_id: UUID) -> HttpResponse:
+    service = get_object_or_404(listing.owned_by(request.user).exclude(version=None), id=service_id)
+
+    def act(certifier: Organisation | None = None) -> HttpResponse:
+        claims.request_certification(service, request.user, certifier)
+        return redirect(latest_run(service, Purpose.CERTIFICATION))
+
+    done: HttpResponse | None = applied(form := CertifierForm(service, posted(request)), act)
+    practice = service.runs.filter(purpose=Purpose.PRACTICE).first()
+    context = {"subject": service, "form": form, "practice": practice}
+    return done or render(request, "services/certify.html", context)
+
+
+@form_page
+def retire(request: SignedInRequest, service_id: UUID) -> HttpResponse:
+    service, form = owned(request, service_id), Form(posted(request))
+    rule, back = partial(claims.retire, service, request.user), service.get_absolute_url()
+    return confirm(request, "services/retire.html", form, rule, back, subject=service)
 
 
 @require_POST
@@ -96,10 +144,16 @@ def forget_values(request: SignedInRequest, service_id: UUID) -> HttpResponse:
 
 
 def _form(
-    request: SignedInRequest, service: Service | None, save: Callable[[ServiceForm], HttpResponse]
+    request: SignedInRequest,
+    service: Service | None,
+    version: Version | None,
+    save: Callable[[ServiceForm], HttpResponse],
+    **context: object,
 ) -> HttpResponse:
     submitted = (request.POST, request.FILES) if request.method == "POST" else (None, None)
-    form = ServiceForm(request.user, service, *submitted, service.version if service else None)
+    form = ServiceForm(request.user, service, *submitted, version)
+    if not (service or form.is_bound):
+        form.initial["profile"] = request.GET.get("profile", "")
     if form.is_ready:
         try:
             return save(form)
@@ -107,4 +161,4 @@ def _form(
             form.add_error(None, error.messages)
     if form.is_bound:
         form.hold()
-    return render(request, "services/form.html", {"form": form, "service": service})
+    return render(request, "services/form.html", context | {"form": form, "service": service})

@@ -1,117 +1,140 @@
-"""A service's specification, for whoever may see the service."""
+"""A specification's pages, for whoever may read it."""
 
 from collections.abc import Callable
-from uuid import UUID
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from certification.outlines.keeping import messages_of
-from frontend.views.common import (
+from frontend.views.common import page_of
+from frontend.views.holders import (
+    Holder,
+    address_of,
     archive_of,
     entry_of,
     exported,
+    for_readers,
+    is_editable,
     lint_of,
     may_download,
-    owns,
-    page_of,
+    owns_files,
+    version_in,
     warnings_for,
 )
-from registry.services import listing
-from registry.services.models import Service
 from registry.specifications.derived import depiction_of
 
 ROWS_A_PAGE = 50
 
 
 @require_safe
-def overview(request: HttpRequest, service_id: UUID) -> HttpResponse:
-    service, query = _visible(request, service_id), request.GET.get("q", "").strip()
-    page = page_of(request, service.specification.operations(query), ROWS_A_PAGE)
-    return render_tab(request, "operations", service, query=query, page=page)
+@for_readers
+def overview(request: HttpRequest, holder: Holder) -> HttpResponse:
+    query = request.GET.get("q", "").strip()
+    page = page_of(request, holder.specification.operations(query), ROWS_A_PAGE)
+    return render_tab(request, "operations", holder, query=query, page=page)
 
 
 @require_safe
-def warnings(request: HttpRequest, service_id: UUID) -> HttpResponse:
-    service = _visible(request, service_id)
-    page = page_of(request, warnings_for(request.user, service), ROWS_A_PAGE)
-    return render_tab(request, "warnings", service, page=page)
+@for_readers
+def requirements(request: HttpRequest, holder: Holder) -> HttpResponse:
+    specification, profile = holder.specification, request.GET.get("profile", "")
+    untested = specification.untested()
+    shown = untested if "untested" in request.GET else specification.requirements(profile)
+    page = page_of(request, shown, ROWS_A_PAGE)
+    return render_tab(request, "requirements", holder, page=page, untested=untested)
 
 
 @require_safe
-def operation(request: HttpRequest, service_id: UUID, number: int) -> HttpResponse:
-    service = _visible(request, service_id)
-    entry = entry_of(service, "operations", number)
+@for_readers
+def warnings(request: HttpRequest, holder: Holder) -> HttpResponse:
+    page = page_of(request, warnings_for(request.user, holder), ROWS_A_PAGE)
+    return render_tab(request, "warnings", holder, page=page)
+
+
+@require_safe
+@for_readers
+def operation(request: HttpRequest, holder: Holder, number: int) -> HttpResponse:
+    entry = entry_of(holder, "operations", number)
     try:
-        found = {"outline": messages_of(service.specification, entry)}
+        found = {"outline": messages_of(holder.specification, entry)}
     except ValidationError as error:
-        return render_tab(request, "operation", service, operation=entry, failure=error.messages[0])
-    return render_tab(request, "operation", service, operation=entry, **found)
+        return render_tab(request, "operation", holder, operation=entry, failure=error.messages[0])
+    return render_tab(request, "operation", holder, operation=entry, **found)
 
 
 @require_safe
-def protocol(request: HttpRequest, service_id: UUID, number: int = 1) -> HttpResponse:
-    service = _visible(request, service_id)
-    if number == 1 and not service.specification.summary["protocols"]:
-        return render_tab(request, "protocol", service)
-    entry = entry_of(service, "protocols", number)
-    found: dict[str, object] = {"protocol": entry, "lint": lint_of(service, entry)}
+@for_readers
+def protocol(request: HttpRequest, holder: Holder, number: int = 1) -> HttpResponse:
+    if number == 1 and not holder.specification.summary["protocols"]:
+        return render_tab(request, "protocol", holder)
+    entry = entry_of(holder, "protocols", number)
+    found: dict[str, object] = {"protocol": entry, "lint": lint_of(holder, entry)}
     try:
-        found["depiction"] = depiction = depiction_of(service.specification, number)
+        found["depiction"] = depiction = depiction_of(holder.specification, number)
         found["page"] = page_of(request, depiction["transitions"], 2 * ROWS_A_PAGE)
     except ValidationError as error:
         found["failure"] = error.messages[0]
-    return render_tab(request, "protocol", service, **found)
+    return render_tab(request, "protocol", holder, **found)
 
 
 @require_safe
-def suites(request: HttpRequest, service_id: UUID) -> HttpResponse:
-    service = _visible(request, service_id)
-    found = service.specification.summary["suites"]
+@for_readers
+def suites(request: HttpRequest, holder: Holder) -> HttpResponse:
+    found = holder.specification.summary["suites"]
     cases = [case | {"suite": suite} for suite in found for case in suite["cases"]]
-    return render_tab(request, "suites", service, page=page_of(request, cases, 2 * ROWS_A_PAGE))
+    return render_tab(request, "suites", holder, page=page_of(request, cases, 2 * ROWS_A_PAGE))
 
 
 @require_safe
+@for_readers
 def export(
-    request: HttpRequest, service_id: UUID, part: str, number: int, form: str
+    request: HttpRequest, holder: Holder, part: str, number: int, form: str
 ) -> HttpResponseBase:
-    return _download(request, service_id, exported, part, number, form)
+    return _download(request, holder, exported, part, number, form)
 
 
 @require_safe
-def files(request: HttpRequest, service_id: UUID) -> HttpResponseBase:
-    return _download(request, service_id, archive_of)
+@for_readers
+def files(request: HttpRequest, holder: Holder) -> HttpResponseBase:
+    return _download(request, holder, archive_of)
 
 
 def _download(
-    request: HttpRequest, service_id: UUID, make: Callable[..., FileResponse], *arguments: object
+    request: HttpRequest, holder: Holder, make: Callable[..., FileResponse], *arguments: object
 ) -> HttpResponseBase:
-    service = _visible(request, service_id)
     try:
-        return make(request.user, service, *arguments)
+        return make(request.user, holder, *arguments)
     except ValidationError as error:
-        messages.error(request, " ".join(error.messages))
-        return redirect("specification", service.id)
+        return turned_back(request, holder, error)
 
 
-def _visible(request: HttpRequest, service_id: UUID) -> Service:
-    return get_object_or_404(listing.visible_to(request.user), id=service_id)
+def turned_back(request: HttpRequest, holder: Holder, error: ValidationError) -> HttpResponse:
+    messages.error(request, " ".join(error.messages))
+    return redirect(address_of(holder, "specification"))
 
 
-def render_tab(
-    request: HttpRequest, name: str, service: Service, **context: object
-) -> HttpResponse:
-    shown = warnings_for(request.user, service)
-    context |= {
-        "service": service,
-        "summary": service.specification.summary | {"warnings": shown},
+def render_tab(request: HttpRequest, name: str, holder: Holder, **context: object) -> HttpResponse:
+    return render(
+        request, f"specifications/{name}.html", tab_context(request, name, holder) | context
+    )
+
+
+def tab_context(request: HttpRequest, name: str, holder: Holder) -> dict[str, object]:
+    shown, owned = warnings_for(request.user, holder), owns_files(request.user, holder)
+    may_write = owned and request.user.is_authenticated and request.user.membership.may_write
+    version = version_in(holder)
+    return {
+        "holder": holder,
+        "version": version,
+        "service": None if holder is version else holder,
+        "title": version or holder.specification,
+        "summary": holder.specification.summary | {"warnings": shown},
         "tab": name,
-        "owned": owns(request.user, service),
-        "may_download": may_download(request.user, service),
+        "owned": owned,
+        "editable": may_write and is_editable(holder),
+        "may_download": may_download(request.user, holder),
     }
-    return render(request, f"specifications/{name}.html", context)

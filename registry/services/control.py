@@ -5,22 +5,15 @@ from datetime import timedelta
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-import dns.exception
-import dns.resolver
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
-from portal.network.client import fetch
-from portal.network.messages import Request
+from portal.accounts.proofs import PROOF_PATH, miss_in_dns, miss_in_file
 from portal.network.policy import AddressPolicy
 from registry.services.addresses import check_endpoint, origin_of, portal_policy
 from registry.services.models import Proof, Service
 
-# The request never holds the token, so a service that echoes what it is sent proves nothing.
-PROOF_PATH = "/.well-known/audition-proof.txt"
 PROOF_LASTS = timedelta(days=30)
-CHECK_SECONDS = 5
-MAX_PROOF_BYTES = 64 << 10
 
 
 class Unproved(ValidationError):
@@ -60,7 +53,8 @@ def instructions(service: Service) -> dict[str, object]:
 def prove(service: Service) -> None:
     """Looks for the token. Raises `ValidationError` with what was found instead."""
     proof = proof_for(service)
-    if (in_file := _miss_in_file(proof)) and (in_dns := _miss_in_dns(proof)):
+    in_file = miss_in_file(_url(proof), proof.token, portal_policy())
+    if in_file and (in_dns := _miss_in_dns(proof)):
         raise ValidationError([in_file, in_dns])
     proof.proved_at = timezone.now()
     proof.save(update_fields=["proved_at"])
@@ -80,26 +74,7 @@ def _record(proof: Proof) -> str:
     return ""
 
 
-def _miss_in_file(proof: Proof) -> str:
-    url = _url(proof)
-    response = fetch(Request("GET", url), portal_policy(), CHECK_SECONDS, MAX_PROOF_BYTES)
-    if response.failure:
-        return f"{url} could not be read: {response.failure.value}."
-    if response.status != 200:
-        return f"{url} answered with status {response.status}. It must answer 200, unredirected."
-    lines = response.body.decode("utf-8-sig", errors="replace").splitlines()
-    if proof.token in map(str.strip, lines):
-        return ""
-    return f"{url} does not hold the token on a line of its own."
-
-
 def _miss_in_dns(proof: Proof) -> str:
     if not (name := _record(proof)):
         return "An endpoint with no host name cannot be proved by a DNS record."
-    try:
-        records = dns.resolver.resolve(name, "TXT", lifetime=CHECK_SECONDS)
-    except dns.exception.DNSException:
-        return f"No TXT record was found at {name}."
-    if any(b"".join(record.strings) == proof.token.encode() for record in records):
-        return ""
-    return f"No TXT record at {name} holds the token."
+    return miss_in_dns(name, proof.token)

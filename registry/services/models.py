@@ -61,6 +61,11 @@ class Service(Entity):
         return without_query(self.endpoint)
 
     @property
+    def has_open_files(self) -> bool:
+        """Whether all who may see the service may read its specification."""
+        return self.public_files or self.version_id is not None
+
+    @property
     def params(self) -> dict[str, str]:
         return unseal(self.sealed_params) if self.sealed_params else {}
 

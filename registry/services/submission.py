@@ -19,6 +19,7 @@ from registry.services.listing import keywords_of, locked
 from registry.services.models import Service, Status
 from registry.specifications.models import Specification
 from registry.specifications.reading import Reading
+from registry.specifications.revising import CHANGED_MEANWHILE
 from registry.specifications.uploads import store
 from registry.standards.models import Version
 
@@ -89,6 +90,16 @@ def amend(service: Service, details: Details, source: Source | None = None) -> S
         if new_claim or conduct != _conduct(service):
             signals.amended.send(Service, service=service, claim=new_claim)
     return service
+
+
+@transaction.atomic
+def revise(service: Service, reading: Reading, params: Mapping[str, str]) -> Service:
+    """`reading` was made from the specification that `service` had when it was loaded."""
+    present = locked(service)
+    if present.specification_id != service.specification_id:
+        raise ValidationError(CHANGED_MEANWHILE)
+    details = {name: getattr(present, name) for name in DETAILS}
+    return amend(present, Details(**details, params=params), reading)
 
 
 @transaction.atomic

@@ -8,7 +8,7 @@ from django.core.cache import cache
 from django.core.exceptions import ValidationError
 
 from portal.sandbox.plain import Plain
-from registry.specifications import depicting, publishing
+from registry.specifications import comparing, depicting, publishing
 from registry.specifications.models import Specification
 from registry.specifications.reading import Files
 from registry.specifications.uploads import sandboxed
@@ -57,6 +57,11 @@ def kept_depiction(specification: Specification, number: int) -> Plain | None:
 def export_of(specification: Specification, part: str, number: int, form: str) -> str:
     key = f"{part}/{number}/{form}"
     return str(derived(specification, key, "This export", depicting.export, part, number, form))
+
+
+def changes_between(old: Specification, new: Specification) -> list[Plain]:
+    key, doing = f"changes/{old.id.hex}", "Comparing these versions"
+    return list(derived(new, key, doing, comparing.compare, old.contents()))
 
 
 def published_files(specification: Specification) -> Files:

@@ -1,21 +1,19 @@
 """Binds a drawing's labels by writing to `audition.yaml`. Runs in the sandbox, without Django."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from portal.sandbox.plain import Plain, storable
 from registry.descriptions.bundle import Bundle
-from registry.descriptions.documents import Mapping, read_documents, text_of
+from registry.descriptions.documents import Mapping, read_documents
 from registry.descriptions.drawings.phrases import ADVICE
 from registry.descriptions.exports.documents import dump
 from registry.descriptions.native.entries import plain
 from registry.descriptions.problems import Place, Problem, SpecificationError
-from registry.descriptions.recognition import recognise
 from registry.descriptions.specification import Specification, read_specification
+from registry.specifications.manifests import ManifestFile
 from registry.specifications.reading import Files, Reading, Refusal, WatchedBundle, reading_of
 
-MANIFEST = "audition.yaml"
 MOST_ROWS = 100  # of labels, and of phrases; the next ones show once these are bound
 FLAGS = ("automatic", "ignore")
 
@@ -26,11 +24,9 @@ class Additions:
     def __init__(self, files: Files, specification: Specification, number: int) -> None:
         protocol = specification.protocols[number - 1]
         self.drawing = next(each for each in specification.drawings if each.protocol is protocol)
-        self._files, chart = dict(files), self.drawing.chart
-        found = recognise(Bundle(files)).of_kind("manifest")
-        self._name, self._document = found[0] if found else (MANIFEST, Mapping(1))
-        self._manifest = plain(self._document)
-        self._drawings = self._manifest.get("drawings") or {}
+        self._manifest, chart = ManifestFile(files), self.drawing.chart
+        self._name = self._manifest.name
+        self._drawings = self._manifest.values.get("drawings") or {}
         names = (chart.name, chart.place.file.rpartition("/")[2])
         self.given: Plain = next(
             (self._drawings[n] or {} for n in names if n in self._drawings), {}
@@ -45,14 +41,8 @@ class Additions:
         return dict(said) if isinstance(said, dict) else {"call": said}
 
     def files_with(self, entry: Plain) -> Files:
-        drawings = {"drawings": self._drawings | {self.drawing.chart.name: entry}}
-        text = dump(self._manifest | drawings)
-        with suppress(SpecificationError):
-            # Written in place where the layout allows, so that the comments around it survive.
-            spliced = self._spliced(dump(drawings))
-            if plain(read_documents(self._name, spliced.encode())) == [self._manifest | drawings]:
-                text = spliced
-        return list((self._files | {self._name: text.encode()}).items())
+        drawings = self._drawings | {self.drawing.chart.name: entry}
+        return self._manifest.files_with("drawings", drawings)
 
     def told(self, problem: Problem, bundle: Bundle) -> str:
         """Placed by its label, since the page's user never sees the lines of `audition.yaml`."""
@@ -71,15 +61,6 @@ class Additions:
             case ["drawings", _, key, *_]:
                 return f"{key.capitalize()}: {problem.message}"
         return str(problem)
-
-    def _spliced(self, block: str) -> str:
-        lines = text_of(self._name, self._files.get(self._name, b"")).splitlines()
-        starts, end = self._document.lines, len(lines) + 1
-        first = starts.get("drawings", end)
-        after = min((line for line in starts.values() if line > first), default=end)
-        while after - 1 > first and lines[after - 2].startswith("#"):
-            after -= 1
-        return "\n".join([*lines[: first - 1], block.rstrip("\n"), *lines[after - 1 :], ""])
 
 
 def sheet(files: Files, number: int) -> Iterator[Plain]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db import models
+from django.db.models.functions import Length
 
 from portal.accounts.models import Entity, Organisation, User
 
@@ -27,6 +28,9 @@ class Specification(Entity):
 
     def contents(self) -> list[tuple[str, bytes]]:
         return [file.pair() for file in self.files.all()]
+
+    def sizes(self) -> "models.QuerySet[Any]":
+        return self.files.order_by("name").values("name", size=Length("content"))
 
     def requirements(self, profile: str = "") -> list[dict[str, Any]]:
         """Those in the profile's scope. One that only a test names is in every profile."""

@@ -173,7 +173,7 @@ def _case(case: Case) -> Plain:
 
 def _bindings(interface: Interface) -> list[Plain]:
     bindings = interface.bindings if isinstance(interface, WsdlInterface) else []
-    return [{"name": each.name, "version": each.version} for each in bindings]
+    return [each.facts() for each in bindings]
 
 
 def _is_project(name: str, content: bytes) -> bool:

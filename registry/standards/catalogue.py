@@ -2,7 +2,7 @@
 
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
-from portal.accounts.models import Viewer
+from portal.accounts.models import Organisation, Viewer
 from portal.accounts.organisations import organisations_of
 from registry.standards.models import Stage, Standard, Version
 
@@ -25,6 +25,14 @@ def with_versions(standards: QuerySet[Standard], viewer: Viewer) -> QuerySet[Sta
     """Gives each standard `visible_versions`, the newest first."""
     visible = versions_visible_to(viewer).defer("specification__summary")
     return standards.prefetch_related(Prefetch("versions", visible, "visible_versions"))
+
+
+def certifiers() -> QuerySet[Organisation]:
+    return Organisation.objects.filter(is_certifier=True).order_by("name", "id")
+
+
+def public_versions() -> QuerySet[Version]:
+    return _versions().exclude(stage=Stage.DRAFT)
 
 
 def claimable() -> QuerySet[Version]:

@@ -6,6 +6,9 @@ from django.urls import reverse
 from portal.accounts.models import Entity, Organisation
 from registry.specifications.models import Specification
 
+CURE_DAYS = 14
+LONGEST_CURE = 365
+
 
 class Standard(Entity):
     """A body's specification through all its versions."""
@@ -15,7 +18,7 @@ class Standard(Entity):
     description = models.TextField(max_length=2000, blank=True)
     certifiers = models.ManyToManyField(Organisation, related_name="accepting_standards")
     needs_review = models.BooleanField(default=False)  # or else a pass earns its certificate
-    cure_days = models.PositiveSmallIntegerField(default=14)  # from a breach to its suspension
+    cure_days = models.PositiveSmallIntegerField(default=CURE_DAYS)  # from breach to suspension
     keywords = models.TextField(blank=True)  # case-folded, since SQLite folds only ASCII
 
     class Meta:

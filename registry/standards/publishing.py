@@ -16,9 +16,11 @@ from registry.services.claims import end_claims
 from registry.services.models import Status
 from registry.specifications.models import Specification
 from registry.specifications.reading import Reading
+from registry.specifications.revising import CHANGED_MEANWHILE
 from registry.specifications.uploads import store
-from registry.standards.models import Stage, Standard, Version
+from registry.standards.models import CURE_DAYS, Stage, Standard, Version
 
+NO_BODY = "Only a standards body can do that. Ask the operator, on your organisation's page."
 NEVER_CHANGES = "A published version never changes. Draft a new version from it."
 
 
@@ -30,7 +32,7 @@ class Terms:
     description: str = ""
     certifiers: Sequence[Organisation] = ()
     needs_review: bool = False
-    cure_days: int = 14
+    cure_days: int = CURE_DAYS
 
 
 def terms_of(standard: Standard) -> Terms:
@@ -65,20 +67,36 @@ def draft_version(standard: Standard, source: Reading | Version, number: str = "
 
 @transaction.atomic
 def redraft(version: Version, reading: Reading | None = None, number: str = "") -> Version:
-    version = locked_draft(version)
+    version = _locked_draft(version)
     if reading:
         version.specification = store(version.standard.body, reading)
     return _numbered(version, number or version.number)
 
 
 @transaction.atomic
+def revise(version: Version, reading: Reading) -> Version:
+    """`reading` was made from the specification that `version` had when it was loaded."""
+    if _locked_draft(version).specification_id != version.specification_id:
+        raise ValidationError(CHANGED_MEANWHILE)
+    return redraft(version, reading)
+
+
+@transaction.atomic
 def discard(version: Version) -> None:
-    """A standard that is left without any version goes too."""
-    standard = (version := locked_draft(version)).standard
-    version.delete()
+    announce(version.id, version.standard_id, version.standard.body_id)
+    _locked_draft(version).delete()
+
+
+@transaction.atomic
+def abandon(user: User, standard: Standard) -> None:
+    """Deletes a standard of which nothing was ever published, with its drafts."""
+    for version in standard.versions.all():
+        if not _locked(version).is_draft:
+            raise ValidationError("A published standard stays on record. Withdraw its versions.")
+    audit.record(user, "standard.deleted", standard, f"Deleted {standard}.", [standard.body])
     announce(standard.id, standard.body_id)
-    if not standard.versions.exists():
-        standard.delete()
+    standard.versions.all().delete()
+    standard.delete()
 
 
 def hindrances(specification: Specification) -> list[str]:
@@ -96,9 +114,14 @@ def hindrances(specification: Specification) -> list[str]:
     return found
 
 
-def cautions(specification: Specification) -> list[str]:
+def cautions(version: Version) -> list[str]:
     """What a body should know before these files become public for good."""
-    summary, found = specification.summary, []
+    if not version.is_draft:
+        return []
+    specification, found = version.specification, []
+    summary = specification.summary
+    if specification.version not in ("", version.number):
+        found.append(f"The files call themselves version {specification.version}.")
     if names := [each["id"] for each in specification.untested()]:
         found.append(f"No test checks {series(names)}.")
     if summary["confidential"]:
@@ -111,7 +134,7 @@ def cautions(specification: Specification) -> list[str]:
 @transaction.atomic
 def publish(user: User, version: Version, digest: str = "") -> Version:
     """`digest` is that of the files which the user has seen."""
-    version = locked_draft(version)
+    version = _locked_draft(version)
     _require_body(version.standard.body)
     if digest and digest != version.specification.digest:
         raise ValidationError("The draft was changed meanwhile. Look it over, and publish again.")
@@ -140,7 +163,7 @@ def withdraw(user: User, version: Version, notice: str) -> Version:
     return version
 
 
-def locked_draft(version: Version) -> Version:
+def _locked_draft(version: Version) -> Version:
     if not (version := _locked(version)).is_draft:
         raise ValidationError(NEVER_CHANGES)
     return version
@@ -155,7 +178,7 @@ def _locked(version: Version) -> Version:
 
 def _require_body(organisation: Organisation) -> None:
     if not organisation.is_body:
-        raise ValidationError(f"{organisation} is not a standards body. Ask the portal's operator.")
+        raise ValidationError(NO_BODY)
 
 
 def _keep(user: User, standard: Standard, terms: Terms) -> Standard:
@@ -184,9 +207,6 @@ def _check_terms(standard: Standard, terms: Terms) -> None:
     if standard.body.standards.filter(name__iexact=terms.name).exclude(id=standard.id).exists():
         message = f"You have a standard called '{terms.name}' already. Add a version to that."
         raise ValidationError({"name": message})
-    if strangers := [each.name for each in terms.certifiers if not each.is_certifier]:
-        message = f"The operator has not made {series(strangers, 'or')} a certifier."
-        raise ValidationError({"certifiers": message})
     if terms.needs_review and not terms.certifiers:
         raise ValidationError({"certifiers": "A review needs a certifier. Name at least one."})
 

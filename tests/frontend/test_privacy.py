@@ -1,118 +1,45 @@
-"""What an owner, an outsider and a visitor get at each address that names a service or a run."""
+"""What others learn of a service, on the pages that admit them."""
 
 import io
 import zipfile
 
 import jwt
-import pytest
 
-from certification.mocks.measuring import request_measurement
 from portal.network.policy import LOOPBACK
 from registry.descriptions.bundle import Bundle
 from registry.descriptions.specification import read_specification
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload
 from tests.ledger import ledger
-from tests.providers import auditioned, files, reading, submitted
+from tests.providers import auditioned, changed, files, submitted
 from tests.support.servers import serve
 
-DRAWING = ("zones.puml", b"@startuml\n[*] --> ready\nready --> ready : zones\n@enduml\n")
-PUBLIC_ONCE_LISTED = [
+SHOWN_WITH_ITS_FILES = [
     "/services/{service}/",
     "/services/{service}/specification.zip",
     "/services/{service}/specification/",
     "/services/{service}/specification/warnings/",
     "/services/{service}/specification/operations/1/",
-    "/services/{service}/specification/protocols/",
-    "/services/{service}/specification/protocols/1/",
-    "/services/{service}/specification/protocols/1.xmi",
-    "/services/{service}/specification/suites/",
     "/services/{service}/specification/suites/1.yaml",
-    "/api/v1/services/{service}/protocols/",
-    "/api/v1/services/{service}/protocols/1/",
-    "/api/v1/services/{service}/protocols/1/as/puml/",
-    "/api/v1/services/{service}/suites/",
-    "/api/v1/services/{service}/suites/1/as/yaml/",
     "/api/v1/services/{service}/",
-    "/api/v1/services/{service}/operations/",
-    "/api/v1/services/{service}/operations/1/",
     "/api/v1/services/{service}/warnings/",
     "/api/v1/services/{service}/files/",
-]
-PRIVATE = [
-    "/services/{service}/specification/mock/",
-    "/services/{service}/specification/strength/",
-    "/runs/{run}/findings/1.suite",
-    "/runs/{run}/findings/1.curl",
-    "/api/v1/services/{service}/mock/",
-    "/api/v1/services/{service}/strength/",
-    "/services/{service}/specification/protocols/new/",
-    "/services/{service}/specification/protocols/1/edit/",
-    "/services/{service}/specification/protocols/1/labels/",
-    "/api/v1/services/{service}/protocols/1/labels/",
-    "/services/{service}/edit/",
-    "/runs/{run}/values/",
-    "/api/v1/services/{service}/inputs/",
-    "/runs/{run}/",
-    "/runs/{run}/coverage/",
-    "/api/v1/services/{service}/proof/",
-    "/api/v1/services/{service}/runs/",
-    "/api/v1/runs/{run}/",
-    "/api/v1/runs/{run}/findings/",
-    "/api/v1/runs/{run}/coverage/",
-]
-ACTIONS = [
-    ("post", "/services/{service}/specification/mock/"),
-    ("post", "/services/{service}/specification/strength/"),
-    ("post", "/runs/{run}/findings/1/replay/"),
-    ("post", "/api/v1/services/{service}/mock/"),
-    ("post", "/api/v1/services/{service}/strength/"),
-    ("post", "/api/v1/runs/{run}/findings/1/replays/"),
-    ("post", "/services/{service}/specification/protocols/new/"),
-    ("post", "/services/{service}/specification/protocols/new/preview/"),
-    ("post", "/services/{service}/specification/protocols/1/edit/"),
-    ("post", "/services/{service}/specification/protocols/1/preview/"),
-    ("post", "/services/{service}/specification/protocols/1/labels/"),
-    ("post", "/api/v1/services/{service}/protocols/"),
-    ("put", "/api/v1/services/{service}/protocols/1/"),
-    ("patch", "/api/v1/services/{service}/protocols/1/labels/"),
-    ("post", "/runs/{run}/values/"),
-    ("post", "/services/{service}/forget/"),
-    ("post", "/api/v1/services/{service}/inputs/"),
-    ("post", "/services/{service}/edit/"),
-    ("post", "/services/{service}/prove/"),
-    ("post", "/services/{service}/run/"),
-    ("patch", "/api/v1/services/{service}/"),
-    ("post", "/api/v1/services/{service}/proof/"),
-    ("post", "/api/v1/services/{service}/runs/"),
 ]
 LISTS = ["/", "/directory/", "/services/", "/api/v1/services/?mine=true", "/api/v1/runs/"]
 
 
-@pytest.mark.parametrize("listed", [False, True])
-def test_only_the_owner_reaches_what_is_private(owner, outsider, examples, client, listed):
-    service = submitted(owner, examples.endpoint("postage"), reading("postage", DRAWING))
-    run = auditioned(service) if listed else service.runs.get()
-    run.findings.create(number=1, steps=[], suite="suite: One", curl="curl")
-    request_measurement(service.specification)
-    private, public = (
-        (PRIVATE, PUBLIC_ONCE_LISTED) if listed else (PRIVATE + PUBLIC_ONCE_LISTED, [])
-    )
-    if listed:
-        private = [*private, f"/api/v1/certificates/{run.certificate.id}/evidence/"]
+def test_a_listed_service_names_no_operation_unless_its_files_are_public(owner, examples, client):
+    service = submitted(owner, examples.endpoint("postage"))
+    run = auditioned(service)
+    page = client.get(service.get_absolute_url()).text
+    assert "Self-supplied" in page
+    assert "arrival" not in page
+    assert str(run.id) not in page
+    assert client.get("/api/v1/services/?q=arrival").json()["count"] == 0
 
-    def statuses(paths, method="get"):
-        send = getattr(client, method)
-        return {send(path.format(service=service.id, run=run.id)).status_code for path in paths}
-
-    assert statuses(private) <= {302, 401, 404}
-    assert statuses(public) <= {200}
-    client.force_login(outsider)
-    assert statuses(private) == {404}
-    assert all(statuses([path], method) == {404} for method, path in ACTIONS)
-    assert str(run.id) not in client.get(service.get_absolute_url()).text
-    client.force_login(owner)
-    assert statuses(private + public) == {200}
+    assert changed(service, public_files=True).status == "listed"
+    assert "arrival" in client.get(service.get_absolute_url()).text
+    assert client.get("/api/v1/services/?q=arrival").json()["count"] == 1
 
 
 def test_no_secret_of_a_listed_service_reaches_others(owner, outsider, examples, client):
@@ -120,9 +47,9 @@ def test_no_secret_of_a_listed_service_reaches_others(owner, outsider, examples,
     given = dict(files()) | {"audition.yaml": manifest, "file-canary.yaml": b"bearer: hush"}
     specification = read_upload(Upload(list(given.items())), LOOPBACK)
     endpoint = examples.endpoint("postage")
-    service = submitted(owner, f"{endpoint}?code=query-canary", specification)
+    service = submitted(owner, f"{endpoint}?code=query-canary", specification, public_files=True)
     certificate = auditioned(service).certificate
-    paths = [each.format(service=service.id) for each in PUBLIC_ONCE_LISTED]
+    paths = [each.format(service=service.id) for each in SHOWN_WITH_ITS_FILES]
     paths += ["/", "/directory/", "/api/v1/services/", f"/api/v1/certificates/{certificate.id}/"]
     paths += [f"/certificates/{certificate.id}/"]
 

@@ -23,7 +23,10 @@ PROJECT = b'<con:soapui-project name="Mine" xmlns:con="http://eviware.com/soapui
 def page_for(owner, examples):
     def path(upload):
         service = submitted(
-            owner, examples.endpoint("postage"), read_upload(Upload(upload), LOOPBACK)
+            owner,
+            examples.endpoint("postage"),
+            read_upload(Upload(upload), LOOPBACK),
+            public_files=True,
         )
         set_status(service, "listed")
         return f"{service.get_absolute_url()}specification/"

@@ -49,19 +49,4 @@ on("[data-example]", "click", async ({ dataset }) => {
   form.elements.endpoint.focus();
 });
 
-// A part that waits for a background job is fetched anew, for as long as it says so.
-async function poll() {
-  const shown = document.querySelector("[data-poll]");
-  if (!shown) return;
-  try {
-    const html = await (await fetch(location.href)).text();
-    const fresh = new DOMParser().parseFromString(html, "text/html").getElementById(shown.id);
-    if (fresh) shown.replaceWith(fresh);
-  } catch {
-    // The portal is away, and the next try may find it back.
-  }
-  setTimeout(poll, 1000);
-}
-setTimeout(poll, 500);
-
 document.querySelector("[aria-invalid=true]")?.focus();

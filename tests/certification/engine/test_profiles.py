@@ -2,6 +2,7 @@ import pytest
 
 from certification.engine.options import OptionError
 from tests.library import MANIFEST, library
+from tests.providers import files
 from tests.support.auditions import musts, report_of
 
 EMPTY_IN_THE_PROFILE = """
@@ -11,9 +12,9 @@ transitions: [{from: free, call: collect, fault: any, requirement: LIB-8}]
 """
 
 
-def lending(examples, slug, files=None, **options):
+def lending(examples, slug, given=None, **options):
     options = {"profile": "Lending", "max_calls": 200} | options
-    return report_of(files or library(), examples.endpoint(slug), **options)
+    return report_of(given or library(), examples.endpoint(slug), **options)
 
 
 @pytest.mark.parametrize(
@@ -35,14 +36,14 @@ def test_whatever_a_service_does_beyond_its_profile_it_passes(examples, slug):
 
 
 def test_a_fault_within_the_profile_fails_it(examples):
-    files = library(MANIFEST.replace("[LIB-1, LIB-2,", "[LIB-1, LIB-2, LIB-3,"))
-    report = lending(examples, "library-lends-one-too-many", files)
+    given = library(MANIFEST.replace("[LIB-1, LIB-2,", "[LIB-1, LIB-2, LIB-3,"))
+    report = lending(examples, "library-lends-one-too-many", given)
     assert {each.requirement for each in musts(report)} == {"LIB-3"}
 
 
 def test_a_broken_should_requirement_is_only_advice(examples):
-    files = library(MANIFEST.replace("id: LIB-7,", "id: LIB-7, level: should,"))
-    report = lending(examples, "library-names-the-wrong-fault", files, profile="")
+    given = library(MANIFEST.replace("id: LIB-7,", "id: LIB-7, level: should,"))
+    report = lending(examples, "library-names-the-wrong-fault", given, profile="")
     assert {each.level for each in report.findings if each.requirement == "LIB-7"} == {"should"}
     assert musts(report) == []
 
@@ -56,3 +57,25 @@ def test_transitions_keep_their_place_on_the_whole_diagram(examples):
 def test_an_unknown_profile_is_refused_with_a_hint(examples):
     with pytest.raises(OptionError, match="Did you mean 'Lending'"):
         lending(examples, "library", profile="lendin")
+
+
+def test_a_requirement_answers_for_the_operations_that_it_asks_for(examples):
+    manifest = """
+requirements:
+  - {id: OFFER, text: Arrival is offered., operations: arrival}
+  - {id: POST-1, text: Zones are listed., operations: zones}
+profiles: [{name: Zones, requirements: POST-1}]
+"""
+    given = dict(files()) | {"audition.yaml": manifest}
+    del given[next(name for name in given if "suite" in name)]
+    endpoint = examples.endpoint("postage-writes-local-dates")
+    whole = report_of(given, endpoint, max_calls=40)
+    assert {each.requirement for each in musts(whole)} == {"OFFER"}
+    part = report_of(given, endpoint, max_calls=40, profile="Zones")
+    assert (part.verdict, [each.operation for each in part.timings]) == (
+        "passed",
+        ["quote", "zones"],
+    )
+    assert [(e.name, e.status) for e in part.coverage if e.kind == "requirement"] == [
+        ("POST-1", "covered")
+    ]

@@ -1,10 +1,5 @@
-import socketserver
-import threading
 from datetime import timedelta
 
-import dns.message
-import dns.resolver
-import dns.rrset
 import pytest
 from django.core.exceptions import ValidationError
 from django.utils import timezone
@@ -22,27 +17,6 @@ def public(owner, settings, monkeypatch):
     """Makes loopback stand in for the internet, where proof is needed."""
     settings.ALLOWED_NETWORKS = ()
     monkeypatch.setattr(policy, "_is_public", lambda address: address.is_loopback)
-
-
-@pytest.fixture
-def txt_records(monkeypatch):
-    """The TXT records, by name, of a name server on loopback."""
-    records = {}
-
-    def answer(request, client, _server):
-        reply = dns.message.make_response(dns.message.from_wire(request[0]))
-        name = reply.question[0].name
-        if text := records.get(str(name)):
-            reply.answer.append(dns.rrset.from_text(name, 0, "IN", "TXT", f'"{text}"'))
-        request[1].sendto(reply.to_wire(), client)
-
-    with socketserver.UDPServer(("127.0.0.1", 0), answer) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        resolver = dns.resolver.Resolver(configure=False)
-        resolver.port, resolver.nameservers = server.server_address[1], ["127.0.0.1"]
-        monkeypatch.setattr(dns.resolver, "default_resolver", resolver)
-        yield records
-        server.shutdown()
 
 
 def test_a_private_address_is_refused_with_both_remedies(examples):

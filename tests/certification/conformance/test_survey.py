@@ -1,0 +1,40 @@
+import csv
+import io
+
+from certification.conformance import survey
+from certification.conformance.spreadsheet import spreadsheet
+from tests.providers import auditioned, body, certified, changed, claimed, provider, published
+
+FORMULA = '=HYPERLINK("x"),\n"Żółw"'
+
+
+def test_the_body_sees_each_attempt_by_requirement_and_no_practice(owner, examples, client):
+    version = published(guild := body())
+    right, wrong = examples.endpoint("postage"), examples.endpoint("postage-overcharges")
+    assert auditioned(claimed(provider("Shy"), version, wrong)).verdict == "failed"
+    mended = claimed(owner, version, wrong, name="Mended")
+    failed = certified(mended, owner)
+    certified(changed(mended, endpoint=right), owner)
+    rival = provider("Rival")
+    certified(claimed(rival, version, wrong, name=FORMULA, release="-1"), rival)
+
+    rows = survey.implementers(version, survey.latest_attempts(version))
+    facts = [(e.provider, e.attempts, e.standing, e.outcomes["POST-2"]) for e in rows]
+    assert facts == [("Acme", 2, "valid", "met"), ("Rival", 1, "", "failed")]
+    worst = survey.failures(version)[0]
+    assert [worst[key] for key in ("id", "failed", "tested", "still_failing")] == [
+        "POST-2",
+        2,
+        2,
+        1,
+    ]
+
+    head, _, last = csv.reader(io.StringIO(spreadsheet(version), newline=""))
+    assert last[1:3] == [f"'{FORMULA}", "'-1"]
+    assert last[head.index("POST-2")] == "failed"
+
+    client.force_login(guild)
+    page = client.get(f"/versions/{version.id}/implementers/").text
+    assert ("Mended" in page, "Shy" in page, wrong in page) == (True, False, False)
+    assert client.get(failed.get_absolute_url()).status_code == 404
+    assert client.get(f"/api/v1/versions/{version.id}/implementers/").json()["count"] == 2

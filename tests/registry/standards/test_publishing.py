@@ -1,0 +1,64 @@
+import pytest
+from django.core.exceptions import ValidationError
+
+from portal.accounts.models import AuditEntry, Mail
+from registry.services.claims import request_certification
+from registry.services.submission import request_audition
+from registry.standards import publishing
+from tests.providers import body, certified, changed, claimed, drafted, published, reading
+
+UNBOUND = ("odd.puml", b"@startuml\n[*] --> ready\nready --> ready : dance\n@enduml\n")
+
+
+def test_a_published_version_never_changes(owner):
+    version = published(guild := body())
+    for change in (publishing.redraft, publishing.revise):
+        with pytest.raises(ValidationError, match="never changes"):
+            change(version, reading("library"))
+    with pytest.raises(ValidationError, match="never changes"):
+        publishing.discard(version)
+    with pytest.raises(ValidationError, match="stays on record"):
+        publishing.abandon(guild, version.standard)
+    with pytest.raises(ValidationError, match="under this name"):
+        publishing.set_terms(guild, version.standard, publishing.Terms(name="Other"))
+    with pytest.raises(ValidationError, match=r"has a version 1\.0 already"):
+        drafted(guild)
+    assert version.specification.digest in AuditEntry.objects.get(action="version.published").text
+
+
+def test_a_draft_that_no_service_could_pass_or_that_changed_unseen_is_not_published(owner):
+    draft = drafted(guild := body(), reading("postage", UNBOUND))
+    with pytest.raises(ValidationError, match="has gaps"):
+        publishing.publish(guild, draft)
+    publishing.redraft(draft, reading())
+    with pytest.raises(ValidationError, match="changed meanwhile"):
+        publishing.publish(guild, draft, draft.specification.digest)
+
+
+def test_a_deprecated_version_keeps_its_claims_and_takes_no_new_one(owner, examples):
+    version, endpoint = published(guild := body()), examples.endpoint("postage")
+    service = claimed(owner, version, endpoint)
+    publishing.deprecate(guild, version, "Use 2.0.")
+    with pytest.raises(ValidationError, match="takes no new claims"):
+        claimed(owner, version, endpoint)
+    assert certified(changed(service, version, release="2"), owner).verdict == "passed"
+    assert "Use 2.0." in Mail.objects.get(subject__contains="deprecated").text
+
+
+def test_a_withdrawal_revokes_and_stops_and_lets_the_service_move_on(owner, examples):
+    version = published(guild := body())
+    service = claimed(owner, version, examples.endpoint("postage"))
+    certified(service, owner)
+    request_audition(service)
+    publishing.withdraw(guild, version, "Its rates are wrong.")
+
+    service.refresh_from_db()
+    certificate = service.certificates.get()
+    assert (service.status, certificate.status) == ("pending", "revoked")
+    assert "Its rates are wrong." in certificate.status_reason
+    assert not service.runs.exclude(state="finished").exists()
+    for rule in (request_audition, request_certification):
+        with pytest.raises(ValidationError, match="was withdrawn"):
+            rule(service, owner)
+    moved = changed(service, published(guild, number="1.1"))
+    assert certified(moved, owner).certificate.version.number == "1.1"
