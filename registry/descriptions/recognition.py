@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 WSDL_ROOT = "{http://schemas.xmlsoap.org/wsdl/}definitions"
 WSDL_2_ROOT = "{http://www.w3.org/ns/wsdl}description"
 SCHEMA_ROOT = "{http://www.w3.org/2001/XMLSchema}schema"
+PROCESS_MARKS = ("wsbpel", "business-process")
 SNIFFED_BYTES = 1 << 16
 PEEKED_BYTES = 512
 # A broken file is an error when it looks like ours. A README beside it is merely passed over.
@@ -92,6 +93,19 @@ def recognise(bundle: Bundle) -> Contents:
             else:
                 contents.others.append(name)
     return contents
+
+
+def root_tags(bundle: Bundle) -> dict[str, str]:
+    """The root element of each given file that is XML."""
+    found = {}
+    for name in bundle.given:
+        with suppress(SpecificationError):
+            found[name] = xml.tag_of(_peek(name, bundle.files[name]))
+    return found
+
+
+def is_process(tag: str) -> bool:
+    return xml.local(tag) == "process" and any(mark in tag for mark in PROCESS_MARKS)
 
 
 def _is_native(start: str) -> bool:
