@@ -3,10 +3,15 @@
 import argparse
 import json
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from portal.cli.sources import bundle_of
 from portal.cli.status import Status
+from registry.descriptions.bpel.reader import read_process, with_neighbours
+from registry.descriptions.bpel.summary import summarise as summarise_process
+from registry.descriptions.bundle import Bundle, is_url
+from registry.descriptions.recognition import is_process, root_tags
 from registry.descriptions.specification import read_parts
 from registry.descriptions.summary import summarise
 from registry.descriptions.wording import count, printable
@@ -20,12 +25,32 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> Status:
-    summary = summarise(read_parts(bundle_of(arguments.paths)))
+    summary = _summary(arguments.paths)
     if arguments.json:
         print(json.dumps(summary, indent=2))
     else:
-        print(*map(printable, _lines(summary)), sep="\n")
+        lines = _process_lines if summary["kind"] == "bpel" else _lines
+        print(*map(printable, lines(summary)), sep="\n")
     return Status.PASSED
+
+
+def _summary(words: list[str]) -> dict[str, Any]:
+    bundle = bundle_of(words)
+    is_named = any(word.lower().endswith(".bpel") for word in words)
+    if not (is_named or any(map(is_process, root_tags(bundle).values()))):
+        return summarise(read_parts(bundle))
+    if is_named and not any(map(is_url, words)):
+        bundle = Bundle.from_paths(with_neighbours([Path(word) for word in words]))
+    return summarise_process(read_process(bundle))
+
+
+def _process_lines(summary: dict[str, Any]) -> Iterator[str]:
+    size = f"{len(summary['activities']):,} activities, {len(summary['branches']):,} branches"
+    yield f"{summary['name']} (BPEL {summary['version']}): {size}"
+    yield from _section("operation", summary["offers"])
+    partners = summary["partners"].items()
+    yield from _section("partner", [f"{name}: {', '.join(each)}" for name, each in partners])
+    yield from _section("warning", summary["warnings"])
 
 
 def _lines(summary: dict[str, Any]) -> Iterator[str]:

@@ -1,8 +1,10 @@
 """Serves a mock on loopback."""
 
+import asyncio
 import socket
 import threading
 from collections.abc import Awaitable, Callable, Mapping
+from concurrent.futures import Future
 from typing import Any, Self
 
 import uvicorn
@@ -10,7 +12,7 @@ import uvicorn
 from certification.engine.bindings.serving import Reply
 from certification.engine.mock.stand_in import MOST_BYTES
 
-Respond = Callable[[str, str, Mapping[str, str], bytes], Reply]
+Respond = Callable[[str, str, Mapping[str, str], bytes], Reply | Future[Reply]]
 Message = dict[str, Any]
 BACKLOG = 1_024
 
@@ -68,6 +70,8 @@ class Host:
         target = b"?".join(filter(None, (scope["raw_path"], scope["query_string"])))
         headers = {k.decode(): v.decode(errors="replace") for k, v in scope["headers"]}
         reply = self._respond(scope["method"], target.decode("latin-1"), headers, bytes(body))
+        if isinstance(reply, Future):
+            reply = await asyncio.wrap_future(reply)
         lines = [(name.encode(), value.encode()) for name, value in reply.headers]
         lines += [(b"Content-Length", b"%d" % len(reply.body))] * (reply.status != 204)
         await send({"type": "http.response.start", "status": reply.status, "headers": lines})

@@ -215,7 +215,9 @@ def _scope(node: Node, names: Names, common: Common) -> Scope:
     scope = Scope(**common, body=_body(node, names), declared=declared, initial=initial)
     scope.is_isolated = is_yes(node, "isolated") or is_yes(node, "variableAccessSerializable")
     for handlers in node.children("eventHandlers"):
-        scope.events += [_event(e, names, common) for e in handlers.children("onEvent", "onMessage")]
+        scope.events += [
+            _event(e, names, common) for e in handlers.children("onEvent", "onMessage")
+        ]
         scope.events += _alarms(handlers, names, common)
     return _with_handlers(scope, node, names, common)
 

@@ -118,7 +118,9 @@ class Catalogue:
         return None, WsdlBinding(name=port_type.name)
 
     def _operation(self, node: Node, bound: Node | None, binding: WsdlBinding) -> PortOperation:
-        namesakes = [e for e in (bound.children("operation") if bound else ()) if e.name == node.name]
+        namesakes = [
+            e for e in (bound.children("operation") if bound else ()) if e.name == node.name
+        ]
         style = soap_attribute(bound, "binding", "style")
         own = namesakes[0] if namesakes else None
         reader = SignatureReader(self.definitions, self.types, binding, node, own, style)

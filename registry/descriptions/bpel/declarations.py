@@ -60,7 +60,9 @@ def declare_all(node: Node, names: Names) -> tuple[list[Declaration], list[Copy]
 
 
 def form_of(node: Node, names: Names, name: str, prefix: str = "") -> Form:
-    message, element = ("faultMessageType", "faultElement") if prefix else ("messageType", "element")
+    message, element = (
+        ("faultMessageType", "faultElement") if prefix else ("messageType", "element")
+    )
     catalogue = names.reading.catalogue
     if node.get(message):
         return catalogue.message(node, message)
@@ -143,7 +145,9 @@ def port_of(node: Node, names: Names, form: Form, attribute: str, direction: str
         parts[each.get("part")] = names.find(Variable, each, name)
     variable = names.variable(node, attribute)
     if variable and not _fits(variable.form, form):
-        refuse(node, f"'{variable.name}' does not have the type of this message of {operation.name}.")
+        refuse(
+            node, f"'{variable.name}' does not have the type of this message of {operation.name}."
+        )
     port = Port(link, operation, form, variable, parts, _correlations(node, names, form, direction))
     if name := node.get("messageExchange"):
         port.exchange = names.find(Exchange, node, name)

@@ -132,7 +132,9 @@ class Names:
     ) -> Expression:
         """A defect is kept for the run, where the standard makes it a fault."""
         prefixes = {prefix: name for prefix, name in node.element.nsmap.items() if prefix}
-        found = Expression(" ".join(text.split()), Syntax("literal", value=""), prefixes, node.place)
+        found = Expression(
+            " ".join(text.split()), Syntax("literal", value=""), prefixes, node.place
+        )
         named = node.get(language) or node.source.root.get(language, XPATH_1[0])
         if is_newer := named not in XPATH_1:
             treatment = "It is read as XPath 1.0, with XPath 2.0's comparisons of booleans."
@@ -208,7 +210,7 @@ class _Binder:
                 treatment = "Tests give it the value 1; in a served process it is a fault."
                 names.reading.note_extension(node, f"the function {tree.value}()", treatment)
                 return Syntax("vendor", value=tree.value)
-        refuse(node, f"{tree.value}() is no function of BPEL, or has the wrong arguments.")
+        return refuse(node, f"{tree.value}() is no function of BPEL, or has the wrong arguments.")
 
     def _transform(self, tree: Syntax) -> Syntax:
         reading, first = self.names.reading, tree.args[0]

@@ -1,14 +1,16 @@
 """Reads a WS-BPEL 2.0 or BPEL4WS 1.1 process, with the files that it imports."""
 
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
 
 from registry.descriptions import xml
 from registry.descriptions.bpel.activities import READERS, read_root
 from registry.descriptions.bpel.catalogue import Catalogue, refuse
 from registry.descriptions.bpel.declarations import is_yes, listed
-from registry.descriptions.bpel.model import BPEL, BPEL_11, Flow, Process
+from registry.descriptions.bpel.model import BPEL, BPEL_11, Activity, Flow, Process, Scope
 from registry.descriptions.bpel.names import Names, Reading
 from registry.descriptions.bundle import Bundle
 from registry.descriptions.problems import Place, Problem, SpecificationError, did_you_mean
@@ -52,9 +54,17 @@ def read_process(bundle: Bundle) -> Process:
         raise SpecificationError(*missing, *error.problems) from error
 
 
+def with_neighbours(paths: Sequence[Path]) -> list[Path]:
+    """Beside a .bpel file lie the WSDL files that it needs. In BPEL4WS 1.1 it imports none."""
+    folders = [each.parent for each in paths if each.suffix.lower() == ".bpel"]
+    return [*paths, *(file for each in folders for file in sorted(each.glob("*.wsdl")))]
+
+
 def _only_process(bundle: Bundle, files: list[str]) -> str:
     if len(files) > 1:
-        raise SpecificationError.at(None, f"There are several processes: {series(files)}. Give one.")
+        raise SpecificationError.at(
+            None, f"There are several processes: {series(files)}. Give one."
+        )
     if files:
         return files[0]
     for name in (each for each in bundle.given if each.lower().endswith(".bpel")):
@@ -70,7 +80,9 @@ def _imports(bundle: Bundle, root: Node) -> tuple[list[str], list[Problem]]:
             found.append(name)
         else:
             remedy = "Save that file beside this one, or add it to the upload."
-            missing.append(each.problem(f"the import '{each.get('location')}' is missing. {remedy}"))
+            missing.append(
+                each.problem(f"the import '{each.get('location')}' is missing. {remedy}")
+            )
     return list(dict.fromkeys(found)), missing
 
 
@@ -100,6 +112,7 @@ def _read(root: Node, version: str, catalogue: Catalogue, missing: list[Problem]
     if not any(port.starts for port in process.inbound):
         refuse(root, 'nothing starts this process. Give a <receive> createInstance="yes".')
     _check_links(process)
+    _check_handlers(scope, "")
     return process
 
 
@@ -134,7 +147,23 @@ def _check_links(process: Process) -> None:
                 raise SpecificationError.at(flow.place, message)
     starts = {link: each.id for each in activities for link in each.sources}
     try:
-        TopologicalSorter({e.id: [starts[link] for link in e.targets] for e in activities}).prepare()
+        TopologicalSorter(
+            {e.id: [starts[link] for link in e.targets] for e in activities}
+        ).prepare()
     except CycleError as error:
         message = f"the links between {series(error.args[1][1:])} form a circle. Remove one."
         raise SpecificationError.at(process.activities[error.args[1][0]].place, message) from error
+
+
+def _check_handlers(activity: Activity, handlers: str) -> None:
+    """`handlers` has a word for each kind of handler that the activity is in."""
+    needs = {"rethrow": "fault", "compensate": "handler", "compensateScope": "handler"}
+    if needs.get(activity.kind, "") not in handlers:
+        where = "a catch" if activity.kind == "rethrow" else "a catch or a handler"
+        raise SpecificationError.at(activity.place, f"<{activity.kind}> can stand only in {where}.")
+    inside = {}
+    if isinstance(activity, Scope):
+        inside = {each.activity: "handler" for each in activity.arms if each not in activity.events}
+        inside |= {each.activity: "fault handler" for each in activity.catches}
+    for child in activity.children:
+        _check_handlers(child, handlers + inside.get(child, ""))

@@ -1,0 +1,82 @@
+"""The process and its partners, as the command line names them."""
+
+import argparse
+import sys
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from certification.engine.processes.partners import Partner, Partners, sender
+from portal.cli.arguments import assignment, positive
+from portal.cli.status import UsageError
+from portal.network.policy import ANYWHERE, check_url, is_loopback
+from registry.descriptions.bpel.model import Process
+from registry.descriptions.bpel.reader import read_process, with_neighbours
+from registry.descriptions.bundle import Bundle
+from registry.descriptions.specification import read_specification
+from registry.descriptions.wording import printable
+
+
+def describe_process(parser: argparse.ArgumentParser) -> None:
+    about = "a .bpel file, or a folder or zip with one; then any partner's protocols"
+    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help=about)
+
+
+def describe_partners(parser: argparse.ArgumentParser) -> None:
+    def repeated(name: str, metavar: str, about: str) -> None:
+        parser.add_argument(
+            name, action="append", type=assignment, default=[], metavar=metavar, help=about
+        )
+
+    repeated("--partner", "LINK=URL", "call it live at URL; or LINK=mock; default: isolated")
+    repeated("--specification", "LINK=PATH", "the partner's own interface and protocols")
+    repeated("--param", "K=V", "params.K in the partners' protocols")
+    about = "how long to wait for a live partner; default: 30"
+    parser.add_argument(
+        "--timeout", type=positive(float), default=30, metavar="SECONDS", help=about
+    )
+
+
+def process_of(paths: Sequence[Path], is_quiet: bool = False) -> Process:
+    process = read_process(Bundle.from_paths(with_neighbours(paths)))
+    for each in () if is_quiet else (*process.warnings, *process.extensions):
+        print(printable(str(each)), file=sys.stderr)
+    return process
+
+
+def partners_of(process: Process, arguments: argparse.Namespace, may_call: bool) -> Partners:
+    """Unless `may_call`, a live partner must be on loopback."""
+    settings: dict[str, dict[str, Any]] = defaultdict(dict)
+    for link, where in arguments.partner:
+        if where in ("mock", "isolated"):
+            settings[link]["is_mocked"] = where == "mock"
+        else:
+            settings[link]["address"] = checked(where)
+            if not (may_call or is_loopback(where)):
+                message = "and test calls may change its data. Add --allow-side-effects."
+                raise UsageError(f"'{link}' is not on loopback, {message}")
+    for link, path in arguments.specification:
+        settings[link]["specification"] = read_specification(Bundle.from_paths([Path(path)]))
+    params = dict(arguments.param)
+    links = [each.name for each in process.links if each.partner] + list(settings)
+    given = {link: Partner(**settings[link], params=params) for link in links}
+    return Partners(process, given, sender(ANYWHERE, arguments.timeout))
+
+
+def checked(url: str) -> str:
+    try:
+        check_url(url)
+    except ValueError as error:
+        raise UsageError(str(error)) from error
+    return url
+
+
+def write(path: Path | None, text: str) -> None:
+    if path is None:
+        print(text, end="" if text.endswith("\n") else "\n")
+        return
+    try:
+        path.write_text(text, "utf-8")
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}.") from error
