@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -10,12 +11,13 @@ from contextlib import suppress
 from pathlib import Path
 from time import monotonic, sleep
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 from certification.engine.bindings.serving import Incoming, Reply, in_plain_text
 from certification.engine.credentials.model import CredentialError
 from certification.engine.events import Progressed
 from certification.engine.mock.host import Host
-from certification.engine.options import OptionError, Options
+from certification.engine.options import REMOTE_RATE, OptionError, Options
 from certification.engine.recording.exploring import MOST_STEPS, record
 from certification.engine.recording.relay import relay
 from certification.engine.recording.session import Recorded
@@ -25,6 +27,7 @@ from portal.cli.run import describe_calling, options_of, write
 from portal.cli.sources import bundle_of
 from portal.cli.status import Status, UsageError
 from portal.cli.terminal import progress_bar
+from portal.network.policy import is_loopback
 from registry.descriptions.specification import Specification, read_specification
 from registry.descriptions.wording import count, printable
 
@@ -107,13 +110,18 @@ def _is_in(file: str, out: Path) -> bool:
 
 def _listen(options: Options, port: int, command: str | None) -> list[Passage]:
     passages: list[Passage] = []
-    spacing, next_call = 1 / options.rate if options.rate else 0, 0.0
+    rate = options.rate or (None if is_loopback(options.endpoint) else REMOTE_RATE)
+    spacing, next_call = 1 / rate if rate else 0, 0.0
+    base = urlsplit(options.endpoint).path.rstrip("/")
 
     def respond(method: str, target: str, headers: Mapping[str, str], body: bytes) -> Reply:
         nonlocal next_call
         if len(passages) >= min(MOST_PASSAGES, options.max_calls or MOST_PASSAGES):
             return in_plain_text(503, f"The recording is full, with {len(passages):,} calls.")
         sleep(max(next_call - monotonic(), 0))
+        # A client may keep the endpoint's own path, and change only the host.
+        if re.match(rf"{re.escape(base)}($|[/?])", target):
+            target = target.removeprefix(base)
         reply, passage = relay(options, Incoming(method, target, headers, body), host.address)
         next_call = monotonic() + spacing
         passages.extend(filter(None, [passage]))

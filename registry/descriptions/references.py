@@ -71,6 +71,10 @@ class References:
         """A misspelt soft field would be compared with nothing, and always pass."""
         self.check_names(step.place, operation, [pin.answer], answered=False)
         owner, recorded = f"the answer of {operation.name}", value_or_null(pin.answer, Scope())
+        shape = operation.response
+        if isinstance(shape, Record) and not (shape.open or step.fault):
+            for name in recorded if isinstance(recorded, dict) else ():
+                self._check_path(step.place, owner, shape, (name,))
         for path in (parse_path(each)[1:] for each in pin.soft if not step.fault):
             if value_at(recorded, path) in (None, []):
                 self._check_path(step.place, owner, operation.response, path)

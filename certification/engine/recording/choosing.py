@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from itertools import combinations
+from itertools import combinations, product
 from zlib import crc32
 
 from certification.engine.recording.takes import Take, fault_of, is_refusal
@@ -14,10 +14,12 @@ from registry.descriptions.shapes import Value
 # How much it is worth to show a thing for the first time.
 ESSENTIAL, TELLING, FURTHER, FILLING = 8.0, 3.0, 1.0, 0.05
 STEPS_PER_SECOND = 2  # what a wait costs
-COUNTED_REPEATS = 4
+COUNTED_REPEATS = 3
+PAIRED = 6  # the first inputs of a call, whose kinds are combined
 EXAMPLES = 40  # of each operation, where there is room
 
 Traits = dict[Hashable, float]
+Kind = tuple[str, Path, str, Hashable]
 
 
 def choose(takes: list[Take], stage: Stage, most_steps: int) -> list[Take]:
@@ -64,40 +66,63 @@ def _gain(
 def _traits(take: Take, boundaries: dict[tuple[str, float], str]) -> Iterator[Traits]:
     """For each turn, what it is the first in its conversation to show."""
     seen: set[Hashable] = set()
-    chosen: dict[Hashable, None] = {}
-    repeats: Counter[Hashable] = Counter()
-    earlier: dict[Hashable, None] = {}
-    previous: Hashable = None
+    story = _Story(take)
     for index, turn in enumerate(take.turns):
         name, flaw = turn.intent.operation.name, turn.intent.flaw
-        deed, states = (name, fault_of(turn)), tuple(each.state for each in turn.intent.amid)
+        traits: Traits
         if flaw:
-            traits: Traits = {(name, flaw.rule, flaw.path): FURTHER, flaw.rule: TELLING}
+            traits = {(name, flaw.rule, flaw.path): FURTHER, flaw.rule: TELLING}
         else:
-            repeats[deed] += 1
-            kinds = list(_kinds(turn, turn.intent.inputs, ()))
-            traits = {
-                deed: ESSENTIAL * 2,
-                (deed, states): ESSENTIAL if not is_refusal(turn) else TELLING,
-                (deed, turn.intent.transition): ESSENTIAL,
-                (deed, min(repeats[deed], COUNTED_REPEATS)): TELLING,
-                ("after", previous, deed, index in take.waits): FURTHER,
-                ("example", name, _lot(turn)): FILLING,
-                **{(deed, each): TELLING for each in kinds},
-            }
-            if boundary := boundaries.get((turn.request.url, round(turn.response.seconds, 6))):
-                traits[boundary] = ESSENTIAL
-            if not is_refusal(turn):
-                traits |= {("pair", *e): FURTHER for e in combinations(kinds[:6], 2)}
-                traits |= {("with", one, other): FURTHER for one in chosen for other in kinds[:6]}
-                traits |= {("later", each, name): FURTHER for each in earlier}
-                chosen |= {each: None for each in kinds if each[2] == "choice"}
-            previous = deed
-            earlier[deed] = None
+            traits = story.traits(index, turn)
+        if boundary := boundaries.get((turn.request.url, round(turn.response.seconds, 6))):
+            traits[boundary] = ESSENTIAL
         if take.name:  # a written case knows values that no generator would find
             traits[take.name, index] = ESSENTIAL
         yield {trait: worth for trait, worth in traits.items() if trait not in seen}
         seen.update(traits)
+
+
+class _Story:
+    """What has happened in a conversation so far. A deed is an operation with its outcome."""
+
+    def __init__(self, take: Take) -> None:
+        self.take = take
+        self.deeds: Counter[Hashable] = Counter()
+        self.choices: set[Hashable] = set()
+        self.refusals: set[Hashable] = set()
+        self.previous: Hashable = None
+
+    def traits(self, index: int, turn: Turn) -> Traits:
+        name, kinds = turn.intent.operation.name, list(_kinds(turn, turn.intent.inputs, ()))
+        deed, states = (name, fault_of(turn)), tuple(each.state for each in turn.intent.amid)
+        traits: Traits = {
+            deed: ESSENTIAL * 2,
+            (deed, states): TELLING if is_refusal(turn) else ESSENTIAL,
+            (deed, turn.intent.transition): ESSENTIAL,
+            (deed, min(self.deeds[deed], COUNTED_REPEATS)): TELLING,
+            ("after", self.previous, deed): FURTHER,
+            ("example", name, _lot(turn)): FILLING,
+            **{(deed, each): TELLING for each in kinds},
+        }
+        if waits := sum(at <= index for at in self.take.waits):
+            traits["timed", deed, states, waits, index in self.take.deadlines] = ESSENTIAL
+            traits["timed", self.previous, deed, states] = TELLING
+        if is_refusal(turn):
+            self.refusals |= {(deed, states, each) for each in kinds if each[2] == "items"}
+            self.refusals.add(deed)
+        else:
+            traits |= dict.fromkeys(self._combinations(name, kinds[:PAIRED]), FURTHER)
+            self.choices |= {each for each in kinds if each[2] == "choice"}
+        self.deeds[deed] += 1
+        self.previous = deed
+        return traits
+
+    def _combinations(self, name: str, kinds: list[Kind]) -> Iterator[Hashable]:
+        yield from combinations(kinds, 2)
+        yield from product(self.choices, kinds)
+        yield from (("later", each, name) for each in self.deeds)
+        # A refusal must change nothing, which only a later call can show.
+        yield from (("unchanged", each, name) for each in self.refusals)
 
 
 def _lot(turn: Turn) -> int:
@@ -107,7 +132,7 @@ def _lot(turn: Turn) -> int:
     return crc32(ascii(said).encode()) % EXAMPLES
 
 
-def _kinds(turn: Turn, value: Value, path: Path) -> Iterator[tuple[str, Path, str, Hashable]]:
+def _kinds(turn: Turn, value: Value, path: Path) -> Iterator[Kind]:
     """The class of values that each input belongs to."""
     operation, names = turn.intent.operation, tuple(e for e in path if isinstance(e, str))
     if isinstance(value, dict):
