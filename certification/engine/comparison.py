@@ -77,7 +77,7 @@ class Comparison:
     def _bears_on(self, path: Path) -> bool:
         if self.only is None or is_within(path, self.only):
             return True
-        starts = tuple(name + joint for name in (field_of(path), spot_of(path)) for joint in ".[")
+        starts = (f"{field_of(path)}.", f"{spot_of(path)}.", f"{spot_of(path)}[")
         return any(each.startswith(starts) for each in self.only)
 
     def _names_no_item(self, path: Path) -> bool:

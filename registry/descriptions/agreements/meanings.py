@@ -159,7 +159,7 @@ def _share(clause: Clause, value: float, is_high: bool) -> tuple[float, str]:
     unit = clause.unit.lower()
     if unit not in (*PERCENT, *NO_UNIT) or value > 100:
         raise Unmeasurable("it is not stated as a share or a percentage")
-    if unit in PERCENT and is_high and 0 < value <= 1:
+    if unit in PERCENT and is_high and 0 < value < 1:
         return value, f"is in percent, yet {value:g} is read as {value * 100:g}%"
     is_percent = unit in PERCENT or value > 1 or (value == 1 and not is_high)
     return value / 100 if is_percent else value, ""

@@ -82,7 +82,8 @@ EVERY = "every response time of the service is at most "
         (
             in_wsla(joined("Implies", ROOMY, FAST)),
             [
-                "(AvailableMemory > 64 MB) implies (Speed < 250 milliseconds) [it depends on another condition]"
+                "(AvailableMemory > 64 MB) implies (Speed < 250 milliseconds)"
+                " [it depends on another condition]"
             ],
         ),
         (in_wsag('{"constraint": "ResponseTime LT 0.4"}'), [EVERY + "400 ms"]),
@@ -99,7 +100,8 @@ EVERY = "every response time of the service is at most "
         (
             in_wsag("DiskLatency BETWEEN (1, 5)"),
             [
-                "(DiskLatency >= 1) and (DiskLatency <= 5) [calls to the service do not show DiskLatency]"
+                "(DiskLatency >= 1) and (DiskLatency <= 5)"
+                " [calls to the service do not show DiskLatency]"
             ],
         ),
         (

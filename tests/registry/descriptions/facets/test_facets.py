@@ -23,7 +23,7 @@ cases:
   - case: it
     steps:
       - call: find
-        inputs: {zip: '007', n: 1.5, flag: true, none: null, blank: ' ', bell: "\a\r", list: [{}, []]}
+        inputs: {zip: '007', n: 1.5, flag: true, none: null, gap: ' ', bell: "\a\r", list: [{}, []]}
         set: {key: result.key}
         answer: {n: 2, "a\tb": ''}
       - wait: 2
