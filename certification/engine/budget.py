@@ -23,17 +23,23 @@ class Budget:
         self.stage = stage
         self.calls = stage.options.max_calls or DEFAULT_BUDGET
         self.activity = "Starting"
-        self._started = monotonic()
+        self._started, self._waited_before = monotonic(), stage.gate.pacer.waited
         self._allowances: dict[Purse, float] = {}
         self._idle = 0
 
     @property
     def elapsed(self) -> float:
-        return monotonic() - self._started
+        return monotonic() - self._started + self.stage.earlier_seconds
+
+    @property
+    def worked(self) -> float:
+        """Without the time spent waiting for a limit."""
+        waited = self.stage.gate.pacer.waited - self._waited_before
+        return monotonic() - self._started - waited + self.stage.working_seconds
 
     def beyond(self, tasks: Iterable[Task]) -> Iterator[Job | None]:
         """For work that a verdict needs, which only a hard limit stops."""
-        for task in tasks if self.stage.may_call else ():
+        for task in self._undone(tasks) if self.stage.may_call else ():
             self.activity = task.activity
             yield Errand(self.stage, task, Purse(inf)).run()
             if not self.stage.may_call:
@@ -44,7 +50,7 @@ class Budget:
 
         So the same tasks run, whichever answers come first.
         """
-        self._idle = 0
+        self._idle, tasks = 0, self._undone(tasks)
         while self._idle < MOST_IDLE_TASKS and self._left(share) >= LEAST_USEFUL_CALLS:
             if (task := next(tasks, None)) is None:
                 return
@@ -56,6 +62,12 @@ class Budget:
                 self._allowances[purse] = calls
                 yield self._spend(task, purse)
 
+    def _undone(self, tasks: Iterable[Task]) -> Iterator[Task]:
+        marks = self.stage.bookmarks
+        return (
+            e for e in tasks if not ((marks.earlier or marks.too_large) and marks.was_done(e.key))
+        )
+
     async def _spend(self, task: Task, purse: Purse) -> None:
         await Errand(self.stage, task, purse).run()
         del self._allowances[purse]
@@ -66,10 +78,10 @@ class Budget:
 
     def _left(self, share: float) -> int:
         stage, limit = self.stage, self.stage.options.max_seconds
-        if not stage.may_call or (limit and self.elapsed > limit * SPARE_SHARE_OF_TIME):
+        if not stage.may_call or (limit and self.worked > limit * SPARE_SHARE_OF_TIME):
             return 0
         is_slow = (each.charge.check == "slow" for each in stage.findings.proven.values())
-        if self.elapsed > PATIENCE_WITH_THE_SLOW and any(is_slow):
+        if self.worked > PATIENCE_WITH_THE_SLOW and any(is_slow):
             return 0
         if stage.options.max_calls and (stage.findings.proven or stage.findings.unproven):
             share -= REPLAY_RESERVE

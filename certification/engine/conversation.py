@@ -9,16 +9,21 @@ from certification.engine.bindings.base import Answer, Outcome
 from certification.engine.charge import Charge, Demand, Needs
 from certification.engine.credentials.signer import CredentialError
 from certification.engine.findings import Suspicion
-from certification.engine.scheduler import exchanged, slept_until
+from certification.engine.scheduler import Cut, exchanged, slept_until
 from certification.engine.stage import Stage
+from certification.engine.timers import overrun
 from certification.engine.turns import Intent, Turn, outcome_of
 from portal.network.client import Line
-from portal.network.messages import Failure, Request
+from portal.network.messages import Failure, Request, Response
+from portal.network.pacing.backoff import OVERLOADED, UNSAID_PAUSE, pause_asked
+from portal.network.pacing.pacer import process_pacer
 from registry.descriptions.suite import Case
 
 MOST_UNREACHABLE = 3
 MOST_SETBACKS_IN_A_ROW = 40
-LONGEST_BACK_OFF = 30
+LONGEST_BACK_OFF = 120  # for a run that has nowhere to wait but where it is
+WORST_SETBACK = 10
+COMPOSING_SECONDS = 0.01
 PARTICULARS = re.compile(r"'[^']*'|\"[^\"]*\"|\d+")
 
 
@@ -56,7 +61,7 @@ class Conversation:
             while monotonic() < moment:
                 if self.stage.halted:
                     raise Spent
-                await slept_until(min(moment, monotonic() + 1))
+                await slept_until(moment)
 
     async def exchange(self, intent: Intent, request: Request, declared: frozenset[str]) -> Answer:
         """Gives a valid answer that is a success or a graceful refusal, or raises `Over`.
@@ -69,7 +74,15 @@ class Conversation:
         signed = self._signed(request) if stage.signer.is_active else request
         purse.spent += 1
         stage.calls += 1
-        response = await exchanged(self.line, signed)
+        try:
+            response = await exchanged(self.line, signed)
+        except Cut:
+            purse.spent -= 1
+            stage.calls -= 1
+            raise Spent from None
+        if stage.timers and stage.gate.is_tight:
+            # The next call is then composed for the moment at which it can really leave.
+            await slept_until(stage.gate.pacer.last_slot + stage.gate.spacing - COMPOSING_SECONDS)
         answer = None if response.failure else stage.binding.decode(intent.operation, response)
         pause = response.sent - turns[-1].response.received if turns else 0.0
         turn = Turn(intent, request, response, answer, self._waited, pause)
@@ -100,6 +113,8 @@ class Conversation:
 
     def file(self, charge: Charge) -> None:
         if self.case:
+            if charge.check not in TIMELESS:
+                self._excuse_delay(self.case)
             level = (
                 "should" if self.case.level == "should" and charge.check in OWN else charge.level
             )
@@ -147,6 +162,14 @@ class Conversation:
                 )
             )
 
+    def _excuse_delay(self, case: Case) -> None:
+        """A written case expects its calls to follow at once, and a limit may have parted them."""
+        stage = self.stage
+        if stage.gate.pacer.waited and (timer := overrun(stage.timers, self.turns)):
+            if item := stage.coverage.items.get(case):
+                item.reason = f"the limit on calls makes it miss a deadline of {timer.seconds:g} s"
+            self.end()
+
     def _signed(self, request: Request) -> Request:
         try:
             return self.stage.signer.sign(request)
@@ -189,11 +212,8 @@ class Conversation:
         response = turn.response
         if response.status == 401:
             self.stage.signer.rejected()
-        if response.status in (429, 503):
-            asked = response.header("Retry-After") or ""
-            pause = int(asked) if asked.isdecimal() and len(asked) < 9 else 0.25
-            self.stage.scheduler.hold_back(min(pause, LONGEST_BACK_OFF))
-            self.stage.setbacks_in_a_row += min(int(pause), LONGEST_BACK_OFF) // 3
+        if response.status in OVERLOADED:
+            self._back_off(response)
         advice = " Check the credentials." if response.status not in (429, 502, 503, 504) else ""
         if 300 <= response.status < 400:
             advice = " Redirects are not followed, so give the final address as the endpoint."
@@ -201,6 +221,16 @@ class Conversation:
             MOST_SETBACKS_IN_A_ROW,
             f"Every call was turned away with {outcome_of(turn).rstrip('.')}.{advice}",
         )
+
+    def _back_off(self, response: Response) -> None:
+        stage = self.stage
+        pause = pause_asked(response, UNSAID_PAUSE * (1 + stage.setbacks_in_a_row // 10))
+        stage.gate.pacer.back_off(pause)
+        stage.setbacks_in_a_row += min(int(pause) // 3, WORST_SETBACK)
+        if pause > LONGEST_BACK_OFF and not process_pacer():
+            stage.halt(
+                f"The service asked for a pause of {pause:.0f} s. Try again then.", self.turns
+            )
 
     def _unanswered(self, turn: Turn) -> NoReturn:
         name, response = turn.intent.operation.name, turn.response
@@ -234,5 +264,7 @@ class Conversation:
         self.stumble()
 
 
+# The checks that hold whatever state the service is in.
+TIMELESS = frozenset({"graceful", "schema", "practice", "hang", "drop", "slow"})
 # The checks that a case makes itself; the others hold for every answer, at their own level.
 OWN = frozenset({"expectation", "refused", "fault", "slow"})

@@ -8,6 +8,7 @@ from certification.engine.charge import Needs
 from certification.engine.coverage import Item
 from certification.engine.results import Doubt
 from certification.engine.stage import Stage
+from certification.engine.timers import has_room
 from certification.engine.turns import Turn, outcome_of, steps_of
 from registry.descriptions.protocol import Edge
 from registry.descriptions.wording import count, series
@@ -15,6 +16,10 @@ from registry.descriptions.wording import count, series
 CANNED = (
     "The endpoint answered every call with the same bytes, so nothing shows that it read them. "
     "Check its address, or supply 'inputs' that draw another answer."
+)
+TOO_SLOW = (
+    "The limit on calls keeps them {:.2f} s apart, so none can surely come before the protocol's "
+    "deadline of {:g} s. Allow more calls a second."
 )
 
 
@@ -39,6 +44,8 @@ def doubts_of(stage: Stage) -> list[Doubt]:
     # A suite says what the answers should be, and may well ask for the same one each time.
     if stage.sameness.is_canned and stage.has_succeeded and stage.generates:
         doubts.insert(0, Doubt(CANNED, "", []))
+    if stage.generates and stage.timers and not has_room(stage.gate.deadline, stage.gate.spacing):
+        doubts.append(Doubt(TOO_SLOW.format(stage.gate.spacing, stage.gate.deadline), "", []))
     if not stage.coverage.items:
         doubts.append(Doubt("The interface has no operation that can be called.", "", []))
     for each in stage.findings.waiting_for(Needs.RECURRENCE):
@@ -80,12 +87,14 @@ def _why_missed(stage: Stage, item: Item) -> str:
     if item.kind == "operation" and not item.hopeless:
         if _cannot_succeed(stage, item.name):
             return "no feasible transition of the protocol lets it succeed"
-        if last:
+        if last and not stage.cramp:
             return _why_it_never_succeeded(stage, last)
-        if tally.calls and not stage.generates:
+        if tally.calls and not (stage.generates or stage.cramp):
             return "no case has it succeed"
     if item.reason or not stage.may_call:
         return item.reason or _why_stopped(stage)
+    if stage.cramp:
+        return stage.cramp
     if last and last.answer and last.answer.outcome is Outcome.BARRIER:
         return f"{item.operation} was turned away with {outcome_of(last)}"
     if item.kind == "boundary":
@@ -115,4 +124,6 @@ def _cannot_succeed(stage: Stage, operation: str) -> bool:
 def _why_stopped(stage: Stage) -> str:
     if stage.halted:
         return stage.halted[0].lower() + stage.halted[1:].rstrip(".")
+    if stage.may_call and stage.cramp:
+        return stage.cramp
     return f"the limit of {count(stage.calls, 'call')} was reached"

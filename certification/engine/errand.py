@@ -3,13 +3,16 @@
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from math import inf
 
+from certification.engine.bookmarks import TaskKey
 from certification.engine.conversation import Conversation, Over, Purse, Spent
 from certification.engine.dialogue import Dialogue
 from certification.engine.driver import Driver
 from certification.engine.homecoming import prepare_service, restore_service
 from certification.engine.player import Cue, play
+from certification.engine.scheduler import Cut, reserved
 from certification.engine.solving.composer import Manner
 from certification.engine.solving.goals import Goal
 from certification.engine.solving.planner import DETOURS, Planner, Route
@@ -18,6 +21,7 @@ from registry.descriptions.expressions.nodes import Scope
 from registry.descriptions.suite import Case
 
 LONG_CONVERSATION = 24
+QUOTA_SHARE = 3  # a task of unknown length reserves no more than this part of a day's calls
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +32,15 @@ class Task:
     script: Callable[["Errand"], Awaitable[object]]
     manner: Manner
     calls: int = 40
+    is_repeatable: bool = False  # it is made only while it is needed, so no bookmark skips it
+
+    @property
+    def key(self) -> TaskKey:
+        arguments = self.script.args if isinstance(self.script, partial) else ()
+        case = next(
+            (f"{each.place} {each.name}" for each in arguments if isinstance(each, Case)), ""
+        )
+        return self.activity, getattr(self.manner.random, "name", ""), case
 
 
 class Errand:
@@ -37,18 +50,30 @@ class Errand:
         self.line = stage.spare_lines.pop() if stage.spare_lines else stage.client.line()
         self._driver: Driver | None = None
         self._latest: Conversation | None = None
+        self._reserved = 0
 
     async def run(self) -> None:
-        with suppress(Over, Spent):
+        stage, was_cut = self.stage, False
+        try:
+            await self._reserve()
             await self.task.script(self)
+        except Over:
+            pass
+        except (Spent, Cut):
+            was_cut = stage.may_call and self.purse.spent < self.purse.calls
         if self._driver:
             await self._finish(self._driver)
-        self.stage.spare_lines.append(self.line)
+        stage.gate.release(self.line)
+        stage.spare_lines.append(self.line)
+        if stage.gate.can_pause:
+            self._bookmark(was_cut)
 
     async def begin(self) -> Driver:
         """A new conversation, with the service in its initial state."""
         if self._driver:
             await self._finish(self._driver)
+            self.stage.gate.release(self.line)
+            await self._reserve()
         self.line.forget_cookies()
         standing = await prepare_service(self.stage, self.line, self.purse)
         self._driver = Driver(
@@ -94,6 +119,7 @@ class Errand:
 
     async def play_case(self, case: Case, cues: list[Cue]) -> Conversation:
         stage, follower = self.stage, None
+        await self._reserve(case)
         if stage.planners and not stage.side_by_side:
             follower = (await self.begin()).dialogue
         else:
@@ -106,6 +132,49 @@ class Errand:
                 follower.turns = conversation.turns
                 follower.is_over |= conversation.is_over
         return conversation
+
+    async def _reserve(self, case: Case | None = None) -> None:
+        """Waits until the limits let a conversation start. A written one must fit as a whole."""
+        stage, gate = self.stage, self.stage.gate
+        # Where cases share a state, one that is broken off leaves the next a wrong one.
+        gate.may_cut = stage.side_by_side or bool(stage.setup) or not (stage.planners or case)
+        if not gate.pacer.stale_at:
+            gate.refresh(is_busy=False)
+        daily = gate.pacer.grant.daily
+        calls = len(case.steps) + len(stage.setup) if case else self._likely_calls(daily)
+        if calls > daily:
+            self._give_up()
+            raise Spent
+        self._reserved = max(self._reserved, calls)
+        if not gate.admit(self.line, calls):
+            try:
+                await reserved(self.line, calls)
+            except Cut:
+                raise Spent from None
+
+    def _likely_calls(self, daily: float) -> int:
+        if daily == inf:
+            return self.task.calls
+        least = 1 if self.stage.gate.may_cut else LONG_CONVERSATION
+        guess = min(self.task.calls + len(self.stage.setup), max(daily // QUOTA_SHARE, least))
+        return int(min(self.stage.bookmarks.needs.get(self.task.key, guess), daily))
+
+    def _bookmark(self, was_cut: bool) -> None:
+        """A task that outran the quota is made again with more, unless it had the whole."""
+        marks, gate, key = self.stage.bookmarks, self.stage.gate, self.task.key
+        if not (was_cut and gate.pause):
+            marks.done[key] += not self.task.is_repeatable
+        elif gate.pause.cause == "quota" and self.purse.spent:
+            if self._reserved >= gate.pacer.grant.daily:
+                self._give_up()
+            marks.needs[key] = 2 * max(self.purse.spent, self._reserved)
+
+    def _give_up(self) -> None:
+        stage = self.stage
+        stage.bookmarks.too_large.add(self.task.key)
+        stage.cramp = (
+            f"it needs more calls than the quota of {stage.gate.pacer.grant.daily:,} a day"
+        )
 
     def _going(self) -> Driver | None:
         dialogue = self._driver.dialogue if self._driver else None

@@ -34,4 +34,17 @@ class Finished:
     report: Report
 
 
+@dataclass(frozen=True, slots=True)
+class Paused:
+    """Ends a sitting of a run that can pause. `reason` completes "Waiting for ...".
+
+    With `keeps_place`, it relies on data that it has left in the service.
+    """
+
+    checkpoint: bytes
+    seconds: float
+    reason: str
+    keeps_place: bool
+
+
 Event = Progressed | Found | Finished

@@ -59,7 +59,7 @@ def shrinkings(stage: Stage) -> Iterator[Task]:
 
 def _task(stage: Stage, activity: str, script: Examine, suspicion: Suspicion) -> Task:
     manner = Manner(stage.random(activity, suspicion.key), patience=stage.patience)
-    return Task(activity, partial(script, suspicion), manner)
+    return Task(activity, partial(script, suspicion), manner, is_repeatable=True)
 
 
 def _script(stage: Stage, suspicion: Suspicion) -> Script:

@@ -55,7 +55,7 @@ class Rounds:
         for event in perform(stage):
             if isinstance(event, Finished):
                 self.calls += stage.calls
-                self._next_call = monotonic() + stage.scheduler.spacing
+                self._next_call = monotonic() + stage.gate.spacing
                 return Round(stage, event.report, [each for each in stage.transcripts if each[1]])
             if isinstance(event, Progressed):
                 calls, budget = self.calls + event.calls, self.calls + event.budget

@@ -2,16 +2,17 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from time import monotonic
 
-from certification.engine import examination
+from certification.engine import checkpoints, examination
 from certification.engine.attribution import Attribution
 from certification.engine.budget import Budget
 from certification.engine.charge import Needs
-from certification.engine.events import Event, Finished, Found, Progressed
+from certification.engine.events import Event, Finished, Found, Paused, Progressed
 from certification.engine.options import Options
 from certification.engine.profiles import within_profile
 from certification.engine.programme import Programme
-from certification.engine.scheduler import Job
+from certification.engine.scheduler import Interrupted, Job
 from certification.engine.stage import Stage
 from certification.engine.verdict import report
 from registry.descriptions.specification import Specification
@@ -33,6 +34,27 @@ def perform(stage: Stage) -> Generator[Event, None, None]:
     try:
         events = Run(stage).events()
         yield from map(stage.signer.masked, events)
+    finally:
+        stage.scheduler.close()
+
+
+def sitting(
+    specification: Specification, options: Options, checkpoint: bytes
+) -> Iterator[Event | Paused]:
+    """As `audition`, but pauses rather than wait long. At first, `checkpoint` is empty."""
+    stage = Stage(within_profile(specification, options.profile), options)
+    stage.gate.can_pause = True
+    try:
+        run = Run(stage)
+        if checkpoint:
+            checkpoints.resume(stage, checkpoint)
+        yield from map(stage.signer.masked, run.events())
+    except Interrupted as interruption:
+        yield from map(stage.signer.masked, run.news())
+        stage.earlier_seconds, stage.working_seconds = run.budget.elapsed, run.budget.worked
+        wait, keeps_place = interruption.wait, bool(stage.shared.unrestorable)
+        seconds = max(wait.until - monotonic(), 0)
+        yield Paused(checkpoints.written(stage), seconds, wait.reason, keeps_place)
     finally:
         stage.scheduler.close()
 
@@ -62,9 +84,12 @@ class Run:
         if not stage.halted and (left_out := programme.left_out()):
             limit = count(budget.calls, "call")
             stage.findings.note(f"A budget of {limit} left out some {series(left_out, most=12)}.")
-        yield from map(Found, stage.findings.news())
-        yield self._progress()
+        yield from self.news()
         yield Finished(report(stage, self.budget.elapsed))
+
+    def news(self) -> Iterator[Event]:
+        yield from map(Found, self.stage.findings.news())
+        yield self._progress()
 
     def _spare_phases(self, share: float) -> Iterator[Event]:
         yield from self._phase(self.budget.within(self.programme.timed(), share))
@@ -112,10 +137,9 @@ class Run:
 
         for _ in scheduler.run(paced()):
             limit = stage.options.max_seconds
-            if limit and self.budget.elapsed > limit:
+            if limit and self.budget.worked > limit:
                 stage.halt(f"The run reached its limit of {limit:g} s.")
-            yield from map(Found, stage.findings.news())
-            yield self._progress()
+            yield from self.news()
 
     def _progress(self) -> Progressed:
         stage = self.stage

@@ -6,9 +6,11 @@ from random import Random
 
 from certification.engine.bindings.base import Binding
 from certification.engine.bindings.choice import bind
+from certification.engine.bookmarks import Bookmarks, Stream
 from certification.engine.coverage import Coverage, Tally
 from certification.engine.credentials.signer import Signer
 from certification.engine.findings import Findings
+from certification.engine.gate import Gate
 from certification.engine.identifiers.catalogue import Catalogue
 from certification.engine.options import (
     DEFAULT_BUDGET,
@@ -21,9 +23,11 @@ from certification.engine.sameness import Sameness
 from certification.engine.scheduler import Job, Scheduler
 from certification.engine.sharing import SharedState, are_apart
 from certification.engine.solving.planner import Planner
+from certification.engine.timers import timers_of
 from certification.engine.tracker import Tracker
 from certification.engine.turns import Turn
 from portal.network.client import Client, Line
+from portal.network.pacing.pacer import own_pacer, process_pacer
 from portal.network.policy import check_url, is_loopback
 from registry.descriptions.expressions.nodes import Node
 from registry.descriptions.interface import Operation
@@ -74,8 +78,16 @@ class Stage:
         self.named |= {step.call for step in self.setup}
         self.signer = Signer(options)
         local = is_loopback(options.endpoint)
-        self.client: Client[Job] = Client(options.policy, options.timeout, tls=self.signer.tls)
-        self.scheduler = Scheduler(self.client, options.rate or (None if local else REMOTE_RATE))
+        pacer = process_pacer() or own_pacer(options.rate or (None if local else REMOTE_RATE))
+        self.client: Client[Job] = Client(
+            options.policy, options.timeout, tls=self.signer.tls, run_id=pacer.run_id
+        )
+        self.timers = timers_of(each.tracker for each in self.planners)
+        self.gate = Gate(pacer, min((each.seconds for each in self.timers), default=0))
+        self.scheduler = Scheduler(self.client, self.gate)
+        self.bookmarks = Bookmarks()
+        self.cramp = ""  # how a limit kept some case from being played
+        self.earlier_seconds = self.working_seconds = 0.0  # of earlier sittings; without waiting
         self.lanes = options.concurrency or (LOOPBACK_CONCURRENCY if local else REMOTE_CONCURRENCY)
         callable_ones = [each for name, each in self.operations.items() if name in self.usable]
         self.side_by_side = (options.concurrency or 1) > 1 or are_apart(
@@ -103,7 +115,8 @@ class Stage:
     @property
     def slack(self) -> float:
         """How long after its planned moment a call may still be under way."""
-        return LEAST_SLACK + 2 * self.latency + self.scheduler.spacing
+        # Under a tight limit a case goes on only once its next slot has come.
+        return LEAST_SLACK + 2 * self.latency + (0 if self.gate.is_tight else self.gate.spacing)
 
     def spare_patience(self, wanted: float) -> float:
         """Waits that cannot overlap are rationed, or optional tests would take all day."""
@@ -118,7 +131,7 @@ class Stage:
 
     def random(self, *purpose: object) -> Random:
         """Each task has its own stream, so the order in which answers come changes nothing."""
-        return Random(repr((self.options.seed, *purpose)))
+        return Stream(repr((self.options.seed, *purpose)))
 
     def obstacle(self, operation: Operation) -> str:
         """Why this run cannot call the operation, if it cannot."""
@@ -131,7 +144,7 @@ class Stage:
     def halt(self, reason: str, turns: list[Turn] | None = None) -> None:
         """With `turns`, the reason is itself a doubt. Otherwise only what stays untested is."""
         if not self.halted:
-            self.halted = reason
+            self.halted, self.scheduler.is_stopped = reason, True
             if turns is not None:
                 self.findings.doubt(reason, turns=turns)
 

@@ -1,18 +1,24 @@
-"""Takes a run from the queue to its verdict."""
+"""Takes a run from the queue to its verdict, or to its next long wait."""
 
 import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from threading import Event
 from time import monotonic
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import InterfaceError, OperationalError
 
-from certification.runs import leases
-from certification.runs.job import Message
+from certification.limits.hosts import host_of
+from certification.limits.in_force import Caller
+from certification.limits.metering import Meter
+from certification.limits.setting import follow_endpoint
+from certification.runs import leases, waiting
+from certification.runs.job import Message, limited, perform
 from certification.runs.models import Run, Verdict
 from certification.runs.purposes import Plan, companions, kind_of
 from certification.runs.recording import abandon, finish, record_progress
@@ -43,9 +49,10 @@ def conduct_fairest(scheduled: bool) -> bool:
 
 def _conduct(run: Run) -> None:
     try:
-        _audition(run)
+        _sit(run)
     except ValidationError as error:
-        abandon(run, Verdict.INCONCLUSIVE, f"Nothing was sent. {' '.join(error.messages)}")
+        sent = "The run was stopped." if run.calls else "Nothing was sent."
+        abandon(run, Verdict.INCONCLUSIVE, f"{sent} {' '.join(error.messages)}")
     except Aborted as error:
         abandon(run, Verdict.ERROR, f"The run {error}. {OUR_FAULT}")
     except (InterfaceError, OperationalError):
@@ -55,32 +62,57 @@ def _conduct(run: Run) -> None:
         abandon(run, Verdict.ERROR, f"The run could not be completed. {OUR_FAULT}")
 
 
-def _audition(run: Run) -> None:
+def _sit(run: Run) -> None:
     if run.interruptions >= MOST_INTERRUPTIONS:
         raise Aborted(f"lost its worker {run.interruptions} times")
     plan = kind_of(run.purpose).plan(run)
-    with ExitStack() as stack:
-        for accompany in companions:
-            plan = stack.enter_context(accompany(run, plan))
-        arguments = plan.files, plan.options, plan.supplies, *plan.arguments
-        seconds = settings.RUN_SECONDS + GRACE_SECONDS
-        messages = stream(plan.job, *arguments, seconds=seconds, answer=plan.answer)
-        report = _follow(run, plan, stack.enter_context(closing(messages)))
-    if report:
-        finish(run, report)
+    follow_endpoint(run.service)
+    caller = Caller(host_of(plan.options.endpoint), run.organisation_id, run.user_id, run.service)
+    with Meter(caller) as meter:
+        if wait := waiting.in_sight(meter.desk):
+            kind, content = "stalled", wait
+        else:
+            kind, content = _perform(run, plan, meter)
+    if kind == "report":
+        finish(run, content)
+    elif kind == "paused":
+        waiting.pause(run, **content)
+    elif kind == "stalled":
+        waiting.put_off(run, content, has_begun=meter.desk.spent > 0)
     else:
         leases.hand_back(run)
 
 
-def _follow(run: Run, plan: Plan, messages: Iterator[Message | None]) -> Plain | None:
-    """Writes in batches. Gives the report, or nothing if the run has to be let go."""
-    progress: Plain = {}
+def _perform(run: Run, plan: Plan, meter: Meter) -> tuple[str, Any]:
+    with ExitStack() as stack:
+        for accompany in companions:
+            plan = stack.enter_context(accompany(run, plan))
+        plan = replace(plan, can_pause=plan.can_pause or plan.job is perform)
+        supplies = replace(
+            plan.supplies, checkpoint=waiting.checkpoint_of(run) if plan.can_pause else None
+        )
+        messages = stream(
+            limited,
+            *(str(run.id), plan.job, plan.files, plan.options, supplies, *plan.arguments),
+            seconds=settings.RUN_SECONDS + GRACE_SECONDS,
+            answer=plan.answer,
+            attendant=meter.desk,
+        )
+        return _follow(run, plan, meter, stack.enter_context(closing(messages)))
+
+
+def _follow(run: Run, plan: Plan, meter: Meter, messages: Iterator[Message | None]) -> Message:
+    """Writes in batches. Gives the message that ends the sitting."""
+    progress: Plain = run.progress
     findings: list[Plain] = []
-    write_at = 0.0
+    write_at, watch = 0.0, waiting.Watch(run, meter.desk)
     for message in messages:
         match message:
-            case "report", report:
-                return report
+            case "report", _:
+                return message
+            case "paused", _:
+                record_progress(run, progress, findings)
+                return message
             case "finding", finding:
                 findings.append(finding)
             case "progress", snapshot:
@@ -88,7 +120,13 @@ def _follow(run: Run, plan: Plan, messages: Iterator[Message | None]) -> Plain |
             case str(kind), content:
                 plan.hear(kind, content)
         if monotonic() >= write_at:
-            if stopping.is_set() or not record_progress(run, progress, findings):
-                return None
+            if stopping.is_set() or not record_progress(
+                run, progress, findings, **watch.told(progress)
+            ):
+                return "let go", None
+            if meter.keep_up() and plan.can_pause:
+                watch.make_way()
+            if not plan.can_pause and (wait := watch.stalled()):
+                return "stalled", wait
             findings, write_at = [], monotonic() + WRITE_SECONDS
     raise Aborted("ended without a report")

@@ -30,6 +30,13 @@ def would_disturb(run: Run, others: Iterable[Run]) -> bool:
     )
 
 
+def has_no_room(run: Run, others: Iterable[Run]) -> bool:
+    """Whether its user has as many runs under way as are allowed at once."""
+    most = terms_of([run.organisation_id])[run.organisation_id].runs_at_once or 1
+    running = (e for e in others if e.state == State.RUNNING and e.scheduled == run.scheduled)
+    return sum(_asker(each) == _asker(run) for each in running) >= most
+
+
 def fairest(scheduled: bool, without: Run | None = None) -> Run | None:
     """Of the organisation with the fewest running, or else the one served longest ago, the oldest.
 
@@ -68,8 +75,8 @@ def is_in_the_way(run: Run) -> bool:
     other = fairest(False, without=run)
     if other is None or other.due_at > timezone.now() - PATIENCE:
         return False
-    if run.scheduled:
-        return True
+    if run.scheduled:  # it has a slot of its own, so only its endpoint can be wanted
+        return would_disturb(other, [run])
     running = Run.objects.filter(state=State.RUNNING, scheduled=False)
     return not running.filter(organisation=other.organisation_id).exists()
 

@@ -9,13 +9,16 @@ from urllib.parse import parse_qsl, urlsplit
 from certification.engine.credentials.masking import SHORT, Mask
 from certification.engine.credentials.reading import InvalidCredentials, read_credentials
 from certification.engine.credentials.sections import Keys
-from certification.engine.events import Event, Finished, Found, Progressed
+from certification.engine.events import Event, Finished, Found, Paused, Progressed
 from certification.engine.options import OptionError, Options
 from certification.engine.results import Finding, Report
-from certification.engine.run import audition
+from certification.engine.run import audition, sitting
 from certification.runs import working_values
 from certification.runs.additions import with_additions
+from portal.network.pacing.pacer import Pacer, govern_process
+from portal.network.pacing.terms import Ask
 from portal.network.policy import AddressPolicy
+from portal.sandbox.parent import ask_aside
 from portal.sandbox.plain import Plain, storable
 from registry.descriptions.bundle import Bundle
 from registry.descriptions.openapi.json_text import parsed
@@ -23,7 +26,8 @@ from registry.descriptions.problems import SpecificationError
 from registry.descriptions.specification import Specification, read_specification
 from registry.specifications.reading import Files
 
-Message = tuple[str, Any]  # "progress", "finding", "report", or a kind of the purpose's own
+Message = tuple[str, Any]  # "progress", "finding", "report", "paused", or a purpose's own
+Told = Event | Paused | Message
 
 CASE_FILE = "replayed-finding.suite.yaml"
 MOCK_HEADER = "Audition-Mock"  # on every answer of a hosted mock
@@ -38,6 +42,19 @@ class Supplies:
     credentials: Plain
     token_policy: AddressPolicy
     is_shared: bool = False  # others will read the evidence, so the query and inputs are masked too
+    checkpoint: bytes | None = None  # empty at the first sitting; none if the run cannot pause
+
+
+def limited(
+    run_id: str, job: Callable[..., Iterator[Message]], *arguments: Any
+) -> Iterator[Message]:
+    """Runs any job so that its calls need permits, which the worker grants."""
+    pacer = Pacer(ask_aside, run_id)
+    govern_process(pacer)
+    for message in job(*arguments):
+        if message[0] in ("report", "paused"):
+            pacer.ask(Ask())  # accounts for the last calls
+        yield message
 
 
 def perform(
@@ -45,7 +62,7 @@ def perform(
 ) -> Iterator[Message]:
     """With `case`, a native suite, that alone is run. With `added`, only those tests are."""
 
-    def work(options: Options) -> Iterator[Event | Message]:
+    def work(options: Options) -> Iterator[Told]:
         if case:
             specification, options = _alone(case, files), replace(options, strategies=("suite",))
         elif added:
@@ -53,7 +70,12 @@ def perform(
         else:
             specification = read_specification(Bundle(files))
         notes = working_values.merge(specification, options, supplies.inputs)
-        for event in audition(specification, options):
+        kept = supplies.checkpoint
+        for event in (
+            audition(specification, options)
+            if kept is None
+            else sitting(specification, options, kept)
+        ):
             if isinstance(event, Finished):
                 report = replace(event.report, notes=[*notes, *event.report.notes])
                 event = Finished(_unless_mocked(report))
@@ -63,7 +85,7 @@ def perform(
 
 
 def told(
-    work: Callable[[Options], Iterator[Event | Message]], options: Options, supplies: Supplies
+    work: Callable[[Options], Iterator[Told]], options: Options, supplies: Supplies
 ) -> Iterator[Message]:
     """Gives `work` the options with their credentials, and masks what it yields."""
     mask = Mask(_secrets(options, supplies))  # the engine masks the credentials itself
@@ -83,7 +105,7 @@ def told(
     yield _message(("report", {"verdict": "inconclusive", "summary": summary}), mask)
 
 
-def _message(event: Event | Message, mask: Mask) -> Message:
+def _message(event: Told, mask: Mask) -> Message:
     def plain(data: Any) -> Any:
         return storable(mask.report(data))
 
@@ -94,6 +116,8 @@ def _message(event: Event | Message, mask: Mask) -> Message:
     match event:
         case Progressed():
             return "progress", plain(asdict(event))
+        case Paused():
+            return "paused", asdict(event)
         case Found(found):
             return "finding", finding(found)
         case Finished(report):

@@ -2,6 +2,7 @@
 
 import re
 import socket
+from math import inf
 from time import monotonic, sleep
 from typing import Any, Generic, TypeVar
 
@@ -9,10 +10,13 @@ import certifi
 import pycurl
 
 from portal.network.messages import Failure, Request, Response, Tls
+from portal.network.pacing.backoff import pause_asked
+from portal.network.pacing.pacer import process_pacer
 from portal.network.policy import AddressPolicy
 
 MAX_ANSWER_BYTES = 16 << 20
 USER_AGENT = "Audition"
+RUN_HEADER = "Audition-Run"
 # Servers close idle connections after two seconds or more, and a call must not race with that.
 MAX_IDLE_SECONDS = 1
 # Without this libcurl holds a large body back until the server invites it.
@@ -36,7 +40,9 @@ class Client(Generic[Tag]):
         timeout: float,
         max_bytes: int = MAX_ANSWER_BYTES,
         tls: Tls | None = None,
+        run_id: str = "",
     ) -> None:
+        self._marks = (f"{RUN_HEADER}: {run_id}",) if run_id else ()
         self.policy, self.timeout, self.max_bytes = policy, timeout, max_bytes
         self._tls_options = _tls_options(tls) if tls else {}
         self.reuse_connections = True
@@ -45,7 +51,7 @@ class Client(Generic[Tag]):
         self._busy: dict[pycurl.Curl, tuple[Line, Tag]] = {}
 
     def line(self) -> "Line":
-        line = Line(self.policy, self.timeout, self.max_bytes)
+        line = Line(self.policy, self.timeout, self.max_bytes, self._marks)
         for option, pem in self._tls_options.items():
             line.curl.setopt(option, pem)
         return line
@@ -100,7 +106,10 @@ class Client(Generic[Tag]):
 class Line:
     """One caller's side of a conversation: a call at a time, with cookies of its own."""
 
-    def __init__(self, policy: AddressPolicy, timeout: float, max_bytes: int) -> None:
+    def __init__(
+        self, policy: AddressPolicy, timeout: float, max_bytes: int, marks: tuple[str, ...] = ()
+    ) -> None:
+        self._marks = marks  # headers for every call
         self._policy, self._timeout, self._max_bytes = policy, timeout, max_bytes
         self._loaded: Request | None = None
         self._reuse = True
@@ -153,7 +162,7 @@ class Line:
         if last is None or last.url != request.url:
             setopt(pycurl.URL, request.url.encode())
         if last is None or last.headers != request.headers:
-            self._load_headers(_header_lines(request.headers))
+            self._load_headers(_header_lines(request.headers + self._marks))
         if last is None or last.method != request.method:
             setopt(pycurl.CUSTOMREQUEST, request.method)
             setopt(pycurl.NOBODY, request.method == "HEAD")
@@ -262,13 +271,21 @@ def fetch(
     timeout: float = 10,
     max_bytes: int = MAX_ANSWER_BYTES,
     tls: Tls | None = None,
+    run_id: str = "",
 ) -> Response:
-    """Makes one call and waits for it."""
-    client: Client[None] = Client(policy, timeout, max_bytes, tls)
+    """Makes one call and waits for it. In a run's process, it counts against the run's limits."""
+    if pacer := process_pacer():
+        pacer.wait_for_one(inf)
+    client: Client[None] = Client(
+        policy, timeout, max_bytes, tls, pacer.run_id if pacer else run_id
+    )
     try:
         client.start(client.line(), request, None)
         while not (ended := client.finished(timeout)):
             pass
-        return ended[0][1]
     finally:
         client.close()
+    response = ended[0][1]
+    if pacer and (pause := pause_asked(response)):
+        pacer.back_off(pause)
+    return response

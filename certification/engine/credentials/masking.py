@@ -45,17 +45,23 @@ class Mask:
     def __init__(self, secrets: Iterable[str] = ()) -> None:
         self._patterns: dict[str, re.Pattern[str]] = {}
         self._cuttable: set[str] = set()
+        self._secrets: list[str] = []
         for secret in secrets:
             self.add(secret)
 
     def add(self, secret: str) -> None:
         if not secret or secret in self._patterns:
             return
+        self._secrets.append(secret)
         forms = {secret, *_in_base64(secret)}
         patterns = self._patterns | {form: _pattern(form) for form in forms}
         # Longest first, since one secret may hold another.
         self._patterns = dict(sorted(patterns.items(), key=lambda each: (-len(each[0]), each[0])))
         self._cuttable |= {*forms, quote(secret, safe=""), escape(secret), json.dumps(secret)[1:-1]}
+
+    @property
+    def secrets(self) -> list[str]:
+        return list(self._secrets)
 
     def text(self, text: str) -> str:
         for pattern in self._patterns.values():

@@ -40,6 +40,10 @@ class Signer:
             self._values[AUTHORIZATION] = f"Bearer {given.bearer}"
         self.is_active = bool(self._values or self._secure)
 
+    @property
+    def secrets(self) -> list[str]:
+        return self._mask.secrets
+
     def conceal(self, secret: str) -> None:
         self._mask.add(secret)
 

@@ -1,0 +1,64 @@
+"""Serves one caller from the portal's store, and puts its calls on record."""
+
+from functools import cache
+from time import monotonic
+from typing import Self
+
+from django.conf import settings
+from django.db.models import F
+from django.utils import timezone
+
+from certification.limits.in_force import Caller, limits_on
+from certification.limits.models import Usage
+from portal.live import announce
+from portal.network.pacing.desk import Desk
+from portal.network.pacing.redis_store import RedisStore
+from portal.network.pacing.store import MemoryStore, Store
+
+REVIEW_SECONDS = 2
+
+
+@cache
+def store() -> Store:
+    return RedisStore(settings.REDIS_URL) if settings.REDIS_URL else MemoryStore()
+
+
+class Meter:
+    """Only its `desk` may be used from another thread."""
+
+    def __init__(self, caller: Caller) -> None:
+        self.caller, self.desk = caller, Desk(store(), limits_on(caller))
+        self._recorded, self._review_at = 0, monotonic() + REVIEW_SECONDS
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.desk.close()
+        self.record()
+
+    def keep_up(self) -> bool:
+        """True each time that it has also read the limits again."""
+        self.record()
+        if monotonic() < self._review_at:
+            return False
+        self.desk.limits, self._review_at = limits_on(self.caller), monotonic() + REVIEW_SECONDS
+        announce(f"usage.{self.caller.organisation}")
+        return True
+
+    def record(self) -> None:
+        caller, spent = self.caller, self.desk.spent
+        if not (calls := spent - self._recorded):
+            return
+        whose = {
+            "day": timezone.now().date(),
+            "service": caller.service,
+            "organisation_id": caller.organisation,
+            "user_id": caller.user,
+            "host": caller.host.name,
+            "address": next(iter(caller.host.addresses), ""),
+        }
+        row = Usage.objects.filter(**whose).values("id")[:1]
+        if not Usage.objects.filter(id__in=row).update(calls=F("calls") + calls):
+            Usage.objects.create(calls=calls, **whose)
+        self._recorded = spent
