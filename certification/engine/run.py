@@ -43,14 +43,14 @@ def sitting(
 ) -> Iterator[Event | Paused]:
     """As `audition`, but pauses rather than wait long. At first, `checkpoint` is empty."""
     stage = Stage(within_profile(specification, options.profile), options)
-    stage.gate.can_pause = True
+    stage.gate.can_pause, attributed = True, Attribution(stage.specification)
     try:
         run = Run(stage)
         if checkpoint:
             checkpoints.resume(stage, checkpoint)
-        yield from map(stage.signer.masked, run.events())
+        yield from map(attributed, map(stage.signer.masked, run.events()))
     except Interrupted as interruption:
-        yield from map(stage.signer.masked, run.news())
+        yield from map(attributed, map(stage.signer.masked, run.news()))
         stage.earlier_seconds, stage.working_seconds = run.budget.elapsed, run.budget.worked
         wait, keeps_place = interruption.wait, bool(stage.shared.unrestorable)
         seconds = max(wait.until - monotonic(), 0)

@@ -15,6 +15,7 @@ from certification.runs.replays import outcome, request_replay
 from certification.runs.supplies import setbacks
 from frontend.api.resource import SIGNED_IN, Resource
 from frontend.views.common import finding_of
+from portal.accounts.models import Scope
 
 
 class RunSerializer(serializers.ModelSerializer[Run]):
@@ -64,6 +65,7 @@ class Runs(Resource):
 
     serializer_class = RunSerializer
     permission_classes = SIGNED_IN
+    scope = Scope.SERVICES
 
     def get_queryset(self) -> QuerySet[Run]:
         return runs_visible_to(self.request.user).select_related("certificate")
