@@ -15,7 +15,7 @@ from portal.accounts.models import User
 from portal.accounts.sealing import WrongKey
 from portal.asgi import application
 from portal.cli.status import UsageError
-from portal.demo import seeding
+from portal.demo import opening, seeding
 from portal.embedded import worker_and_beat
 from portal.sandbox.jobs import warm_up
 
@@ -58,9 +58,9 @@ def _prepare_data() -> None:
     except WrongKey as error:
         raise UsageError(str(error)) from error
     if settings.DEMO_PORT:
-        seeding.open_demo()
+        opening.open_demo()
     else:
-        seeding.close_demo()
+        opening.close_demo()
 
 
 def _greeting() -> str:

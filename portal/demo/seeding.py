@@ -1,26 +1,51 @@
-"""The demo's account and services."""
+"""What the demo's scenes are made from: an account for each role, and the examples."""
 
 from functools import cache
-from urllib.parse import urlsplit
+from typing import NamedTuple
 
 from django.conf import settings
-from django.db import transaction
 
-from certification.runs.models import Run, State
 from portal.accounts.models import User
-from portal.accounts.organisations import found_organisation
 from portal.demo.examples.catalogue import EXAMPLES, Example
 from portal.demo.examples.host import ExampleHost
 from registry.descriptions.bundle import Bundle
 from registry.services.addresses import portal_policy
-from registry.services.models import Service
-from registry.services.submission import Details, submit
+from registry.services.submission import Details
 from registry.specifications.reading import Files, Reading, Upload
 from registry.specifications.uploads import read_upload
 
 EMAIL = "demo@audition.example"
 PASSWORD = "audition-demo"
-PROVIDER = "Example Services Ltd"
+
+
+class Role(NamedTuple):
+    title: str
+    email: str
+    organisation: str
+    task: str
+
+
+ROLES = {
+    "provider": Role("Provider", EMAIL, "Example Services Ltd", "Read findings, get certified"),
+    "body": Role(
+        "Standards body", "body@audition.example", "Example Library Forum", "Finish a draft"
+    ),
+    "certifier": Role(
+        "Certifier", "certifier@audition.example", "Example Test Lab", "Decide two reviews"
+    ),
+    "subscriber": Role(
+        "Subscriber", "subscriber@audition.example", "Example Shop", "Choose and watch services"
+    ),
+    "operator": Role("Operator", "operator@audition.example", "Example Portal", "Answer a request"),
+}
+
+
+class Cast(NamedTuple):
+    provider: User
+    body: User
+    certifier: User
+    subscriber: User
+    operator: User
 
 
 def endpoint_of(slug: str) -> str:
@@ -33,51 +58,17 @@ def files_of(example: Example) -> Files:
     return [(name.removeprefix(folder), content) for name, content in files.items()]
 
 
-@transaction.atomic
-def open_demo() -> None:
-    """All or nothing, so the account's existence shows that the services were submitted."""
-    user, new = User.objects.get_or_create(email=EMAIL)
-    if not user.check_password(PASSWORD):
-        user.set_password(PASSWORD)
-    user.is_active = True
-    user.save()
-    if new:
-        _submit_examples(user)
-    _mend_endpoints()
+@cache
+def reading_of(*files: tuple[str, bytes]) -> Reading:
+    return read_upload(Upload(list(files)), portal_policy())
 
 
-@transaction.atomic
-def close_demo() -> None:
-    """Anyone may have signed in as the demo's user, so its sessions and tokens end too."""
-    for user in User.objects.filter(email=EMAIL):
-        user.set_unusable_password()
-        user.is_active = False
-        user.save()
-        user.tokens.all().delete()
-
-
-def _submit_examples(user: User) -> None:
-    @cache
-    def reading(*files: tuple[str, bytes]) -> Reading:
-        return read_upload(Upload(list(files)), portal_policy())
-
-    provider = found_organisation(user, PROVIDER)
-    for example in EXAMPLES.values():
-        if example.in_demo:
-            details = Details(
-                endpoint=endpoint_of(example.slug),
-                name=example.title,
-                description=example.description,
-                side_effects=True,
-            )
-            submit(provider, details, reading(*files_of(example)))
-
-
-def _mend_endpoints() -> None:
-    """Follows the examples to a new port, for when the old one was taken."""
-    demo_services = Service.objects.filter(provider__members__email=EMAIL)
-    for service in demo_services.filter(endpoint__startswith="http://127.0.0.1:"):
-        slug = urlsplit(service.endpoint).path.strip("/")
-        if slug in EXAMPLES and service.endpoint != endpoint_of(slug):
-            for rows in (Service.objects.all(), Run.objects.exclude(state=State.FINISHED)):
-                rows.filter(endpoint=service.endpoint).update(endpoint=endpoint_of(slug))
+def details_of(slug: str) -> Details:
+    example = EXAMPLES[slug]
+    return Details(
+        endpoint=endpoint_of(slug),
+        name=example.title,
+        description=example.description,
+        side_effects=True,
+        public_files=True,
+    )

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.http import FileResponse, Http404, HttpRequest
 
 from portal.demo.examples.catalogue import EXAMPLES
-from portal.demo.seeding import EMAIL, PASSWORD, endpoint_of, files_of
+from portal.demo.seeding import PASSWORD, ROLES, endpoint_of, files_of
 from registry.specifications.uploads import zipped
 
 
@@ -15,7 +15,7 @@ def context(request: HttpRequest) -> dict[str, Any]:
     if not settings.DEMO_PORT:
         return {}
     examples = [(example, endpoint_of(slug)) for slug, example in EXAMPLES.items()]
-    return {"demo": {"email": EMAIL, "password": PASSWORD, "examples": examples}}
+    return {"demo": {"roles": ROLES.values(), "password": PASSWORD, "examples": examples}}
 
 
 def specification(request: HttpRequest, slug: str) -> FileResponse:

@@ -107,6 +107,7 @@ def test_the_demo_survives_a_kill_adds_nothing_twice_and_closes_its_account(tmp_
     with portal.started() as process:
         wait_until(lambda: all(run["verdict"] for run in portal.results("runs/", session)), 120)
         services, certificates = portal.results("services/"), portal.results("certificates/")
+        runs = portal.results("runs/", session)
         keys = jwt.PyJWKSet.from_dict(requests.get(f"{portal.url}/.well-known/jwks.json").json())
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 0
@@ -118,7 +119,7 @@ def test_the_demo_survives_a_kill_adds_nothing_twice_and_closes_its_account(tmp_
     old_port = int((portal.data / "demo.port").read_text())
     with socket.create_server(("127.0.0.1", old_port)), portal.started() as process:
         assert portal.results("certificates/") == certificates
-        assert len(portal.results("runs/", session)) == len(IN_DEMO)
+        assert len(portal.results("runs/", session)) == len(runs)
         new_port = (portal.data / "demo.port").read_text()
         assert all(f":{new_port}/" in each["endpoint"] for each in portal.results("services/"))
         process.terminate()
