@@ -96,7 +96,7 @@ def follow(attempt: Attempt) -> None:
         with suppress(ValidationError), transaction.atomic():
             start(review, attempt.run.user, waiting)
     take_stock(review)
-    if review.stage == Stage.READY:
+    if review.stage == Stage.READY and not was_stopped:
         text = f"The audition has ended: {review.verdict}."
         news.mail(review, review.certifier, "Ready for review", text)
 

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from certification.certificates import standing
 from certification.certificates.grounds import Added, Grounds
-from certification.certificates.models import Certificate, Hold
+from certification.certificates.models import Certificate, Hold, Standing
 from certification.certificates.oversight import stated
 from certification.reviews import applying, news
 from certification.reviews.access import CHANGED_MEANWHILE, is_provider, opened, taken_up
@@ -32,7 +32,8 @@ def approve(review: Review, user: User, revision: int) -> Certificate:
     if any(getattr(dossier.run, name) != getattr(review.service, name) for name in CLAIM):
         raise ValidationError("The service has changed since this run. Run again.")
     review.certificate = certificate = standing.award(_grounds(dossier, user))
-    for hold in standing.holds_on(review.service):
+    # One that is still suspended is another service's, at the same endpoint.
+    for hold in standing.holds_on(review.service).exclude(certificate__status=Standing.SUSPENDED):
         lifted = Hold.objects.filter(id=hold.id)
         standing.release(hold.certificate, lifted, "A new application was approved.", user)
     applying.settle(review, Stage.APPROVED, "", user)

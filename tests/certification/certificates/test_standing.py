@@ -1,21 +1,18 @@
 import hashlib
+from datetime import timedelta
 
 import jwt
 import pytest
 from django.utils import timezone
 
+from certification.certificates import oversight
 from certification.certificates.models import SigningKey
 from certification.certificates.signing import signing_key
-from certification.certificates.terms import expire_due
+from certification.certificates.terms import expire_due, remind_due
+from portal.accounts.models import Mail
 from portal.accounts.sealing import WrongKey
-from tests.providers import auditioned, changed, reading, submitted
-
-
-@pytest.fixture
-def service(owner, examples):
-    service = submitted(owner, examples.endpoint("postage"), release="2.1")
-    auditioned(service)
-    return service
+from tests.members import an_operator, api_of
+from tests.providers import auditioned, changed, reading
 
 
 def statuses(client):
@@ -24,14 +21,17 @@ def statuses(client):
     return [[each["status"] for each in client.get(path).json()["results"]] for path in paths]
 
 
-def test_a_certificate_verifies_from_the_key_set_and_binds_its_evidence(service, owner, client):
+def test_a_certificate_verifies_after_a_rotation_and_binds_its_evidence(service, owner, client):
     [certificate] = client.get("/api/v1/certificates/").json()["results"]
-    [key] = client.get("/.well-known/jwks.json").json()["keys"]
+    new = api_of(an_operator(), ["operator"]).post("/api/v1/keys/").json()["kid"]
+    keys = {each["kid"]: each for each in client.get("/.well-known/jwks.json").json()["keys"]}
+    key = keys.pop(jwt.get_unverified_header(certificate["jws"])["kid"])
     claims = jwt.decode(certificate["jws"], jwt.PyJWK(key), ["ES256"])
     client.force_login(owner)
     evidence = client.get(f"/api/v1/certificates/{certificate['id']}/evidence/").content
 
-    assert jwt.get_unverified_header(certificate["jws"])["kid"] == key["kid"]
+    assert list(keys) == [new] == [signing_key().kid]
+    assert SigningKey.objects.get(kid=key["kid"]).sealed_private == ""
     assert "d" not in key
     assert claims == certificate["claims"]
     assert claims["evidence_sha256"] == hashlib.sha256(evidence).hexdigest()
@@ -68,10 +68,34 @@ def test_only_a_change_to_what_was_certified_revokes(service, examples, client):
     assert statuses(client) == [["revoked"], []]
 
 
-def test_an_expired_certificate_ends_the_listing(service, client):
+def test_a_persons_suspension_outlasts_a_pass_and_shows_on_the_badge(service, certificate, client):
+    operator, badge = an_operator(), f"/services/{service.id}/badge.svg"
+    assert ">self-supplied specification<" in client.get(badge).text
+    oversight.suspend(certificate, operator, "Under inquiry.")
+    assert "until the portal's operator lifts" in auditioned(service).notes[-1]
+    assert statuses(client) == [["suspended"], []]
+    assert ">suspended<" in client.get(badge).text
+
+    oversight.reinstate(certificate, operator, "Cleared.")
+    assert statuses(client) == [["valid"], ["listed"]]
+    oversight.revoke(certificate, operator, "Fraud.")
+    oversight.reinstate(certificate, operator, "It may try again.")
+    assert statuses(client) == [["revoked"], []]
+    assert ">revoked<" in client.get(badge).text
+
+
+def test_reminders_come_once_each_and_expiry_ends_the_listing(service, client):
+    now, reminders = timezone.now(), Mail.objects.filter(subject__startswith="Certificate expires")
+    for days_left, reminded_days_ago, sent in ((40, 0, 0), (29, 0, 1), (20, 9, 1), (6, 23, 2)):
+        last = now - timedelta(days=reminded_days_ago) if reminded_days_ago else None
+        service.certificates.update(expires_at=now + timedelta(days=days_left), reminded_at=last)
+        remind_due()
+        remind_due()
+        assert reminders.count() == sent
     expire_due()
     assert statuses(client) == [["valid"], ["listed"]]
     service.certificates.update(expires_at=timezone.now())
+    assert statuses(client)[0] == ["expired"]
     expire_due()
     assert statuses(client) == [["expired"], []]
 

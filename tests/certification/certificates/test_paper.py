@@ -1,0 +1,35 @@
+import pypdfium2
+from lxml import etree
+
+from certification.certificates.badge import badge
+from certification.certificates.paper.document import pdf
+
+NAMES = ("Żółć & Gęślą <b>", "Ελληνικά Ταχυδρομεία", "Поштова служба Їжак")
+
+
+def pages_of(certificate):
+    return [page.get_textpage() for page in pypdfium2.PdfDocument(pdf(certificate))]
+
+
+def words(page):
+    return " ".join(page.get_text_range().split())
+
+
+def test_the_pdf_and_the_badge_print_any_name_and_say_what_the_certificate_is(certificate):
+    claims = certificate.claims
+    claims["service"], claims["provider"]["name"], claims["specification"]["name"] = NAMES
+    face, annex = map(words, pages_of(certificate))
+    assert all(each in face for each in (*NAMES, "Self-supplied", str(certificate.id)))
+    assert claims["evidence_sha256"] in annex
+    assert "code points" not in annex
+    assert NAMES[0] in etree.fromstring(badge(certificate)).get("aria-label")
+
+    claims["service"], claims["provider"]["name"] = "W" * 100, "中" * 100
+    certificate.status = "revoked"
+    face, annex = pages_of(certificate)
+    assert all(each in words(face) for each in ("[U+4E2D]", "this certificate is revoked"))
+    assert "code points" in words(annex)
+    boxes = [face.get_rect(number) for number in range(face.count_rects())]
+    assert all(
+        left > 40 and right < 802 and low > 40 and top < 556 for left, low, right, top in boxes
+    )
