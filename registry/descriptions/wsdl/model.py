@@ -14,6 +14,11 @@ from registry.descriptions.xsd.validator import Validator
 SoapVersion = Literal["1.1", "1.2"]
 
 
+def path_of(address: str) -> str:
+    """By which an endpoint is matched to a port, whatever its host."""
+    return address.partition("://")[2].partition("/")[2].rstrip("/")
+
+
 @dataclass(frozen=True)
 class Declaration:
     """Where a port type, a binding or a service is declared."""
@@ -36,10 +41,14 @@ class WsdlBinding:
     addressing: str = ""  # the namespace of WS-Addressing, if the binding asks for it
     mtom: bool = False
 
+    @property
+    def paths(self) -> dict[str, str]:
+        return {name: path_of(address) for name, address in self.ports.items()}
+
     def facts(self) -> dict[str, Any]:
         declarations = {key: getattr(self, key) for key in ("port_type", "declared", "service")}
         facts = {key: each and asdict(each) for key, each in declarations.items()}
-        return facts | {"name": self.name, "version": self.version, "ports": list(self.ports)}
+        return facts | {"name": self.name, "version": self.version, "ports": self.paths}
 
 
 @dataclass(eq=False, kw_only=True)

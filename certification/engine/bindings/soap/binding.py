@@ -22,7 +22,13 @@ from portal.network.messages import Request, Response
 from registry.descriptions.interface import Interface, Operation
 from registry.descriptions.problems import did_you_mean
 from registry.descriptions.shapes import Fields
-from registry.descriptions.wsdl.model import Signature, WsdlBinding, WsdlInterface, WsdlOperation
+from registry.descriptions.wsdl.model import (
+    Signature,
+    WsdlBinding,
+    WsdlInterface,
+    WsdlOperation,
+    path_of,
+)
 from registry.descriptions.xsd.validator import Validator
 
 # What is only noted in an answer, but makes a request invalid: a part that is nil, out of order
@@ -157,10 +163,6 @@ def _named(interface: WsdlInterface, name: str) -> set[WsdlBinding]:
 
 
 def _at(interface: WsdlInterface, endpoint: str) -> set[WsdlBinding]:
-    path = _path(endpoint)
-    here = {each for each in interface.bindings if path and path in map(_path, each.ports.values())}
+    path = path_of(endpoint)
+    here = {each for each in interface.bindings if path and path in each.paths.values()}
     return here or set(interface.bindings)
-
-
-def _path(address: str) -> str:
-    return address.partition("://")[2].partition("/")[2].rstrip("/")

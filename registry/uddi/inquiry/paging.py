@@ -1,0 +1,45 @@
+"""Answers a `find_` call with one page of its matches."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from registry.uddi.models import Entry
+from registry.uddi.wire.elements import Element, U
+
+MOST_ROWS = 500
+# Counting every match of a broad question would cost more than answering it.
+COUNTED_AHEAD = 1000
+
+
+@dataclass(frozen=True)
+class Page:
+    """Without a `total`, more follow than were counted."""
+
+    entries: list[Entry]
+    head: int
+    total: int | None
+
+    def answer(self, name: str, content: Callable[[list[Entry]], list[Element]]) -> Element:
+        if self.total is None:
+            return U(name, *content(self.entries), truncated="true")
+        description = U.listDescription(
+            U.includeCount(str(len(self.entries))),
+            U.actualCount(str(self.total)),
+            U.listHead(str(self.head)),
+        )
+        return U(name, description, *content(self.entries))
+
+
+def page_of(call: Element, matches: QuerySet[Entry]) -> Page:
+    head = max(int(call.get("listHead", 1)), 1)
+    size = min(max(int(call.get("maxRows", MOST_ROWS)), 0), MOST_ROWS)
+    start, reach = head - 1, head + size + COUNTED_AHEAD
+    ids = list(matches.values_list("id", flat=True)[start:reach])
+    if len(ids) == reach - start:
+        total = None
+    else:
+        total = start + len(ids) if ids or not start else matches.count()
+    found = Entry.objects.in_bulk(ids[:size])
+    return Page([found[each] for each in ids[:size] if each in found], head, total)

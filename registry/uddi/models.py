@@ -1,0 +1,150 @@
+"""UDDI's entities, each kept as its publisher wrote it, and the terms by which it is found."""
+
+from django.db import models
+
+from portal.accounts.models import ApiToken, Organisation
+from registry.services.models import Service
+from registry.specifications.models import Specification
+from registry.standards.models import Version
+from registry.uddi.wire.elements import Element, from_text
+
+
+class Kind(models.TextChoices):
+    BUSINESS = "business"
+    SERVICE = "service"
+    BINDING = "binding"
+    TMODEL = "tModel", "tModel"
+
+    @property
+    def key_name(self) -> str:
+        return f"{self.value}Key"
+
+
+class Entry(models.Model):
+    """One table holds all four kinds, since a key is unique across them."""
+
+    key = models.CharField(max_length=255, unique=True)
+    kind = models.CharField(max_length=10, choices=Kind)
+    owner = models.ForeignKey(Organisation, models.CASCADE, null=True, related_name="entries")
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="children")
+    position = models.IntegerField(default=0)  # within its parent
+    document = models.TextField()  # without the entities that it contains
+    name = models.CharField(max_length=255, blank=True)
+    # As UTF-8, which every database sorts by code point, whatever its locale.
+    sort_name = models.BinaryField(default=b"")
+    sort_folded = models.BinaryField(default=b"")
+
+    is_public = models.BooleanField(default=False)
+    is_hidden = models.BooleanField(default=False)  # a deleted tModel: read by key, but not found
+    is_signed = models.BooleanField(default=False)
+    is_made = models.BooleanField(default=False)  # by the portal, and not saved by a publisher
+
+    # A binding is one service of the directory. Without one, `reason` says why.
+    service = models.OneToOneField(Service, models.CASCADE, null=True, related_name="template")
+    reason = models.TextField(blank=True)
+    # What a made tModel stands for, or what a binding's service claimed when it was last mirrored.
+    specification = models.ForeignKey(Specification, models.CASCADE, null=True, related_name="+")
+    version = models.ForeignKey(Version, models.CASCADE, null=True, related_name="+")
+
+    created_at = models.DateTimeField(auto_now_add=True)
+    modified_at = models.DateTimeField()
+    changed_at = models.DateTimeField()  # it, or something in it that its readers can see
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["kind", "sort_name"], name="entry_by_name"),
+            models.Index(fields=["kind", "sort_folded"], name="entry_by_folded_name"),
+            models.Index(fields=["kind", "changed_at"], name="entry_by_date"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name or self.key
+
+    def element(self) -> Element:
+        """A copy, free to be changed."""
+        return from_text(self.document)
+
+
+class Term(models.Model):
+    """One spelling of a name, a reference or an address. See `registry.uddi.terms`."""
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="terms")
+    token = models.TextField()
+    label = models.TextField(blank=True)  # a name's language, a keyName or a useType
+    modes = models.SmallIntegerField()  # a bit for each way of matching that spells it so
+    group = models.IntegerField(default=0)  # the number of its keyedReferenceGroup
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["token", "entry", "modes"],
+                opclasses=["text_pattern_ops", "int8_ops", "int2_ops"],
+                name="term_by_token",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.token
+
+
+class Category(models.Model):
+    """A value in a service's category bag that the directory shows."""
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="categories")
+    name = models.CharField(max_length=255)
+    folded = models.TextField(db_index=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Projection(models.Model):
+    """A business shows a service that belongs to another."""
+
+    business = models.ForeignKey(Entry, models.CASCADE, related_name="projections")
+    service = models.ForeignKey(Entry, models.CASCADE, related_name="projected_in")
+    position = models.IntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.service} in {self.business}"
+
+
+class Assertion(models.Model):
+    """A relationship. Each side holds the `publisherAssertion` that its owner made, if it did."""
+
+    source = models.ForeignKey(Entry, models.CASCADE, related_name="assertions_from")
+    target = models.ForeignKey(Entry, models.CASCADE, related_name="assertions_to")
+    identity = models.CharField(max_length=64, unique=True)  # a digest of the keys and reference
+    by_source = models.TextField(blank=True)
+    by_target = models.TextField(blank=True)
+    modified_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        ordering = ["modified_at", "id"]
+
+    def __str__(self) -> str:
+        return f"{self.source} to {self.target}"
+
+
+class Partition(models.Model):
+    """The keys under one domain, which one organisation chooses."""
+
+    domain = models.CharField(max_length=255, unique=True)
+    owner = models.ForeignKey(Organisation, models.CASCADE, related_name="partitions")
+
+    def __str__(self) -> str:
+        return f"uddi:{self.domain}"
+
+
+class AuthToken(models.Model):
+    """What `get_authToken` gave. Only its digest is kept, and it ends with its API token."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    token = models.ForeignKey(ApiToken, models.CASCADE, related_name="+")
+    expires_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"For {self.token}"
