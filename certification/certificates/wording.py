@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from registry.descriptions.wording import count, series
+from registry.descriptions.wording import clipped, count, series
 
 Claims = dict[str, Any]
 
@@ -17,11 +17,18 @@ def title(claims: Claims) -> str:
 
 def party(organisation: Claims) -> str:
     """A name is free text, so the domain's place is always filled."""
-    return f"{organisation['name']} ({organisation['domain'] or 'no verified domain'})"
+    return f"{organisation['name']} ({domain(organisation)})"
+
+
+def domain(organisation: Claims) -> str:
+    verified = organisation["domain"]
+    return f"verified domain {verified}" if verified else "no verified domain"
 
 
 def specification(claims: Claims) -> str:
-    named = "{name} {version}".format_map(claims["specification"]).strip()
+    """A provider's files may state a name so long that it crowds out all the rest."""
+    stated = claims["specification"]
+    named = f"{clipped(stated['name'], 100)} {clipped(stated['version'], 50)}".strip()
     return f"{named}, profile {claims['profile']}" if claims["profile"] else named
 
 

@@ -38,9 +38,12 @@ from certification.certificates.paper.lettering import (
 )
 from certification.certificates.paper.ornaments import HEIGHT, WIDTH
 from certification.certificates.standing import address_of
+from registry.descriptions.wording import clipped
 
 MARGIN, FOOT, QR_SIZE = 74, 62, 72
 COLUMN = (WIDTH - 2 * MARGIN - 36) / 2
+LINE = 1200  # a line holds about this many letters of size 1
+LONGEST_FACT = 4000
 GAPS = "Letters that the fonts lack are written as code points. The public page shows them."
 
 _turns = Lock()  # reportlab's fonts are shared by all threads, and have a read position
@@ -81,7 +84,8 @@ def _face(canvas: Canvas, certificate: Certificate) -> None:
     _place(canvas, [heading], MARGIN, HEIGHT - 120, wide, 42)
     ornaments.rule(canvas, HEIGHT - 134)
     _place(canvas, list(_statement(certificate)), MARGIN + 20, 172, wide - 40, HEIGHT - 320)
-    ornaments.seal(canvas, WIDTH / 2, FOOT + 48)
+    if certificate.standing == Standing.VALID:
+        ornaments.seal(canvas, WIDTH / 2, FOOT + 48)
     _place(canvas, list(_issue(certificate)), MARGIN, FOOT, 270, 96)
     corner = WIDTH - MARGIN - QR_SIZE
     ornaments.qr_code(canvas, address_of(certificate), corner, FOOT + 12, QR_SIZE)
@@ -99,18 +103,19 @@ def _statement(certificate: Certificate) -> Iterator[Flowable]:
         yield paragraph(void, SANS_BOLD, 17, RED, True)
         yield Spacer(0, 8)
     provider = claims["provider"]
-    domain = f"verified domain {provider['domain']}" if provider["domain"] else "no verified domain"
     lines = (
         ("This is to certify that", SERIF, 12.5, 5),
-        (claims["service"], SERIF_BOLD, 38 if len(claims["service"]) < 36 else 26, 7),
+        (claims["service"], SERIF_BOLD, 38, 7),
         (f"release {claims['release']}, provided by", SERIF, 12.5, 4),
         (provider["name"], SERIF_BOLD, 20, 2),
-        (domain, SANS, 9.5, 13),
+        (wording.domain(provider), SANS, 9.5, 13),
         (wording.achievement(claims), SERIF, 12.5, 4),
         (wording.specification(claims), SERIF_BOLD, 20, 3),
         (wording.provenance(claims), SANS, 10.5, 0),
     )
     for text, font, size, gap in lines:
+        if font == SERIF_BOLD:  # a long name gives way before the words around it do
+            size *= max(min(1, LINE / (len(text) * size + 1)), 0.6)
         yield paragraph(text, font, size, INK if font == SERIF_BOLD else MUTED, True)
         yield Spacer(0, gap)
     if claims["waivers"] or claims["additions"] or wording.remarks(claims):
@@ -163,7 +168,7 @@ def _fact(label: str, text: str, size: float = 10.5) -> Iterator[Flowable]:
     if text:
         name = paragraph(label.upper(), SANS_BOLD, 7.5, DARK_GOLD)
         name.style.keepWithNext = 1
-        yield from (name, paragraph(text, SANS, size), Spacer(0, 8))
+        yield from (name, paragraph(clipped(text, LONGEST_FACT), SANS, size), Spacer(0, 8))
 
 
 def _entry(subject: str, detail: str, size: float = 10.5) -> Iterator[Flowable]:
