@@ -7,7 +7,7 @@ from functools import lru_cache
 from lxml import etree
 
 from certification.engine.bindings.soap.markup import Prefixes
-from certification.engine.bindings.soap.reader import Reader
+from certification.engine.bindings.soap.reader import XSI_NIL, Reader
 from certification.engine.bindings.soap.versions import SOAP11
 from certification.engine.bindings.soap.writer import Writer
 from certification.engine.processes.running.trees import Datum, Message, Step, rebuilt, text_of
@@ -33,6 +33,7 @@ from registry.descriptions.xsd.model import Family, XmlField, XmlRecord
 # Later than the virtual clock's start, so that a deadline in a message lies ahead.
 LATER = {"date": "2030-01-15", "dateTime": "2030-01-15T12:00:00Z", "duration": "PT1H"}
 MOST_OPTIONAL = 300
+NIL = "_nil"  # as a field, it makes its element nil, in the spelling given
 
 
 def plain(value: Value) -> Value:
@@ -61,6 +62,17 @@ def least(form: Form) -> Fields:
     return dict(_needed(form.record, usual(form)))
 
 
+def flaw_in(form: Form, values: Fields) -> str:
+    """The first rule of the schema that the values break, if any."""
+    return violation(form.record, typed(form.record, _with_nulls(values)))
+
+
+def _with_nulls(value: Value) -> Value:
+    if isinstance(value, dict):
+        return None if NIL in value else {key: _with_nulls(each) for key, each in value.items()}
+    return [_with_nulls(each) for each in value] if isinstance(value, list) else value
+
+
 def item_of(shape: Shape, name: str) -> Value:
     return plain(_Filler().value(shape, name))
 
@@ -70,12 +82,16 @@ def to_xml(form: Form, values: Fields) -> Message:
     writer, message = Writer(SOAP11, prefixes, encoded=False), {}
     for name, kind in form.parts.items():
         if name in values:
-            markup = writer.element(kind.tag, kind.shape)(typed(kind.shape, values[name]))
+            markup = writer.element(kind.tag, kind.shape)(values[name])
             try:
                 root = etree.fromstring(f"<a{prefixes.declarations(markup)}>{markup}</a>", parser())
             except etree.XMLSyntaxError as error:
                 complaint = f"The values of '{name}' cannot be written as XML: {error.msg}."
                 raise SpecificationError.at(None, complaint) from error
+            for mark in root.findall(f".//{{*}}{NIL}"):
+                holder = next(mark.iterancestors())
+                holder.text, holder[:] = None, []
+                holder.set(XSI_NIL, mark.text or "true")
             if len(root):
                 message[name] = Datum(rebuilt(root[0], tag_of(root[0])))
     return message

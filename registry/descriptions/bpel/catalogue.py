@@ -10,7 +10,7 @@ from registry.descriptions.problems import Problem, SpecificationError, did_you_
 from registry.descriptions.shapes import Group
 from registry.descriptions.wsdl.definitions import Definitions
 from registry.descriptions.wsdl.messages import Part
-from registry.descriptions.wsdl.model import WsdlBinding, WsdlInterface, WsdlOperation
+from registry.descriptions.wsdl.model import Declaration, WsdlBinding, WsdlInterface, WsdlOperation
 from registry.descriptions.wsdl.signatures import VERSIONS, SignatureReader, soap_attribute
 from registry.descriptions.xml import local, namespace_of, qualified, tag_of
 from registry.descriptions.xsd.model import XmlField
@@ -110,12 +110,13 @@ class Catalogue:
         return self._port_types[node]
 
     def _binding(self, port_type: Node) -> tuple[Node | None, WsdlBinding]:
+        declared = Declaration(port_type.name, port_type.source.namespace, port_type.source.file)
         for node in self.definitions.named["binding"].values():
             tags = (tag_of(each) for each in node.element.iterchildren("{*}binding"))
             version = VERSIONS.get(namespace_of(next(tags, "")))
             if version and self.definitions.find("portType", node, "type") == port_type:
-                return node, WsdlBinding(name=node.name, version=version)
-        return None, WsdlBinding(name=port_type.name)
+                return node, WsdlBinding(name=node.name, version=version, port_type=declared)
+        return None, WsdlBinding(name=port_type.name, port_type=declared)
 
     def _operation(self, node: Node, bound: Node | None, binding: WsdlBinding) -> PortOperation:
         namesakes = [

@@ -117,8 +117,9 @@ def _location(node: Node, names: Names) -> Location:
     if node.get("property"):
         return names.property_of(node, node.get("variable"), node.get("property"))
     place = names.location(node, node.get("variable"), node.get("part"))
-    place.query = names.query(node)
-    if place.query and place.part is None:
+    if place.part is not None:
+        place.query = names.query(node, place.part, place.kind.tag)
+    elif node.child("query") or node.get("query"):
         refuse(node, f"{place} is a message, so a query needs a part. Name one.")
     return place
 

@@ -290,11 +290,27 @@ class Process:
     def invokes(self) -> list[Invoke]:
         return [each for each in self.activities.values() if isinstance(each, Invoke)]
 
+    @cached_property
+    def parents(self) -> dict[Activity, Activity]:
+        return {child: each for each in self.activities.values() for child in each.children}
+
+    def around(self, activity: Activity) -> list[Activity]:
+        """The activities that hold this one, the outermost first."""
+        parent = self.parents.get(activity)
+        return [*self.around(parent), parent] if parent else []
+
 
 def receiving(activity: Activity) -> list[Port]:
     if isinstance(activity, Receive):
         return [activity.port]
     return [arm.port for arm in activity.arms if arm.port]
+
+
+def is_vendors(activity: Activity) -> bool:
+    """Whether it does something of which Audition knows only the name."""
+    return isinstance(activity, Extension) or bool(
+        isinstance(activity, Assign) and activity.extensions
+    )
 
 
 def written_by(activity: Activity) -> set[Variable]:

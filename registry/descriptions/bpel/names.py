@@ -18,6 +18,7 @@ from registry.descriptions.bpel.data import (
 from registry.descriptions.bpel.model import BPEL, BPEL_11
 from registry.descriptions.bpel.xpath import Syntax, XPathError, parse
 from registry.descriptions.problems import Problem, SpecificationError, did_you_mean
+from registry.descriptions.shapes import Flag
 from registry.descriptions.xml import local, namespace_of
 from registry.descriptions.xsd.nodes import Node
 
@@ -99,7 +100,7 @@ class Names:
         node = catalogue.extension("property", user, text)
         if node not in self.reading.properties:
             aliases = {
-                _alias_key(catalogue, each): Alias(each.get("part"), self.query(each))
+                _alias_key(catalogue, each): self._alias(each)
                 for each in catalogue.extensions("propertyAlias")
                 if each.get("propertyName").rpartition(":")[2] == node.name
                 and catalogue.extension("property", each, each.get("propertyName")) == node
@@ -115,10 +116,20 @@ class Names:
             refuse(node, f"no propertyAlias says where '{name}' holds '{text}'. Add one.")
         return replace(self.location(node, name, alias.part), query=alias.query)
 
-    def query(self, node: Node) -> Expression | None:
+    def _alias(self, node: Node) -> Alias:
+        part, root = node.get("part"), node.reference("element")
+        if node.get("messageType"):
+            kind = self.reading.catalogue.message(node, "messageType").parts.get(part)
+            root = kind.tag if kind else ""
+        return Alias(part, self.query(node, part, root))
+
+    def query(self, node: Node, part: str, root: str) -> Expression | None:
+        """`root` is the tag of the element in which it starts."""
         holder = node.child("query")
         text = (holder.element.text or "") if holder else node.get("query")
-        return self.expression(holder or node, text, "queryLanguage") if text.strip() else None
+        if not text.strip():
+            return None
+        return _anchored(self.expression(holder or node, text, "queryLanguage"), part, root)
 
     def held(self, node: Node, name: str) -> Expression | None:
         """An expression in a child element, or as BPEL4WS 1.1 has it, in an attribute."""
@@ -151,6 +162,18 @@ class Names:
         return found
 
 
+def _anchored(query: Expression, part: str, root: str) -> Expression:
+    """Engines disagree on where `/` is: above the message, the part or its element, or at that."""
+    head, *steps = query.tree.args if query.tree.op == "path" else [query.tree]
+    if head.op != "root" or (steps and steps[0].value[0] == "//"):
+        return query
+    names = [each.value[1].rpartition(":")[2] for each in steps]
+    ways = (["message", part, local(root)], ["message", part], [part, local(root)], [part])
+    start = next((each for each in (*ways, [local(root)]) if names[: len(each)] == each), [])
+    steps = steps[len(start) :]
+    return replace(query, tree=Syntax("path", (Syntax("context"), *steps)))
+
+
 def _alias_key(catalogue: Catalogue, alias: Node) -> str:
     if alias.get("messageType"):
         return catalogue.message(alias, "messageType").key
@@ -172,6 +195,16 @@ class _Binder:
             name, _, part = tree.value.partition(".")
             return self._reference(self.names.location(self.node, name, part))
         tree = replace(tree, args=tuple(map(self.bind, tree.args)))
+        if (
+            tree.op in ("=", "!=")
+            and any(map(_is_flag, tree.args))
+            and any(map(_is_text, tree.args))
+        ):
+            message = (
+                "a boolean variable is compared with text, and any text counts as true, "
+                "even 'false'. Compare it with true() or false()."
+            )
+            self.names.reading.warnings.append(self.node.problem(message))
         if tree.op in ("=", "!=") and any(_is_truth(each) for each in tree.args):
             return replace(tree, args=tuple(map(self._beside_a_boolean, tree.args)))
         return self._call(tree) if tree.op == "call" and tree.value not in FUNCTIONS else tree
@@ -200,8 +233,12 @@ class _Binder:
                 return self._reference(names.property_of(node, variable, text))
             case "getVariableData", [variable, *rest] if len(rest) < 3:
                 location = names.location(node, variable, *rest[:1])
-                query = names.expression(node, rest[1]) if len(rest) == 2 else None
-                return self._reference(replace(location, query=query))
+                reference = self._reference(location)
+                for text in rest[1:]:
+                    location.query = _anchored(
+                        names.expression(node, text), rest[0], location.kind.tag
+                    )
+                return reference
             case "getLinkStatus", [link]:
                 return Syntax("reference", value=names.find(Link, node, link))
             case "doXslTransform", _ if len(tree.args) % 2 == 0 and tree.args:
@@ -221,6 +258,16 @@ class _Binder:
         if not reading.style_sheets[name]:
             reading.warnings.append(self.node.problem(f"the style sheet '{name}' is missing."))
         return Syntax("xslt", tree.args[1:], name)
+
+
+def _is_flag(tree: Syntax) -> bool:
+    place = tree.value
+    is_whole = isinstance(place, Location) and not (place.query or place.kind.element)
+    return is_whole and isinstance(place.kind.shape, Flag)
+
+
+def _is_text(tree: Syntax) -> bool:
+    return tree.op == "literal" and isinstance(tree.value, str) and tree.value not in ("", "true")
 
 
 def _is_truth(tree: Syntax) -> bool:

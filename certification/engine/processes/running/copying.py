@@ -5,6 +5,7 @@ from typing import Any
 
 from lxml import etree
 
+from certification.engine.bindings.soap.reader import is_nil
 from certification.engine.processes.running.evaluating import evaluate, manifestation, select
 from certification.engine.processes.running.faults import Fault, Halt, standard
 from certification.engine.processes.running.instance import Frame
@@ -14,6 +15,7 @@ from certification.engine.processes.running.trees import (
     grow,
     is_too_deep,
     rebuilt,
+    set_text,
     step_of,
     text_of,
 )
@@ -27,7 +29,6 @@ from registry.descriptions.bpel.data import (
 )
 from registry.descriptions.bpel.model import Activity, Assign
 from registry.descriptions.xml import Element, local, qualified, tag_of
-from registry.descriptions.xsd.nodes import XSI
 from registry.descriptions.xsd.standard import ADDRESSING
 
 SERVICE_REF = "{http://docs.oasis-open.org/wsbpel/2.0/serviceref}service-ref"
@@ -122,7 +123,7 @@ def _put(frame: Frame, what: Copy, target: Location, value: Element | str, owner
     if isinstance(value, Element) and not holds_text:
         root = _replace(root, node, rebuilt(value, tag_of(value if what.keeps_name else node)))
     else:
-        _set_text(node, value)
+        _put_text(node, value)
     size = len(etree.tostring(root))
     if size > MOST_BYTES or is_too_deep(root):
         raise Halt("overran", f"{target} grew past {MOST_BYTES >> 20} MB, or {DEEPEST} levels")
@@ -133,8 +134,8 @@ def _put(frame: Frame, what: Copy, target: Location, value: Element | str, owner
 
 def _grow(root: Element, target: Location, query: Expression) -> None:
     """The standard has no such thing, but processes written for jBPM and Oracle rely on it."""
-    head, *rest = query.tree.args if query.tree.op == "path" else [query.tree]
-    named = [each for each in rest[head.op == "root" :] if each.value[1] != "."]
+    rest = query.tree.args[1:] if query.tree.op == "path" else ()
+    named = [each for each in rest if each.value[1] != "."]
     steps = [step for each in named if (step := step_of(each, query.namespaces))]
     if len(steps) == len(named):
         grow(root, target.kind.shape, steps)
@@ -158,19 +159,12 @@ def _replace(root: Element, node: Element, new: Element) -> Element:
     return root
 
 
-def _set_text(node: Any, value: Element | str) -> None:
-    if isinstance(value, Element) and value.get(qualified(XSI, "nil")) in ("true", "1"):
+def _put_text(node: Any, value: Element | str) -> None:
+    if isinstance(value, Element) and is_nil(value):
         raise standard("selectionFailure", f"<{local(tag_of(value))}> is nil, so it has no text")
-    text = text_of(value)
-    if isinstance(node, Element):
-        node.text, node[:] = text, []
-        node.attrib.pop(qualified(XSI, "nil"), None)
-    elif not hasattr(node, "getparent"):
+    if isinstance(node, tuple):
         raise standard("selectionFailure", "a namespace cannot be copied to")
-    elif node.is_attribute:
-        node.getparent().set(node.attrname, text)
-    else:
-        setattr(node.getparent(), "tail" if node.is_tail else "text", text)
+    set_text(node, text_of(value))
 
 
 def _reference_to(frame: Frame, end: Endpoint) -> Element:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from lxml import etree
 
+from certification.engine.bindings.soap.reader import XSI_NIL
 from registry.descriptions.bpel.xpath import Syntax
 from registry.descriptions.shapes import Shape
 from registry.descriptions.xml import Element, local, qualified, tag_of
@@ -67,6 +68,17 @@ def holding(tag: str, text: str) -> Element:
     element = etree.Element(tag)
     element.text = text
     return element
+
+
+def set_text(node: Any, text: str) -> None:
+    """Of an element, or of an attribute or a text as XPath gives it."""
+    if isinstance(node, Element):
+        node.text, node[:] = text, []
+        node.attrib.pop(XSI_NIL, None)
+    elif node.is_attribute:
+        node.getparent().set(node.attrname, text)
+    else:
+        setattr(node.getparent(), "tail" if node.is_tail else "text", text)
 
 
 def text_of(value: object) -> str:
