@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Generator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from time import monotonic, sleep
 
 from certification.engine.events import Finished, Progressed
 from certification.engine.options import Options
-from certification.engine.results import Report
+from certification.engine.outcomes import case_results
+from certification.engine.results import CaseResult, Report
 from certification.engine.run import perform
 from certification.engine.stage import Stage
 from certification.engine.turns import Turn
@@ -21,6 +23,12 @@ class Round:
     stage: Stage
     report: Report
     transcripts: list[tuple[Case | None, list[Turn]]]
+
+    @cached_property
+    def cases(self) -> list[tuple[str, CaseResult]]:
+        """The report's, each with its own "Suite: case", of which a mask may have hidden a part."""
+        names = (f"{each.suite}: {each.name}" for each in case_results(self.stage))
+        return list(zip(names, self.report.cases, strict=True))
 
 
 class Rounds:

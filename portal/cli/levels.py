@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from certification.engine.credentials.model import CredentialError
-from certification.engine.levels.baseline import PLAYS, Aims, measure_baseline
+from certification.engine.levels.baseline import Aims, measure_baseline
 from certification.engine.levels.check import Checked, check
 from certification.engine.levels.judging import TOLERANCE
 from certification.engine.levels.usage import judge_window
@@ -32,7 +32,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add = measure.add_argument
     add("--out", required=True, type=Path, metavar="FILE", help="YAML, or WSLA if it ends in .xml")
     add("--case", action="append", default=[], metavar="'SUITE: CASE'", help="default: a few")
-    add("--plays", type=positive(int, 200), default=PLAYS, metavar="N", help=f"default: {PLAYS}")
+    add("--plays", type=positive(int, 200), metavar="N", help="of each case; default: 100 or 200")
     add = measure.add_mutually_exclusive_group().add_argument
     add("--percentile", type=positive(float, 100), metavar="P", help="bound this, not the mean")
     add(

@@ -37,6 +37,8 @@ OWN_WORDS = frozenset(
         "operation",
         "mark",
         "marks",
+        "strong",
+        "soft",
     )
 )
 

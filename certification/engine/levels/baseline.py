@@ -14,6 +14,7 @@ from registry.descriptions.specification import Specification
 from registry.descriptions.suite import Case, Wait
 
 PLAYS = 100
+PLAYS_FOR_A_PERCENTILE = 200  # of fewer, stray slow calls now and then make up the whole tail
 MOST_CASES = 3
 
 
@@ -25,7 +26,11 @@ class Aims:
     metrics: Collection[Metric] = ("response_time", "throughput")
     percentile: float | None = None
     tolerance: float = TOLERANCE
-    plays: int = PLAYS
+    plays: int | None = None
+
+    @property
+    def samples(self) -> int:
+        return self.plays or (PLAYS_FOR_A_PERCENTILE if self.percentile else PLAYS)
 
 
 @dataclass(frozen=True)
@@ -43,12 +48,12 @@ def measure_baseline(
     """Raises `OptionError` before the first event."""
     cases, rounds = _chosen(specification, options, aims), Rounds(specification, options)
     suites = narrowed(specification.suites, cases.values())
-    played = yield from rounds.play("Measuring", suites, for_timing(options, aims.plays))
+    played = yield from rounds.play("Measuring", suites, for_timing(options, aims.samples))
     objectives, notes = [], []
-    for result in played.report.cases:
-        if (case := cases.get(name := f"{result.suite}: {result.name}")) is None:
+    for name, result in played.cases:
+        if (case := cases.get(name)) is None:
             continue
-        if len(result.seconds) < min(aims.plays, CLOSER_LOOK):
+        if len(result.seconds) < min(aims.samples, CLOSER_LOOK):
             why = result.reason.rstrip(".") or "it was played too few times"
             notes.append(f"The case '{name}' was not timed: {why}.")
             continue

@@ -11,7 +11,7 @@ from certification.engine.levels.judging import Standing, further_samples, judge
 from certification.engine.levels.symptoms import outage_sign, reading_of, usage_of
 from certification.engine.levels.usage import Usage
 from certification.engine.options import Options
-from certification.engine.results import CaseResult, Report
+from certification.engine.results import Report
 from certification.engine.rounds import Round, Rounds, narrowed
 from certification.engine.turns import Turn, outcome_of
 from registry.descriptions.agreements.fitting import cases_by_name, fitted
@@ -68,7 +68,7 @@ class _Timer:
         self.rounds, self.cases = rounds, cases_by_name(rounds.specification.suites)
         self.turns: list[Turn] = [turn for _, turns in first.transcripts for turn in turns]
         self.plays: defaultdict[str, list[float]] = defaultdict(list)
-        ended = {_name(each) for each in first.report.cases if each.seconds}
+        ended = {name for name, result in first.cases if result.seconds}
         self.playable = [case for name, case in self.cases.items() if name in ended]
 
     def measure(self, objectives: list[Objective]) -> Generator[Progressed, None, None]:
@@ -83,8 +83,8 @@ class _Timer:
             options = for_timing(self.rounds.options, max(n for case, n in wanted if case))
             played = yield from self.rounds.play("Measuring", suites, options)
             self.turns += [turn for _, turns in played.transcripts for turn in turns]
-            for result in played.report.cases:
-                self.plays[_name(result)] += result.seconds
+            for name, result in played.cases:
+                self.plays[name] += result.seconds
 
     def standing(self, objective: Objective) -> Standing:
         if not objective.is_measurable:
@@ -103,10 +103,6 @@ class _Timer:
             return self.plays[objective.case], len(self.cases[objective.case].steps)
         turns = (e for e in self.turns if objective.operation in ("", e.intent.operation.name))
         return [each.response.seconds for each in turns if reading_of(each) == "answered"], 1
-
-
-def _name(result: CaseResult) -> str:
-    return f"{result.suite}: {result.name}"
 
 
 def _outage(sign: Sign, played: Round) -> tuple[Sign, str]:
@@ -132,9 +128,8 @@ def _conduct(
     slow += [each.message for each in standings if each.status == "breached"]
     # A case that can never run here, as for its side effects, must not keep an alert open.
     barred = {item.name for item in played.stage.coverage.items.values() if item.hopeless}
-    unplayed = [
-        e for outcome, e in outcomes if outcome == "inconclusive" and _name(e) not in barred
-    ]
+    musts = ((name, each) for name, each in played.cases if each.level == "must")
+    unplayed = {name for name, each in musts if getattr(each, mode) == "inconclusive"} - barred
     behaviour: tuple[Sign, str] = ("good", "")
     if wrong:
         behaviour = ("bad", wrong[0])

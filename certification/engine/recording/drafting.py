@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from certification.engine.comparison import field_of, is_within
+from certification.engine.recording.suspects import SECRET_NAME
 from certification.engine.recording.takes import Take, answer_of, fault_of, is_refusal
 from certification.engine.reproducers.case import (
     NOWHERE,
@@ -50,8 +51,8 @@ class Draft:
             if turn.intent.flaw:
                 step.send = message_of(turn, used)
             else:
-                inputs = turn.intent.inputs.items()
-                step.inputs = {(n,): node_of(v, (n,), used, self._named) for n, v in inputs}
+                inputs, named = turn.intent.inputs.items(), self._named | self._short_secrets(turn)
+                step.inputs = {(n,): node_of(v, (n,), used, named) for n, v in inputs}
             step.set = {e.name: Reference("result", e.path) for e in given_by(self.uses, index)}
             step.headers, step.deadline = self._headers[index], self.take.deadlines.get(index)
             yield step
@@ -81,6 +82,13 @@ class Draft:
     def answer(self, index: int, ignored: dict[str, str]) -> Node:
         result = _without(answer_of(self.take.turns[index]).result, (), ignored)
         return node_of(result, (), self.echoes(index), self._named)
+
+    def _short_secrets(self, turn: Turn) -> dict[str, Node]:
+        """Too short to be told by their value alone, as a PIN is."""
+        sent = {
+            t for path, t in scalars(turn.intent.inputs) if SECRET_NAME.search(field_name(path))
+        }
+        return {v: Reference("params", (name,)) for name, v in self.params.items() if v in sent}
 
     def _link_headers(self, index: int) -> dict[str, Node]:
         """A header may carry a token from an earlier answer, after a word such as `Bearer`."""

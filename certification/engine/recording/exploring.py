@@ -8,6 +8,7 @@ from certification.engine.events import Progressed
 from certification.engine.options import DEFAULT_BUDGET, Options
 from certification.engine.recording.choosing import choose
 from certification.engine.recording.leftovers import cut_at_leftovers
+from certification.engine.recording.secrecy import secrets_of_specification
 from certification.engine.recording.session import Recorded, Session
 from certification.engine.recording.takes import Take, can_be_pinned
 from certification.engine.recording.timing import time_take
@@ -34,13 +35,17 @@ def record(
     rounds = Rounds(specification, options)
     explored = yield from rounds.play("Exploring", specification.suites, exploring)
     stage = explored.stage
-    session = Session(rounds, replace(options, profile=""), stage.signer.masked_text)
+    secrets = secrets_of_specification(specification, options)
+    for each in secrets.values():
+        stage.signer.conceal(each)
+    replaying = replace(options, profile="", params={**options.params, **secrets})
+    session = Session(rounds, replaying, stage.signer.masked_text)
     session.notes += _notes(explored)
     takes = list(_takes(explored))
     cut_at_leftovers(takes, stage, session.volatility)
     session.takes = choose([each for each in takes if each.turns], stage, most_steps)
     yield from session.replay(REPLAYS, in_any_order=True)
-    yield session.finish(name or f"{specification.name}, as recorded")
+    yield session.finish(name or f"{specification.name}, as recorded", secrets)
 
 
 def _takes(explored: Round) -> Iterator[Take]:

@@ -38,7 +38,7 @@ class Recorded:
     """Always the last event. `text` is the suite as YAML, or empty where nothing could be pinned.
 
     `left_out` has a row of operation, field and reason for each field that is not compared.
-    `secrets` are the values of parameters that the suite needs, as a client sent them.
+    `secrets` are the values of parameters that the suite needs, in place of passwords.
     """
 
     name: str
@@ -81,7 +81,7 @@ class Session:
                 f"Left out: calls of {series(unsteady)} that had another outcome when replayed."
             )
 
-    def finish(self, name: str) -> Recorded:
+    def finish(self, name: str, secrets: dict[str, str]) -> Recorded:
         self._keep_passable()
         _name_cases(self.takes)
         drafts = [Draft(each, self.options.params) for each in self.takes]
@@ -93,17 +93,20 @@ class Session:
         soft = choose_soft(calls)
         cases = tuple(draft.case(pins) for draft, pins in pinned.items())
         rows = ((t.intent.operation.name, *each) for t, pin in calls for each in pin.ignore.items())
+        text = suite_yaml(Suite(place=NOWHERE, name=name, cases=cases, soft=soft)) if cases else ""
+        secrets = {key: each for key, each in secrets.items() if f"params.{key}" in text}
+        needs = f"The file holds no secret, so give a run these parameters: {series(secrets)}."
         return Recorded(
             name=name,
-            text=suite_yaml(Suite(place=NOWHERE, name=name, cases=cases, soft=soft))
-            if cases
-            else "",
+            text=text,
+            secrets=secrets,
             cases=len(cases),
             steps=len(calls),
             calls=self.rounds.calls,
             operations=sorted({turn.intent.operation.name for turn, _ in calls}),
             left_out=sorted(set(rows)),
-            notes=[self.masked(each) for each in (*self.notes, *self._warnings())],
+            notes=[self.masked(each) for each in (*self.notes, *self._warnings())]
+            + [needs] * bool(secrets),
         )
 
     def _keep_writable(self) -> None:

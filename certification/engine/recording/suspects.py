@@ -63,9 +63,7 @@ class Suspects:
         for path, text in scalars(answer_of(turns[-1]).result):
             if symbolic(path, text):
                 continue
-            if self._masked(text) != text or (
-                SECRET_NAME.search(field_name(path)) and text not in sent
-            ):
+            if self._masked(text) != text or SECRET_NAME.search(field_name(path)):
                 found.setdefault(field_of(path), "a secret")
             elif is_id_field(path) and text in sent and not _is_sent_as_id(turns, text):
                 found.setdefault(field_of(path), "an id that the service chose")

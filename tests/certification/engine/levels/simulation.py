@@ -2,7 +2,7 @@
 
 from random import Random
 
-from certification.engine.levels.baseline import PLAYS
+from certification.engine.levels.baseline import Aims
 from certification.engine.levels.breaches import REMEMBERED, breaches
 from certification.engine.levels.judging import bounded, further_samples, judge
 from registry.descriptions.agreements.model import Objective
@@ -12,7 +12,7 @@ class Simulation:
     def __init__(self, seed, percentile=None, metric="response_time", median=0.1):
         self.random, self.median = Random(seed), median
         aim = Objective(name="speed", metric=metric, case="S: c", percentile=percentile)
-        self.objective = bounded(aim, self.calls(PLAYS))
+        self.objective = bounded(aim, self.calls(Aims(percentile=percentile).samples))
         self.series, self.standing, self.alerts = [], set(), 0
 
     def calls(self, number):

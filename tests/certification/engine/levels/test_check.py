@@ -96,3 +96,9 @@ def test_a_baseline_bounds_response_time_and_throughput_by_what_it_measured(exam
     assert time.baseline >= 0.005
     assert time.limit == pytest.approx(2 * time.baseline, rel=0.02)
     assert throughput.limit == pytest.approx(1 / time.limit, rel=0.02)
+
+
+def test_a_secret_that_is_also_a_word_of_the_report_changes_nothing(examples):
+    params = {"password": "pass", "region": "Europe"}
+    result = checked(examples.endpoint("locator"), within(60, case="Europe"), params=params)
+    assert (signs(result), result.standings[0].status) == (("good", "good", "good"), "met")

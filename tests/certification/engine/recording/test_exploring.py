@@ -87,3 +87,11 @@ def test_a_dead_endpoint_gives_no_suite_and_says_why():
         result = recorded(files_of("postage"), endpoint)
     assert result.text == ""
     assert "could not be reached" in result.notes[0]
+
+
+def test_a_password_that_the_specification_spells_out_becomes_a_parameter():
+    files = SHOP | {"audition.yaml": "inputs: {login: {password: tr0ub4dor}}"}
+    with serve(Shop()) as endpoint:
+        result = recorded(files, endpoint, **SHOP_OPTIONS)
+    assert "tr0ub4dor" not in result.text
+    assert ("login" in result.operations, result.secrets) == (True, {"password": "tr0ub4dor"})

@@ -36,10 +36,11 @@ class Client:
         return last
 
 
-def test_values_that_a_client_passes_on_stay_symbolic_and_its_secrets_stay_out():
+@pytest.mark.parametrize("password", ["tr0ub4dor", "z9q"])
+def test_values_that_a_client_passes_on_stay_symbolic_and_its_secrets_stay_out(password):
     with serve(Shop(guarded=True)) as endpoint:
         client = Client(endpoint)
-        token = client.call("POST", "/login", user="ada", password="tr0ub4dor")["access"]
+        token = client.call("POST", "/login", user="ada", password=password)["access"]
         for name in ("paying", "underpaying"):
             client.headers = {"Authorization": f"Bearer {token}", "Audition-Case": name}
             order = client.call("POST", "/orders", item="lamp")
@@ -47,8 +48,8 @@ def test_values_that_a_client_passes_on_stay_symbolic_and_its_secrets_stay_out()
             client.call("POST", f"/orders/{order['id']}/payment", amount=amount)
         result = client.recorded()
     assert token not in result.text
-    assert "tr0ub4dor" not in result.text + repr(result)
-    assert result.secrets == {"password": "tr0ub4dor"}
+    assert password not in result.text + repr(result)
+    assert result.secrets == {"password": password}
     cases = {each["case"]: each["steps"] for each in yaml.safe_load(result.text)["cases"]}
     assert [each["call"] for each in cases["paying"]] == ["login", "createOrder", "pay"]
     assert all(each.startswith("=") for each in cases["paying"][-1]["inputs"].values())
