@@ -15,7 +15,7 @@ from django.urls import path, re_path
 from certification.runs.models import State
 from certification.runs.queue import runs_visible_to
 from frontend.live import topic_of
-from frontend.run_page import RunPage
+from frontend.run_page import RunPage, may_act_on
 from portal.live import group_of
 
 LOOK_SECONDS = 3  # a lost announcement delays the page by no more than this
@@ -73,11 +73,12 @@ class PageSocket(Refusal):
 class RunSocket(Refusal):
     """Sends everything about a run first, and then what changes."""
 
+    _page: RunPage | None = None
     _telling: asyncio.Task[None] | None = None
 
     async def connect(self) -> None:
         self._run_id: UUID = self.scope["url_route"]["kwargs"]["run_id"]
-        self._page, self._changed = RunPage(), asyncio.Event()
+        self._changed = asyncio.Event()
         if not self._from_own_page() or not (first := await self._changes()):
             await super().connect()
             return
@@ -114,7 +115,9 @@ class RunSocket(Refusal):
     async def _changes(self) -> dict[str, Any] | None:
         def read() -> dict[str, Any] | None:
             run = runs_visible_to(self.scope["user"]).filter(id=self._run_id).first()
-            return self._page.changes(run) if run else None
+            if run and not self._page:
+                self._page = RunPage(may_act_on(run, self.scope["user"]))
+            return self._page.changes(run) if run and self._page else None
 
         changes: dict[str, Any] | None = await database_sync_to_async(read)()
         return changes

@@ -33,7 +33,7 @@ from registry.descriptions.expressions.nodes import Node
 from registry.descriptions.interface import Operation
 from registry.descriptions.paths import field_at
 from registry.descriptions.protocol import Transition
-from registry.descriptions.shapes import Many, Number
+from registry.descriptions.shapes import Fields, Many, Number
 from registry.descriptions.specification import Specification
 from registry.descriptions.suite import Case, Step
 from registry.descriptions.wording import series
@@ -85,6 +85,7 @@ class Stage:
         self.timers = timers_of(each.tracker for each in self.planners)
         self.gate = Gate(pacer, min((each.seconds for each in self.timers), default=0))
         self.scheduler = Scheduler(self.client, self.gate)
+        self.given: Fields = {}  # by cases, for later ones to take
         self.bookmarks = Bookmarks()
         self.cramp = ""  # how a limit kept some case from being played
         self.earlier_seconds = self.working_seconds = 0.0  # of earlier sittings; without waiting

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from certification.limits.in_force import Caller, limits_on
 from certification.limits.models import Usage
+from certification.limits.usage import topic_of
 from portal.live import announce
 from portal.network.pacing.desk import Desk
 from portal.network.pacing.redis_store import RedisStore
@@ -36,6 +37,7 @@ class Meter:
     def __exit__(self, *_: object) -> None:
         self.desk.close()
         self.record()
+        self._announce()
 
     def keep_up(self) -> bool:
         """True each time that it has also read the limits again."""
@@ -43,8 +45,12 @@ class Meter:
         if monotonic() < self._review_at:
             return False
         self.desk.limits, self._review_at = limits_on(self.caller), monotonic() + REVIEW_SECONDS
-        announce(f"usage.{self.caller.organisation}")
+        self._announce()
         return True
+
+    def _announce(self) -> None:
+        service = [self.caller.service.id] if self.caller.service else []
+        announce(*map(topic_of, [self.caller.organisation, *service]))
 
     def record(self) -> None:
         caller, spent = self.caller, self.desk.spent

@@ -2,8 +2,10 @@
 
 from datetime import date, timedelta
 from typing import Any
+from uuid import UUID
 
-from django.db.models import F, Max, Q, QuerySet, Sum
+from django.db.models import BigIntegerField, F, Max, OuterRef, Q, QuerySet, Sum
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from certification.limits.hosts import host_of
@@ -12,10 +14,15 @@ from certification.limits.models import Usage
 from certification.limits.plans import terms_of
 from portal.accounts.models import Organisation, User
 from portal.network.pacing.terms import Limit
-from registry.services.models import Service
+from registry.services.models import Service, Status
 
 DAYS_SHOWN = 30
 DAYS_KEPT = 400
+
+
+def topic_of(row: UUID) -> str:
+    """Announced while calls are being made by this organisation, or to this service."""
+    return f"usage.{row}"
 
 
 def standing_of(user: User) -> list[dict[str, Any]]:
@@ -28,13 +35,12 @@ def standing_of(user: User) -> list[dict[str, Any]]:
     ]
 
 
-def standing_at(service: Service, organisation: Organisation) -> list[dict[str, Any]]:
+def standing_at(service: Service) -> list[dict[str, Any]]:
     """The strictest of what the provider, and of what the operator, allows there."""
     host = host_of(service.endpoint)
-    limits = limits_on(Caller(host, organisation.id, service=service))
+    limits = limits_on(Caller(host, service.provider_id, service=service))
     usage = {
         "service": Q(service=service),
-        "subscriber": Q(service=service, organisation=organisation),
         "host": Q(host=host.name),
     }
     rows = []
@@ -57,7 +63,14 @@ def testers_of(service: Service) -> QuerySet[Any]:
 
 def services_tested_by(organisation: Organisation) -> QuerySet[Any]:
     rows = _recent(Q(organisation=organisation, service__isnull=False))
-    return _summed(rows.values("service", name=F("service__name"), owner=F("service__provider")))
+    named = {"name": F("service__name"), "owner": F("service__provider")}
+    return _summed(rows.values("service", is_retired=Q(service__status=Status.RETIRED), **named))
+
+
+def with_today(organisations: QuerySet[Organisation]) -> QuerySet[Organisation]:
+    own = Usage.objects.filter(organisation=OuterRef("id"), day=timezone.now().date())
+    calls = own.values("organisation").annotate(n=Sum("calls")).values("n")
+    return organisations.annotate(today=Coalesce(calls, 0, output_field=BigIntegerField()))
 
 
 def by_day(whose: Q) -> list[tuple[date, int]]:

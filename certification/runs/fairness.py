@@ -3,23 +3,26 @@
 from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from functools import cached_property
 from uuid import UUID
 
 from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
+from certification.limits.models import Defaults
 from certification.limits.plans import terms_of
 from certification.runs.models import Run, State
 
 # A run that is still due after this long has found no free worker.
 PATIENCE = timedelta(seconds=2)
 NEEDED = ("organisation", "user", "place", "only_reads", "scheduled", "state", "due_at")
+PACE = ("progress", "calls", "started_at", "waits_until")
 
 
 def occupants() -> list[Run]:
     """The runs that are using their endpoints, or must find them as they left them."""
     using = Q(state=State.RUNNING) | Q(state=State.QUEUED, keeps_place=True)
-    return list(Run.objects.filter(using).only(*NEEDED))
+    return list(Run.objects.filter(using).only(*NEEDED, *PACE))
 
 
 def would_disturb(run: Run, others: Iterable[Run]) -> bool:
@@ -30,11 +33,25 @@ def would_disturb(run: Run, others: Iterable[Run]) -> bool:
     )
 
 
-def has_no_room(run: Run, others: Iterable[Run]) -> bool:
-    """Whether its user has as many runs under way as are allowed at once."""
-    most = terms_of([run.organisation_id])[run.organisation_id].runs_at_once or 1
-    running = (e for e in others if e.state == State.RUNNING and e.scheduled == run.scheduled)
-    return sum(_asker(each) == _asker(run) for each in running) >= most
+class Occupancy:
+    """Read when first needed, and once for any number of waiting runs."""
+
+    def __init__(self) -> None:
+        self._terms: dict[UUID, Defaults] = {}
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        return occupants()
+
+    def has_no_room_for(self, run: Run) -> bool:
+        """Whether its user has as many runs under way as are allowed at once."""
+        if run.organisation_id not in self._terms:
+            self._terms |= terms_of([run.organisation_id])
+        most = self._terms[run.organisation_id].runs_at_once or 1
+        running = (
+            e for e in self.runs if e.state == State.RUNNING and e.scheduled == run.scheduled
+        )
+        return sum(_asker(each) == _asker(run) for each in running) >= most
 
 
 def fairest(scheduled: bool, without: Run | None = None) -> Run | None:

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from portal.accounts.models import Entity, Organisation, User
+from registry.services.addresses import without_query
 from registry.services.models import Service
 from registry.specifications.models import File, Specification
 from registry.standards.models import Version
@@ -117,6 +118,15 @@ class Run(Entity):
 
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.id])
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether others than the provider may come to read it."""
+        return self.purpose not in (Purpose.AUDITION, Purpose.PRACTICE, Purpose.REPLAY)
+
+    @property
+    def shown_endpoint(self) -> str:
+        return without_query(self.endpoint) if self.is_shared else self.endpoint
 
 
 class Checkpoint(models.Model):

@@ -18,8 +18,6 @@ from registry.services.addresses import portal_policy
 from registry.services.control import clearance
 from registry.specifications.reading import Files
 
-PROVIDERS_OWN = (Purpose.AUDITION, Purpose.PRACTICE, Purpose.REPLAY)
-
 
 def _ignore(*_: Any) -> None:
     return None
@@ -65,8 +63,7 @@ class Kind:
             timeout=settings.CALL_SECONDS,
             max_seconds=settings.RUN_SECONDS,
         )
-        is_shared = run.purpose not in PROVIDERS_OWN
-        supplies = Supplies(inputs, credentials, portal_policy(), is_shared)
+        supplies = Supplies(inputs, credentials, portal_policy(), run.is_shared)
         case = run.replayed.suite if run.replayed else ""
         added = [each.pair() for each in run.additions.all()]
         return Plan(run.specification.contents(), options, supplies, arguments=(case, added))

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from celery import current_app
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from certification.limits.hosts import place_of
 from certification.runs.models import AUDITION, AUDITIONS, OPEN, Finding, Run
@@ -30,8 +30,13 @@ def runs_visible_to(viewer: Viewer) -> QuerySet[Run]:
 
 
 def runs_asked_by(viewer: Viewer) -> QuerySet[Run]:
-    """Those that the viewer may act on."""
+    """Those that the viewer may cancel."""
     return _runs().filter(organisation__in=organisations_of(viewer))
+
+
+def providers_runs(viewer: Viewer) -> QuerySet[Run]:
+    """Those that the viewer asked for of its own services, and so may replay or give values."""
+    return runs_asked_by(viewer).filter(service__provider=F("organisation"))
 
 
 def auditions_of(service: Service) -> QuerySet[Run]:

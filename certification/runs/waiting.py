@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from certification.engine.gate import LONG_WAIT
 from certification.runs import leases
-from certification.runs.fairness import has_no_room, is_in_the_way, occupants, would_disturb
+from certification.runs.fairness import is_in_the_way
 from certification.runs.models import Checkpoint, Run, State, Verdict
 from certification.runs.recording import abandon
 from portal.accounts.sealing import seal, unseal
@@ -87,15 +87,3 @@ def wake_all() -> None:
     now = timezone.now()
     Run.objects.filter(state=State.QUEUED, due_at__gt=now).update(due_at=now)
     leases.ring_if_due()
-
-
-def reason_of(run: Run) -> str:
-    """Completes "Waiting for ...", if the run is waiting."""
-    if run.state != State.QUEUED or run.due_at > timezone.now():
-        return run.waits_for
-    others = occupants()
-    if would_disturb(run, others):
-        return "another run on this endpoint to end"
-    if has_no_room(run, others):
-        return "one of the user's other runs to end"
-    return "a free worker"

@@ -1,16 +1,20 @@
 """Runs, with their findings and coverage."""
 
+from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers, status
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from certification.runs import recording
+from certification.runs.fairness import Occupancy
 from certification.runs.models import CoverageItem, Finding, Run
-from certification.runs.queue import runs_visible_to
+from certification.runs.outlook import outlook_of
+from certification.runs.queue import providers_runs, runs_asked_by, runs_visible_to
 from certification.runs.replays import outcome, request_replay
 from certification.runs.supplies import setbacks
 from frontend.api.resource import SIGNED_IN, Resource
@@ -18,7 +22,14 @@ from frontend.views.common import finding_of
 from portal.accounts.models import Scope
 
 
+class OutlookSerializer(serializers.Serializer[Any]):
+    reason = serializers.CharField(help_text='Completes "Waiting for".')
+    until = serializers.DateTimeField(allow_null=True, help_text="A guess.")
+
+
 class RunSerializer(serializers.ModelSerializer[Run]):
+    endpoint = serializers.CharField(source="shown_endpoint", read_only=True)
+    waiting = serializers.SerializerMethodField()
     certificate = serializers.UUIDField(source="certificate.id", read_only=True, allow_null=True)
     needs_values = serializers.SerializerMethodField(help_text="Operations that never succeeded.")
     replay = serializers.SerializerMethodField(
@@ -31,8 +42,18 @@ class RunSerializer(serializers.ModelSerializer[Run]):
             *("id", "service", "number", "release", "endpoint", "side_effects", "seed", "state"),
             *("progress", "verdict", "summary", "basis", "calls", "seconds", "strategies"),
             *("binding", "doubts", "needs_values", "notes", "timings", "certificate", "replay"),
+            *("purpose", "version", "profile", "scheduled", "waiting", "cancelled"),
             *("created_at", "started_at", "finished_at"),
         ]
+
+    @extend_schema_field(OutlookSerializer(allow_null=True))
+    def get_waiting(self, run: Run) -> dict[str, Any] | None:
+        outlook = outlook_of(run, self._occupancy)
+        return OutlookSerializer(outlook).data if outlook else None
+
+    @cached_property
+    def _occupancy(self) -> Occupancy:
+        return Occupancy()
 
     def get_replay(self, run: Run) -> dict[str, Any] | None:
         if not (finding := run.replayed):
@@ -61,14 +82,24 @@ class CoverageSerializer(serializers.ModelSerializer[CoverageItem]):
 
 
 class Runs(Resource):
-    """Your own runs, newest first."""
+    """The runs that you asked for or may read, newest first."""
 
     serializer_class = RunSerializer
     permission_classes = SIGNED_IN
     scope = Scope.SERVICES
 
     def get_queryset(self) -> QuerySet[Run]:
-        return runs_visible_to(self.request.user).select_related("certificate")
+        allowed = {"cancel": runs_asked_by, "replay": providers_runs}.get(
+            self.action, runs_visible_to
+        )
+        return allowed(self.request.user).select_related("certificate")
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def cancel(self, request: Request, pk: str) -> Response:
+        """Ends a queued or running run as inconclusive."""
+        recording.cancel(run := self.get_object(), self.user)
+        return self.shown(run)
 
     @extend_schema(responses=FindingSerializer(many=True))
     @action(detail=True)
@@ -80,7 +111,7 @@ class Runs(Resource):
     @action(detail=True, methods=["post"], url_path="findings/<int:number>/replays")
     def replay(self, request: Request, pk: str, number: int) -> Response:
         """Runs the finding's case alone, as a run that touches no certificate or listing."""
-        replay = request_replay(finding_of(self.get_object(), number))
+        replay = request_replay(finding_of(self.get_object(), number), self.user)
         return self.shown(replay, status.HTTP_202_ACCEPTED)
 
     @extend_schema(responses=CoverageSerializer(many=True))

@@ -7,6 +7,7 @@ pages = [
     path("runs/<uuid:run_id>/findings/<int:number>/replay/", runs.replay, name="replay"),
     path("runs/<uuid:run_id>/findings/<int:number>.<form>", runs.finding_file, name="finding_file"),
     path("runs/<uuid:run_id>/", runs.detail, name="run"),
+    path("runs/<uuid:run_id>/cancel/", runs.cancel_run, name="cancel_run"),
     path("runs/<uuid:run_id>/coverage/", runs.coverage, name="coverage"),
     path("runs/<uuid:run_id>/values/", runs.values, name="values"),
 ]

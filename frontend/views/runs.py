@@ -11,11 +11,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from certification.runs.coverage import tally
-from certification.runs.queue import runs_visible_to
+from certification.runs.queue import providers_runs, runs_asked_by, runs_visible_to
+from certification.runs.recording import cancel
 from certification.runs.replays import request_replay
 from frontend.forms.values import ValuesForm
-from frontend.run_page import RunPage, draw_protocols
+from frontend.run_page import RunPage, draw_protocols, may_act_on
+from frontend.views.acting import attempt
 from frontend.views.common import SignedInRequest, finding_of, page_of, reproducer, start
+from registry.services.listing import visible_to
 from registry.services.submission import request_audition
 
 COVERAGE_PAGE_SIZE = 50
@@ -27,7 +30,24 @@ COVERAGE_PAGE_SIZE = 50
 def detail(request: SignedInRequest, run_id: UUID) -> HttpResponse:
     run = get_object_or_404(runs_visible_to(request.user), id=run_id)
     draw_protocols(run)
-    return render(request, "runs/run.html", {"run": run, **RunPage().changes(run)})
+    is_asker = run.organisation_id == request.user.organisation.id
+    context = {
+        "run": run,
+        "is_own": run.service.provider_id == request.user.organisation.id,
+        "may_cancel": is_asker and request.user.membership.may_write,
+        "can_see_service": visible_to(request.user).filter(id=run.service_id).exists(),
+    }
+    return render(
+        request, "runs/run.html", context | RunPage(may_act_on(run, request.user)).changes(run)
+    )
+
+
+@require_POST
+@login_required
+def cancel_run(request: SignedInRequest, run_id: UUID) -> HttpResponse:
+    run = get_object_or_404(runs_asked_by(request.user), id=run_id)
+    attempt(request, lambda: cancel(run, request.user), "The run is cancelled.")
+    return redirect(run)
 
 
 @require_safe
@@ -39,9 +59,9 @@ def finding_file(request: SignedInRequest, run_id: UUID, number: int, form: str)
 @require_POST
 @login_required
 def replay(request: SignedInRequest, run_id: UUID, number: int) -> HttpResponse:
-    run = get_object_or_404(runs_visible_to(request.user), id=run_id)
+    run = get_object_or_404(providers_runs(request.user), id=run_id)
     try:
-        return redirect(request_replay(finding_of(run, number)))
+        return redirect(request_replay(finding_of(run, number), request.user))
     except ValidationError as error:
         messages.error(request, " ".join(error.messages))
         return redirect(run)
@@ -63,7 +83,7 @@ def coverage(request: SignedInRequest, run_id: UUID) -> HttpResponse:
 @never_cache
 @login_required
 def values(request: SignedInRequest, run_id: UUID) -> HttpResponse:
-    run = get_object_or_404(runs_visible_to(request.user), id=run_id)
+    run = get_object_or_404(providers_runs(request.user), id=run_id)
     form = ValuesForm(run, request.GET.get("page"), request.POST or None)
     if form.is_bound and form.save():
         return start(request, run.service, request_audition)

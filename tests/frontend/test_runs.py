@@ -38,7 +38,7 @@ def painted(page):
 def test_coverage_is_painted_as_it_grows_and_in_three_signs_at_the_end(owner, examples):
     run = claim(submitted(owner, examples.endpoint("files"), reading("files")).runs.get().id)
     draw_protocols(run)
-    page = RunPage()
+    page = RunPage(may_act=True)
 
     def news():
         return page.changes(Run.objects.get())["parts"].get("diagrams")

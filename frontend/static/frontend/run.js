@@ -47,7 +47,8 @@ function apply({ state, parts, findings, order }) {
   finished = state === "finished";
   for (const [id, html] of Object.entries({ ...parts, ...findings })) show(id, html);
   arrange(order);
-  byId("run-again").hidden = !finished;
+  byId("run-again")?.toggleAttribute("hidden", !finished);
+  if (finished) byId("cancelling")?.remove();
   const news = `${byId("status").querySelector("h2").textContent}. ${byId("status").dataset.counts}`;
   if (byId("announcer").textContent !== news) byId("announcer").textContent = news;
 }
