@@ -18,6 +18,7 @@ from certification.mocks.job import responder
 from certification.mocks.mailboxes import mailboxes
 from certification.mocks.models import HostedMock, new_token
 from portal.sandbox.jobs import Aborted, Resident
+from registry.services.models import Service, Status
 from registry.specifications.models import Specification
 from registry.specifications.reading import Files
 
@@ -42,7 +43,8 @@ def mock_of(specification: Specification) -> HostedMock:
 
 def mock_at(token: str) -> HostedMock | None:
     """A mock answers only while a service or a version has its specification."""
-    is_held = Q(specification__services__isnull=False) | Q(specification__versions__isnull=False)
+    in_use = Service.objects.exclude(status=Status.RETIRED).values("specification")
+    is_held = Q(specification__in=in_use) | Q(specification__versions__isnull=False)
     found = HostedMock.objects.filter(is_held, token=token).select_related("specification")
     return found.defer("specification__summary").first()
 

@@ -10,14 +10,25 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from certification.mocks import hosting, measuring
+from certification.mocks import hosting, measuring, trials
 from certification.mocks.models import Measurement
+from frontend.api.resource import validated
 from frontend.api.specifications import Holding
 from registry.specifications.models import Specification
 
 
 class MockSerializer(serializers.Serializer[Any]):
     address = serializers.CharField(help_text="Whoever has it can call the mock.")
+
+
+class TrialSerializer(serializers.Serializer[Any]):
+    profile = serializers.CharField(default="", allow_blank=True)
+    verdict = serializers.CharField(read_only=True)
+    calls = serializers.IntegerField(read_only=True)
+    coverage = serializers.CharField(read_only=True)
+    stories = serializers.ListField(
+        child=serializers.CharField(), read_only=True, help_text="The findings and doubts."
+    )
 
 
 class MeasurementSerializer(serializers.ModelSerializer[Measurement]):
@@ -41,6 +52,13 @@ class MockRoutes(Holding):
     def move_mock(self, request: Request, pk: str) -> Response:
         """Gives the mock a new address and a fresh state."""
         return Response(MockSerializer(hosting.move(self._own())).data)
+
+    @extend_schema(request=TrialSerializer, responses=TrialSerializer)
+    @action(detail=True, methods=["post"], url_path="mock/trial")
+    def trial(self, request: Request, pk: str) -> Response:
+        """Runs the tests of the specification, or of a profile, on its own mock."""
+        specification, given = self._own(), validated(TrialSerializer, request)
+        return Response(TrialSerializer(trials.try_on_mock(specification, given["profile"])).data)
 
     @extend_schema(responses=MeasurementSerializer)
     @action(detail=True, permission_classes=[IsAuthenticated])

@@ -33,13 +33,14 @@ class ServiceSerializer(serializers.ModelSerializer[Service]):
         fields = [
             *("id", "name", "description", "provider", "release", "endpoint", "specification"),
             *("version", "profile", "public_files", "side_effects", "binding", "status"),
-            *("certificate", "created_at"),
+            *("live_endpoint", "certificate", "created_at"),
         ]
 
     def to_representation(self, instance: Service) -> dict[str, Any]:
         shown, user = super().to_representation(instance), self.context["request"].user
         if not (isinstance(user, User) and user.organisation.id == instance.provider_id):
             shown["endpoint"] = instance.public_endpoint
+            shown["live_endpoint"] = instance.public_live_endpoint
             if not instance.has_open_files:
                 shown["specification"] |= {"bindings": [], "missing": []}
         return shown
@@ -80,7 +81,7 @@ class AmendmentSerializer(UploadSerializer, serializers.ModelSerializer[Service]
         fields = [
             *("files", "paths", "url", "add_files", "public_files", "version", "profile"),
             *("endpoint", "name", "release", "description", "side_effects", "binding"),
-            *("params", "credentials"),
+            *("live_endpoint", "params", "credentials"),
         ]
         extra_kwargs = {
             name: {"required": False, "allow_blank": True} for name in ("name", "release")

@@ -36,6 +36,13 @@ class ServiceForm(forms.Form):
         help_text="Where the service answers; for REST, the base to which paths are added. "
         "Only you see its query. Addresses inside the files are never called.",
     )
+    live_endpoint = forms.CharField(
+        max_length=500,
+        required=False,
+        widget=forms.URLInput,
+        help_text="Only if the endpoint above is for tests. Contracts measure service levels "
+        "here, and never with side effects.",
+    )
     side_effects = forms.BooleanField(
         label="This endpoint is safe to test with side effects",
         required=False,

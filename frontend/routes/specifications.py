@@ -24,6 +24,7 @@ parts = [
     path("suites/", specifications.suites, name="suites"),
     path("<part>/<int:number>.<form>", specifications.export, name="export"),
     path("mock/", mocks.address, name="mock_address"),
+    path("mock/trial/", mocks.trial, name="trial"),
     path("strength/", mocks.strength, name="strength"),
 ]
 held = [

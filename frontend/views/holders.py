@@ -134,11 +134,11 @@ def zip_name(holder: Holder) -> str:
     return f"{stem or 'specification'}.zip"
 
 
-def run_command(holder: Holder, endpoint: str = "URL", parameter: str = "VALUE") -> str:
+def run_command(holder: Holder) -> str:
     """How to test an endpoint with the downloaded files."""
-    words = ["audition", "run", zip_name(holder), "--endpoint", endpoint, "--allow-side-effects"]
+    words = ["audition", "run", zip_name(holder), "--endpoint", "URL", "--allow-side-effects"]
     for name in holder.specification.summary["params"]:
-        words += ["--param", f"{name}={parameter}"]
+        words += ["--param", f"{name}=VALUE"]
     return shlex.join(words)
 
 

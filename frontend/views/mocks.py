@@ -1,6 +1,7 @@
 """The hosted mock, its tab on the specification's page, and the tab for strength."""
 
 import re
+from functools import partial
 
 from django.conf import settings
 from django.contrib import messages
@@ -9,14 +10,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
 
 from certification.engine.bindings.serving import Incoming, Reply, in_plain_text
 from certification.engine.mock.stand_in import MOST_BYTES
-from certification.mocks import hosting, measuring
+from certification.mocks import hosting, measuring, trials
 from certification.mocks.job import PARAMETER
 from certification.runs.job import MOCK_HEADER
+from frontend.views.acting import attempt
 from frontend.views.common import SignedInRequest
-from frontend.views.holders import Holder, for_owners, run_command
+from frontend.views.holders import Holder, address_of, for_owners
 from frontend.views.specifications import render_tab
 
 # A specification chooses what its mock answers, and the answer comes from the portal's origin.
@@ -82,8 +85,16 @@ def address(request: SignedInRequest, holder: Holder) -> HttpResponse:
         messages.success(request, "The mock has a new address, and starts afresh.")
         return redirect(request.path)
     mock = hosting.mock_of(holder.specification)
-    command = run_command(holder, mock.address, PARAMETER)
-    return render_tab(request, "mock", holder, mock=mock, parameter=PARAMETER, command=command)
+    tried = trials.trials_of(holder.specification)
+    return render_tab(request, "mock", holder, mock=mock, parameter=PARAMETER, trials=tried)
+
+
+@require_POST
+@for_owners
+def trial(request: SignedInRequest, holder: Holder) -> HttpResponse:
+    rule = partial(trials.try_on_mock, holder.specification, request.POST.get("profile", ""))
+    attempt(request, rule, "The tests were run on the mock.")
+    return redirect(address_of(holder, "mock_address"))
 
 
 @never_cache

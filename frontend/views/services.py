@@ -52,6 +52,7 @@ def detail(request: HttpRequest, service_id: UUID) -> HttpResponse:
         runs = page_of(request, auditions_of(service).defer("doubts", "timings"), 10)
         context |= {"owned": True, "page": runs, "certificate": latest_certificate(service)}
         context |= {} if service.status == Status.RETIRED else _next_steps(service)
+    context["operations"] = service.specification.offered(service.profile)
     context["may_read"] = service.has_open_files or "owned" in context
     return render(request, "services/service.html", context)
 

@@ -3,7 +3,7 @@
 A test that names no listed requirement belongs to every profile, as far as its operations do.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -25,7 +25,13 @@ class Reach:
 
     @cached_property
     def protocols(self) -> list[Excerpt]:
-        return [Excerpt.of(each, self._admits_transition) for each in self.whole_protocols]
+        """How an operation refuses is of no concern where nothing asks it to succeed."""
+        admitted = [Excerpt.of(each, self._admits_transition) for each in self.whole_protocols]
+        idle = _succeeding(self.whole_protocols) - _succeeding(admitted)
+        return [
+            Excerpt.of(each, lambda t: self._admits_transition(t) and t.call not in idle)
+            for each in self.whole_protocols
+        ]
 
     @cached_property
     def operations(self) -> list[str]:
@@ -68,10 +74,14 @@ class Reach:
             yield Problem(self.profile.place, message)
             return
         undescribed = {t.call for t in whole} - {t.call for t in kept}
+        undescribed |= _succeeding(self.whole_protocols) - _succeeding(self.protocols)
         for name in (each for each in self.operations if each in undescribed):
-            owners = dict.fromkeys(t.requirement for t in whole if t.call == name and t.requirement)
+            needed = (t.requirement for t in whole if t.call == name and not t.fault)
+            owners = [each for each in dict.fromkeys(needed) if each and each not in self._members]
             remedy = f"Add {series(owners, 'or')}" if owners else "Add what leads to one"
-            message = f"{start} needs {name}, but none of that operation's transitions. {remedy}."
+            message = (
+                f"{start} needs {name}, but holds no transition in which it succeeds. {remedy}."
+            )
             yield Problem(self.profile.place, message)
 
     @cached_property
@@ -101,6 +111,10 @@ class Reach:
     def _asked_for(self, inside: bool) -> set[str]:
         chosen = (e for e in self.requirements.values() if (e.id in self._members) == inside)
         return {name for each in chosen for name in each.operations}
+
+
+def _succeeding(protocols: Sequence[Protocol]) -> set[str]:
+    return {t.call for each in protocols for t in each.transitions if t.call and not t.fault}
 
 
 def _called(cases: list[Case]) -> set[str]:

@@ -28,6 +28,8 @@ def check_claimable(version: Version) -> None:
         state = "a draft" if stage == Stage.DRAFT else stage
         message = f"{version} is {state}, and takes no new claims. Choose a published version."
         raise ValidationError({"version": message})
+    if not (body := version.standard.body).is_body:
+        raise ValidationError({"version": f"{body} is no longer a standards body on this portal."})
 
 
 def in_use(service: Service) -> Service:
@@ -58,6 +60,7 @@ def request_certification(
     with transaction.atomic():
         service = testable(service)
         certifier = _certifier(service, certifier)
+        Service.objects.filter(id=service.id).update(awaits_certification=False)
         signals.applied.send(Service, service=service, user=user, certifier=certifier)
 
 

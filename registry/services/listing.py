@@ -44,7 +44,7 @@ def keywords_of(service: Service) -> str:
     if version := service.version:
         texts += [str(version), version.standard.body.name, service.profile]
     if service.has_open_files:  # or else a search would give the names away
-        texts += (each["name"] for each in specification.summary["operations"])
+        texts += (each["name"] for each in specification.offered(service.profile))
     return " ".join(texts).casefold()
 
 

@@ -29,6 +29,7 @@ class Service(Entity):
     description = models.TextField(max_length=2000, blank=True)
     release = models.CharField(max_length=50)
     endpoint = models.CharField(max_length=500)
+    live_endpoint = models.CharField(max_length=500, blank=True)  # where `endpoint` is for tests
     specification = models.ForeignKey(Specification, models.PROTECT, related_name="services")
     # What it claims of a body's. Without one, the provider supplied the specification itself.
     version = models.ForeignKey(Version, models.PROTECT, null=True, related_name="services")
@@ -59,6 +60,14 @@ class Service(Entity):
     @property
     def public_endpoint(self) -> str:
         return without_query(self.endpoint)
+
+    @property
+    def live(self) -> str:
+        return self.live_endpoint or self.endpoint
+
+    @property
+    def public_live_endpoint(self) -> str:
+        return without_query(self.live_endpoint)
 
     @property
     def has_open_files(self) -> bool:

@@ -1,6 +1,7 @@
 """Submitting a service, changing it, and asking for its audition."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,7 +26,7 @@ from registry.standards.models import Version
 
 # What `Details` and `Service` both hold as typed.
 DETAILS = (
-    *("endpoint", "name", "release", "description"),
+    *("endpoint", "live_endpoint", "name", "release", "description"),
     *("side_effects", "binding", "profile", "public_files"),
 )
 
@@ -37,10 +38,11 @@ Source = Reading | Specification | Version
 class Details:
     """An empty name or release is taken from the specification.
 
-    Without `credentials`, the stored ones stay.
+    Without `credentials` or a `live_endpoint`, the stored ones stay.
     """
 
     endpoint: str
+    live_endpoint: str | None = None
     name: str = ""
     release: str = ""
     description: str = ""
@@ -65,8 +67,7 @@ def submit(
 
     Against a body's version that run is practice, unless the provider asks to `certify`.
     """
-    _check_endpoint(details)
-    service = Service(provider=provider)
+    _check_endpoints(service := Service(provider=provider), details)
     with transaction.atomic():
         _save(service, details, source)
         if certify and service.version:
@@ -78,8 +79,7 @@ def submit(
 
 def amend(service: Service, details: Details, source: Source | None = None) -> Service:
     """A change to what a certificate states makes the service pending again."""
-    if details.endpoint != service.endpoint:
-        _check_endpoint(details)
+    _check_endpoints(service, details)
     with transaction.atomic():
         service = claims.in_use(service)
         claim, conduct = _claim(service), _conduct(service)
@@ -105,7 +105,7 @@ def revise(service: Service, reading: Reading, params: Mapping[str, str]) -> Ser
 @transaction.atomic
 def keep_inputs(service: Service, changes: Mapping[str, str]) -> None:
     """An empty text forgets that operation's values."""
-    service = locked(service)
+    service = claims.in_use(service)
     inputs = {name: text for name, text in (service.inputs | dict(changes)).items() if text}
     if inputs != service.inputs:
         service.sealed_inputs = seal(inputs)
@@ -121,6 +121,11 @@ def request_audition(service: Service, user: User | None = None) -> None:
 def prove_and_audition(service: Service, user: User | None = None) -> None:
     if obstacle(service):
         prove(service)
+    # The proof covers the provider's other services at that origin too.
+    waiting = service.provider.services.filter(awaits_certification=True).exclude(id=service.id)
+    for other in (each for each in waiting if _stays(each, service.endpoint)):
+        with suppress(ValidationError):
+            request_audition(other, user)
     request_audition(service, user)
 
 
@@ -143,11 +148,16 @@ def _announce(service: Service, user: User | None) -> None:
             signals.submitted.send(Service, service=claims.testable(service), user=user)
 
 
-def _check_endpoint(details: Details) -> None:
-    try:
-        check_endpoint(details.endpoint)
-    except ValidationError as error:
-        raise ValidationError({"endpoint": error.messages}) from error
+def _check_endpoints(service: Service, details: Details) -> None:
+    """Only those that are new, so that a name which has lapsed blocks no other change."""
+    given = {"endpoint": details.endpoint}
+    given |= {"live_endpoint": details.live_endpoint} if details.live_endpoint else {}
+    for name, address in given.items():
+        try:
+            if not address or address != getattr(service, name):
+                check_endpoint(address)
+        except ValidationError as error:
+            raise ValidationError({name: error.messages}) from error
 
 
 def _claim(service: Service) -> tuple[object, ...]:
@@ -155,6 +165,7 @@ def _claim(service: Service) -> tuple[object, ...]:
         service.name,
         service.release,
         service.endpoint,
+        service.live_endpoint,
         service.specification_id,
         service.version_id,
         service.profile,
@@ -199,6 +210,8 @@ def _save(service: Service, details: Details, source: Source | None) -> None:
     service.name = details.name or title[:100] or "Unnamed service"
     service.release = details.release or specification.version[:50] or "1"
     service.endpoint = details.endpoint
+    live = service.live_endpoint if details.live_endpoint is None else details.live_endpoint
+    service.live_endpoint = "" if live == details.endpoint else live
     service.description = details.description
     service.side_effects = details.side_effects
     service.keywords = keywords_of(service)

@@ -42,6 +42,11 @@ class Specification(Entity):
         """The requirements that no operation, transition or case stands for."""
         return [each for each in self.requirements() if not any(each[key] for key in TESTS)]
 
+    def offered(self, profile: str) -> list[dict[str, Any]]:
+        """The operations that a service of this profile has to offer."""
+        named = [set(e["operations"]) for e in self.summary["profiles"] if e["name"] == profile]
+        return [each for each in self.operations() if not named or each["name"] in named[0]]
+
     def operations(self, query: str = "") -> list[dict[str, Any]]:
         """Those whose name, route, group or documentation hold every word of the query."""
         words = query.casefold().split()[:MOST_WORDS]

@@ -9,7 +9,7 @@ from registry.standards.models import Stage, Standard, Version
 
 def catalogued() -> QuerySet[Standard]:
     """Those with a version that is still in force."""
-    return _standards().filter(_has_version(Stage.PUBLISHED, Stage.DEPRECATED))
+    return _standards().filter(_has_version(Stage.PUBLISHED, Stage.DEPRECATED), body__is_body=True)
 
 
 def standards_of(viewer: Viewer) -> QuerySet[Standard]:
@@ -36,7 +36,7 @@ def public_versions() -> QuerySet[Version]:
 
 
 def claimable() -> QuerySet[Version]:
-    return _versions().filter(stage=Stage.PUBLISHED)
+    return _versions().filter(stage=Stage.PUBLISHED, standard__body__is_body=True)
 
 
 def versions_of(viewer: Viewer) -> QuerySet[Version]:

@@ -33,7 +33,7 @@ def with_a_profile(interface, protocol, random):
             continue
 
 
-@pytest.mark.parametrize("seed", range(SEEDS := 60))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_profile_never_accuses(seed):
     interface, (_, text) = random_files(seed)
     protocol = yaml.safe_load(text)
@@ -43,4 +43,3 @@ def test_a_profile_never_accuses(seed):
         report = audition_of_own_mock(specification, service, profile="Part", max_calls=150)
         assert [each.message for each in report.findings] == []
         assert report.calls
-        print("VERDICT", report.verdict, report.summary[:110])

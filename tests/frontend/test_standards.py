@@ -3,7 +3,10 @@
 import pytest
 
 from certification.runs.conduct import conduct
+from portal.network.policy import LOOPBACK
 from registry.descriptions.bundle import Bundle
+from registry.specifications.reading import Upload
+from registry.specifications.uploads import read_upload
 from registry.standards.models import Version
 from tests.frontend.browsing import errors, send, shown, words
 from tests.library import library
@@ -107,3 +110,13 @@ def test_the_next_draft_starts_from_a_version_and_is_compared_with_it(guild, cli
     assert "zone is new, and each provider must supply it" in page
     client.logout()
     assert "2.0" not in words(client.get(f"{address}compare/")) + words(client.get(address))
+
+
+def test_a_trial_on_the_mock_shows_a_case_that_contradicts_the_protocol(guild, client):
+    given = library()
+    given["lending.suite.yaml"] = given["lending.suite.yaml"].replace(b"loans = 2", b"loans = 3")
+    version = drafted(guild, read_upload(Upload(list(given.items())), LOOPBACK))
+    trial = f"/versions/{version.id}/specification/mock/trial/"
+    page = words(client.post(trial, {"profile": "Lending"}, follow=True))
+    assert "Lending Failed" in page
+    assert "result.loans is 2, expected 3" in page

@@ -30,6 +30,7 @@ class Migration(migrations.Migration):
                 ("description", models.TextField(blank=True, max_length=2000)),
                 ("release", models.CharField(max_length=50)),
                 ("endpoint", models.CharField(max_length=500)),
+                ("live_endpoint", models.CharField(blank=True, max_length=500)),
                 ("profile", models.CharField(blank=True, max_length=100)),
                 ("awaits_certification", models.BooleanField(default=False)),
                 ("public_files", models.BooleanField(default=False)),

@@ -32,7 +32,8 @@ def test_the_summary_says_what_tests_each_requirement_and_what_a_profile_calls()
         ("level: should", "operations: [jion]", "Did you mean 'join'"),
         ("LIB-4, LIB-10", "LIB-4, LIB10", "Did you mean 'LIB-10'"),
         ("LIB-4, LIB-10", "LIB-7, LIB-10", "nothing leads to the transitions of LIB-7"),
-        ("LIB-4, LIB-10", "LIB-4", "needs account, but none of that .* Add LIB-10"),
+        ("LIB-4, LIB-10", "LIB-4", "needs account, but holds no .* Add LIB-10"),
+        ("LIB-2, LIB-4", "LIB-3, LIB-4", "needs borrow, but holds no .* Add LIB-2"),
     ],
 )
 def test_a_mistake_is_named_with_its_remedy(old, new, told):

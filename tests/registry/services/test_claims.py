@@ -79,11 +79,12 @@ def test_certification_waits_for_the_proof_of_control(owner, settings, monkeypat
     monkeypatch.setattr(policy, "_is_public", lambda address: address.is_loopback)
     with serve(lambda request: (200, {}, token.encode())) as url:
         details = Details(endpoint=url, side_effects=True)
-        service = submit(owner.organisation, details, published(body()), owner, certify=True)
+        asked = owner.organisation, details, published(body()), owner
+        service, other = (submit(*asked, certify=True) for _ in range(2))
         assert not service.runs.exists()
         token = proof_for(service).token
         prove_and_audition(service, owner)
-    assert service.runs.get().purpose == "certification"
+    assert service.runs.get().purpose == other.runs.get().purpose == "certification"
     request_audition(service, owner)
     assert service.runs.latest("number").purpose == "practice"
 

@@ -5,7 +5,14 @@ from portal.network.policy import LOOPBACK
 from registry.services.listing import owned_by, search
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload, zipped
-from tests.providers import SECRET, SUITE_WITH_PARAMETER, changed, files, reading, submitted
+from tests.providers import (
+    SECRET,
+    SUITE_WITH_PARAMETER,
+    changed,
+    files,
+    reading,
+    submitted,
+)
 from tests.support.servers import serve
 
 
@@ -39,3 +46,13 @@ def test_parameters_are_sealed_and_do_not_follow_to_another_origin(owner, exampl
         changed(service, endpoint=other)
     with pytest.raises(ValidationError, match="Did you mean 'zone'"):
         changed(service, params={"zones": "home"})
+
+
+def test_a_live_endpoint_is_checked_and_stays_unless_another_is_given(owner, examples):
+    endpoint, live = examples.endpoint("postage"), examples.endpoint("library")
+    with pytest.raises(ValidationError) as refused:
+        submitted(owner, endpoint, live_endpoint="nowhere")
+    assert list(refused.value.message_dict) == ["live_endpoint"]
+    service = submitted(owner, endpoint, live_endpoint=live)
+    assert changed(service, live_endpoint=None).live == live
+    assert changed(service, live_endpoint=endpoint).live_endpoint == ""
