@@ -23,6 +23,7 @@ COMMANDS = {
     "levels": "Measure, check or convert service levels.",
     "minimise": "Write the smallest part of a suite that tests as much.",
     "match": "Match a required interface with a candidate's.",
+    "application": "List an application's paths, draw it, or try a service for a component.",
     "process": "Analyse, test or serve a BPEL process.",
     "submit": "Start a run on a portal, follow it, and exit with its verdict.",
     "publish": "Publish a version of a standards body's specification on a portal.",
