@@ -10,6 +10,7 @@ from rest_framework.response import Response
 
 from certification.runs.models import Purpose, Run
 from certification.runs.queue import auditions_of
+from frontend.api.categories import FILTER_PARAMETERS
 from frontend.api.mocks import MockRoutes
 from frontend.api.protocols import ProtocolRoutes
 from frontend.api.requirements import RequirementRoutes
@@ -28,12 +29,13 @@ from frontend.views.common import latest_run, with_certificates
 from portal.accounts.models import Scope
 from registry.services import claims, control, listing, submission
 from registry.services.models import Service
+from registry.uddi.directory import filtered
 
 
 @extend_schema_view(
     list=extend_schema(
         description="The directory, or with `mine=true` your own services in every status.",
-        parameters=[OpenApiParameter("q"), OpenApiParameter("mine", bool)],
+        parameters=[OpenApiParameter("q"), OpenApiParameter("mine", bool), *FILTER_PARAMETERS],
     )
 )
 class Services(SpecificationRoutes, ProtocolRoutes, RequirementRoutes, MockRoutes, ValueRoutes):
@@ -44,7 +46,7 @@ class Services(SpecificationRoutes, ProtocolRoutes, RequirementRoutes, MockRoute
         user, asked = self.request.user, self.request.query_params
         if self.action == "list":
             services = listing.owned_by(user) if asked.get("mine") == "true" else listing.listed()
-            return with_certificates(listing.search(services, asked.get("q", "")))
+            return with_certificates(listing.search(filtered(services, asked), asked.get("q", "")))
         if self.request.method not in SAFE_METHODS or self.action in ("proof", "inputs"):
             return with_certificates(listing.owned_by(user))
         allowed = listing.provided_by if self.action == "runs" else listing.visible_to

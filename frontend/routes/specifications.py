@@ -1,4 +1,4 @@
-from django.urls import include, path, re_path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from frontend.views import mocks, revisions, specifications
 from registry.services.addresses import MOCK_PATH
@@ -27,7 +27,7 @@ parts = [
     path("mock/trial/", mocks.trial, name="trial"),
     path("strength/", mocks.strength, name="strength"),
 ]
-held = [
+held: list[URLPattern | URLResolver] = [
     path("specification.zip", specifications.files, name="files"),
     path("specification/", include(parts)),
 ]

@@ -151,8 +151,7 @@ def _form(
     save: Callable[[ServiceForm], HttpResponse],
     **context: object,
 ) -> HttpResponse:
-    submitted = (request.POST, request.FILES) if request.method == "POST" else (None, None)
-    form = ServiceForm(request.user, service, *submitted, version)
+    form = ServiceForm(request.user, service, posted(request), request.FILES or None, version)
     if not (service or form.is_bound):
         form.initial["profile"] = request.GET.get("profile", "")
     if form.is_ready:
