@@ -1,0 +1,92 @@
+"""What the match and the trials come to, for one required operation."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import replace
+
+from certification.engine.selection.explaining import explanation, why_none
+from certification.engine.selection.matching import Match
+from certification.engine.selection.results import Choice, Offer, Suggestion, Trying
+from certification.engine.selection.settling import Group
+from certification.engine.selection.signatures import Signature
+from certification.engine.selection.suggesting import suggestion
+from certification.engine.selection.trials import Trials
+from certification.engine.selection.wrappers import Mapping
+from registry.descriptions.wording import series
+
+
+def by_interface(
+    required: Signature,
+    offered: Sequence[Signature],
+    matches: list[Match],
+    mappings: dict[str, list[Mapping]],
+) -> Choice:
+    offers = [Offer(m.offered.name, explanation(m), len(mappings[m.offered.name])) for m in matches]
+    if not matches:
+        return Choice(None, [], None, False, "", why_none(required, offered), [])
+    names, level = list(mappings), matches[0].level
+    if len(names) > 1:
+        reason = f"{series(names)} match equally well. Only examples can settle it."
+        return Choice(level, names, None, True, "", reason, offers)
+    first, *others = mappings[names[0]]
+    guess = "Values with unequal names are paired by likeness and position, and no example bears it out."
+    return Choice(level, names, names[0], False, str(first), guess * bool(others), offers)
+
+
+def by_behaviour(
+    name: str, choice: Choice, group: Group, trials: Trials
+) -> Generator[Trying, None, Choice]:
+    offers = [_tried(name, each, group) for each in choice.offers]
+    choice = replace(choice, offers=offers)
+    rivals = list({each[name].operation: each for each in reversed(group.passed.values())}.values())
+    rivals.reverse()
+    if not rivals:
+        return _without_winner(choice, group)
+    if len(rivals) > 1:
+        found = yield from suggestion(trials, name, group.cases, rivals)
+        names = series(each[name].operation for each in rivals)
+        reason = f"The examples cannot tell {names} apart. {_advice(found)}"
+        return replace(choice, chosen=None, reason=reason, suggestion=found)
+    winner = rivals[0]
+    untested = series(each.name for each in offers if each.outcome in ("undecided", "untried"))
+    reason = "It passes every example" + (f"; {untested} could not be tried." if untested else ".")
+    choice = replace(choice, chosen=winner[name].operation, mapping=str(winner[name]))
+    if len(twins := group.twins(name, winner)) == 1:
+        return replace(choice, reason=reason)
+    found = yield from suggestion(trials, name, group.cases, [winner | {name: t} for t in twins])
+    reason += f" They cannot tell the order of its values. {_advice(found)}"
+    return replace(choice, reason=reason, suggestion=found)
+
+
+def is_refuted(group: Group) -> bool:
+    """Whether every wrapper was tried, and surely missed."""
+    misses = all(each.outcome == "missed" and each.is_sure for each in group.stopped.values())
+    return group.is_whole and misses and not group.passed
+
+
+def _tried(name: str, offer: Offer, group: Group) -> Offer:
+    at = list(group.mappings).index(name)
+    if any(pick[at] == offer.name for pick in group.passed):
+        return replace(offer, outcome="passed")
+    setbacks = [ruling for pick, ruling in group.stopped.items() if pick[at] == offer.name]
+    # The wrapper that got furthest says most about this operation, and least about the others.
+    furthest = max(setbacks, key=lambda r: (r.outcome == "undecided", r.steps), default=None)
+    return replace(offer, outcome=furthest.outcome, reason=furthest.reason) if furthest else offer
+
+
+def _without_winner(choice: Choice, group: Group) -> Choice:
+    undecided = [each.reason for each in choice.offers if each.outcome == "undecided"]
+    if undecided and not any(each.outcome == "missed" for each in group.stopped.values()):
+        return replace(choice, reason=f"{choice.reason} {undecided[0]}")
+    if undecided or not group.is_whole:
+        cause = next(iter(undecided), "There are too many wrappers. Write shorter cases.")
+        return replace(choice, chosen=None, mapping="", reason=f"It is not settled. {cause}")
+    doubt = " Earlier calls, or inputs that the examples leave out or break, may be the cause."
+    reason = f"No wrapper passes the examples. {choice.offers[0].reason}"
+    return replace(choice, chosen=None, mapping="", reason=reason + doubt * (not is_refuted(group)))
+
+
+def _advice(found: Suggestion) -> str:
+    if answers := series((f"{text} gives {each}" for text, each in found.answers.items())):
+        return f"Add an example for {found.call}, where {answers}."
+    alike = f"They also agree on {found.call}. " * bool(found.call)
+    return f"{alike}Add an example whose outcome only the right one can give."
