@@ -43,6 +43,8 @@ class Mock:
     `address` as the service's, or else the host that was asked.
     """
 
+    title = "mock"
+
     def __init__(
         self,
         specification: Specification,
@@ -69,7 +71,7 @@ class Mock:
             try:
                 reply, delay = self._reply(request)
             except CannotAnswer as error:
-                return in_plain_text(CANNOT_ANSWER, f"The mock cannot answer: {error}.")
+                return in_plain_text(CANNOT_ANSWER, f"The {self.title} cannot answer: {error}.")
             except RecursionError:
                 return in_plain_text(413, "The request is nested too deeply.")
         if delay:

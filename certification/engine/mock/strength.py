@@ -56,6 +56,11 @@ def strength(
     yield Measured(measurement.result(monotonic() - started))
 
 
+def mutants_of(specification: Specification) -> list[Mutant]:
+    mutators = (Mutator(each, specification.interface) for each in specification.protocols)
+    return [*(m for each in mutators for m in each.mutants()), *interface_mutants(specification)]
+
+
 class Measurement:
     def __init__(
         self,
@@ -104,11 +109,7 @@ class Measurement:
 
     def _chosen(self, most: int) -> list[Mutant]:
         specification = self._specification
-        mutators = (Mutator(each, specification.interface) for each in specification.protocols)
-        found = [
-            *(m for each in mutators for m in each.mutants()),
-            *interface_mutants(specification),
-        ]
+        found = mutants_of(specification)
         transitions = (t for each in specification.protocols for t in each.transitions)
         if any(max(t.after or 0, t.within or 0) > LONGEST_DEADLINE for t in transitions):
             self._notes.append(f"Deadlines of more than {LONGEST_DEADLINE} s were not mutated.")

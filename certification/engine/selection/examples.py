@@ -108,7 +108,9 @@ class Examples:
         for index, step in enumerate(rows):
             given = {path[0] for path in step.inputs}
             for name, each in operations[step.call].request.fields.items():
-                givers = [i for i in range(index) if name in fields_of(operations[rows[i].call].response)]
+                givers = [
+                    i for i in range(index) if name in fields_of(operations[rows[i].call].response)
+                ]
                 if givers and each.required and name not in given and name.isidentifier():
                     giver, taker = steps[givers[-1]], steps[index]
                     kept = {name: Reference("result", (name,))}

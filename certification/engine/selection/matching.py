@@ -75,12 +75,9 @@ def _by_types(required: Signature, offered: Sequence[Signature], claimed: set[st
 
 
 def _has_room(required: Signature, offered: Signature) -> bool:
-    return (
-        len(required.outputs) <= len(offered.outputs)
-        and sum(each.required for each in offered.inputs)
-        <= len(required.inputs)
-        <= len(offered.inputs)
-    )
+    return len(required.outputs) <= len(offered.outputs) and sum(
+        each.required for each in offered.inputs
+    ) <= len(required.inputs) <= len(offered.inputs)
 
 
 def _fitting(level: Level, required: Signature, offered: list[Signature]) -> Iterator[Match]:

@@ -153,7 +153,9 @@ class _Search:
         for one, other in self.links:
             if one not in self.partners and other not in self.partners:
                 self.partners |= {one: other, other: one}
-        return all(each in self.partners or self._place(each, set()) for each in sorted(self.needed))
+        return all(
+            each in self.partners or self._place(each, set()) for each in sorted(self.needed)
+        )
 
     def _place(self, node: Node, seen: set[Node]) -> bool:
         for other in (link[node[0]] for link in self.links if node in link):

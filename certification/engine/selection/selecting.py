@@ -82,7 +82,9 @@ class Selector:
         self._is_refuted = not all(matches.values())
         self._notes = list(examples.notes)
         if broken := series(name for name, each in interface.operations.items() if each.defect):
-            self._notes.append(f"Left out, since the required interface is defective there: {broken}.")
+            self._notes.append(
+                f"Left out, since the required interface is defective there: {broken}."
+            )
 
     def settle(self, trials: Trials, whole_table: bool) -> Generator[Trying, None, Selection]:
         record = Record(trials, dict(self.wrapper))

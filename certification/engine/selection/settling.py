@@ -84,7 +84,9 @@ class Group:
     def wrapper_for(self, operations: dict[str, str]) -> Wrapper:
         """With the order of parameters that passed, or else the likeliest."""
         pick = tuple(operations.get(name, next(iter(e))) for name, e in self.mappings.items())
-        first = {name: self.mappings[name][p][0] for name, p in zip(self.mappings, pick, strict=True)}
+        first = {
+            name: self.mappings[name][p][0] for name, p in zip(self.mappings, pick, strict=True)
+        }
         return self.passed.get(pick) or self._fixed | first
 
     def twins(self, name: str, wrapper: Wrapper) -> list[Mapping]:
@@ -138,7 +140,9 @@ def table_of(
 ) -> Generator[Trying, None, list[Row]]:
     """Passes per wrapper. Dropping leaves gaps, which cost further calls to fill."""
     picks = _picks(conflicts, groups)
-    wrappers = [record.default | {n: m for g in groups for n, m in g.wrapper_for(p).items()} for p in picks]
+    wrappers = [
+        record.default | {n: m for g in groups for n, m in g.wrapper_for(p).items()} for p in picks
+    ]
     cases = [c for g in groups for c in g.cases if any(s.call in conflicts for s in c.steps)]
     gaps = {
         (case, *(wrapper[step.call] for step in case.steps)): (case, wrapper)
@@ -163,7 +167,9 @@ def _picks(conflicts: Mappings, groups: list[Group]) -> list[dict[str, str]]:
     all_picks = islice(product(*conflicts.values()), MOST_ROWS)
     picks = [dict(zip(conflicts, each, strict=True)) for each in all_picks]
     winners = (wrapper for group in groups for wrapper in islice(group.passed.values(), 1))
-    best = picks[0] | {n: m.operation for each in winners for n, m in each.items() if n in conflicts}
+    best = picks[0] | {
+        n: m.operation for each in winners for n, m in each.items() if n in conflicts
+    }
     return picks if best in picks else [best, *picks[:-1]]
 
 
@@ -174,4 +180,6 @@ def _passes(ruling: Ruling | None) -> bool:
 def _variety(case: Case) -> int:
     """Unequal values other than 0 and 1 are the likeliest to draw a miss at once."""
     inputs = case.steps[0].inputs.values()
-    return len({str(each) for each in inputs if isinstance(each, Constant) and each.value not in (0, 1)})
+    return len(
+        {str(each) for each in inputs if isinstance(each, Constant) and each.value not in (0, 1)}
+    )

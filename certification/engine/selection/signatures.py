@@ -117,7 +117,9 @@ def _always_present(shape: Shape) -> set[str]:
     if isinstance(shape, OneOf):
         records = [each for each in shape.alternatives if isinstance(each, Record)]
         return set.intersection(*map(_always_present, records)) if records else set()
-    return {each.name for each in needed_fields(shape.content)} if isinstance(shape, Record) else set()
+    return (
+        {each.name for each in needed_fields(shape.content)} if isinstance(shape, Record) else set()
+    )
 
 
 def needed_fields(group: Group) -> Iterator[Field]:

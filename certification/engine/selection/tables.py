@@ -58,7 +58,9 @@ def _rows(name: str, text: str) -> Iterator["_Row"]:
         place = Place(name, line)
         if number == MOST_ROWS:
             raise SpecificationError.at(place, f"a table may have at most {MOST_ROWS:,} rows.")
-        filled = [(t, c) for t, c in zip(chain(heading, [""] * len(cells)), cells, strict=False) if c]
+        filled = [
+            (t, c) for t, c in zip(chain(heading, [""] * len(cells)), cells, strict=False) if c
+        ]
         if not all(title for title, _ in filled):
             message = f"a cell has no heading. Put a value that holds '{delimiter}' in quotes."
             raise SpecificationError.at(place, message)

@@ -89,7 +89,9 @@ class Trials:
         for number, step in enumerate(case.steps, 1):
             name = self.binding.wrapper[step.call].operation
             own = self.binding.candidate.operations[name]
-            if cause := self.stage.obstacle(replace(self.stage.operations[step.call], safe=own.safe)):
+            if cause := self.stage.obstacle(
+                replace(self.stage.operations[step.call], safe=own.safe)
+            ):
                 return Ruling("undecided", number, f"{name} was not tested: {cause}.")
         return None
 
@@ -118,7 +120,7 @@ def _next_in(transcript: Transcript, earlier: list[Call], call: Call) -> Respons
 
 
 def _why_spent(stage: Stage) -> str:
-    return stage.signer.masked(stage.halted) or "The limit on calls was reached."
+    return stage.signer.masked_text(stage.halted) or "The limit on calls was reached."
 
 
 class _Trial(Conversation):
@@ -147,7 +149,7 @@ class _Trial(Conversation):
             ruling = Ruling("undecided", len(self.calls), _why_spent(self.stage))
         except NoValue as error:
             ruling = Ruling("undecided", len(self.case.steps), f"{error}")
-        masked = self.stage.signer.masked
+        masked = self.stage.signer.masked_text
         call, answer = self._last_exchange() if self.turns else ("", "")
         self.ruling = ruling._replace(
             reason=masked(ruling.reason), call=masked(call), answer=masked(answer)

@@ -83,7 +83,9 @@ class _Speller:
         like = next((each for each in shapes if each), like)
         if node.name not in ("=", "<>") and scalar_type(like) in ("Any", "str"):
             like = None
-        parts = [self.spelt(each, like if self._is_direct(node) else None) for each in node.operands]
+        parts = [
+            self.spelt(each, like if self._is_direct(node) else None) for each in node.operands
+        ]
         if node.name in INFIX:
             return "(" + f" {node.name} ".join(parts) + ")"
         if node.name in CALLS:

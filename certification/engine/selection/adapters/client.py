@@ -8,6 +8,7 @@ from importlib.resources import files
 from pprint import pformat
 from typing import Any
 
+from certification.engine.bindings.choice import bind
 from certification.engine.selection.adapters.checks import Unspellable, case_function
 from certification.engine.selection.adapters.spelling import Types, class_name, form_of, identifiers
 from certification.engine.selection.adapters.wires import about, how_to_call
@@ -37,14 +38,24 @@ ENDING = 'if __name__ == "__main__":\n    sys.exit(main({name}, CASES, ENDPOINT)
 
 
 def client_source(
-    examples: Examples, candidate: Interface, bundle: Bundle, wrapper: Wrapper, endpoint: str = ""
+    examples: Examples,
+    candidate: Interface,
+    bundle: Bundle,
+    wrapper: Wrapper,
+    endpoint: str = "",
+    binding: str | None = None,
 ) -> str:
     """`bundle` has the candidate's files. Raises `SpecificationError` for what it cannot call."""
     required, is_soap = examples.required.interface.operations, candidate.kind == "wsdl"
-    name, types, methods = class_name(examples.required.name, "Client"), Types(), identifiers(wrapper)
+    name, types, methods = (
+        class_name(examples.required.name, "Client"),
+        Types(),
+        identifiers(wrapper),
+    )
     imports, parts = _parts("carrying", "program", "soap" if is_soap else "rest", "adapter")
     bodies = [_method(methods[each], required[each], types) for each in wrapper]
-    plans = {n: _plan(required[n], candidate.operations[m.operation], m) for n, m in wrapper.items()}
+    offered = bind(candidate, endpoint, binding).operations
+    plans = {n: _plan(required[n], offered[m.operation], m) for n, m in wrapper.items()}
     sections = [
         HEAD.format(name=name, needs=" and zeep" * is_soap) + "\n" + "\n".join(imports),
         f"ENDPOINT = {endpoint!r}",
@@ -87,7 +98,11 @@ def _method(method: str, operation: Operation, types: Types) -> str:
     result = types.annotation(operation.response, f"{operation.name} result")
     inputs = "{" + ", ".join(f"{name!r}: {word}" for name, word in names.items()) + "}"
     call = f"self._call(PLANS[{operation.name!r}], {inputs})"
-    body = call if operation.response is None else f"_result: {result} = {call}\n        return _result"
+    body = (
+        call
+        if operation.response is None
+        else f"_result: {result} = {call}\n        return _result"
+    )
     return f"    def {method}({', '.join(parameters)}) -> {result}:\n        {body}\n"
 
 
@@ -115,7 +130,9 @@ def _cases(
     cases, listed = examples.exhaustive().cases, []
     for number, case in enumerate(cases, 1):
         with suppress(Unspellable):
-            yield case_function(f"case_{number}", case, examples.required.interface.operations, methods)
+            yield case_function(
+                f"case_{number}", case, examples.required.interface.operations, methods
+            )
             is_safe = all(candidate.operations[wrapper[s.call].operation].safe for s in case.steps)
             listed.append(f"    ({case.name!r}, case_{number}, {is_safe}),\n")
     left = len(cases) - len(listed)

@@ -3,7 +3,7 @@
 import secrets
 import threading
 from collections import OrderedDict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -26,6 +26,7 @@ from certification.engine.values.valid import NoValue
 from portal.network.client import Line
 from registry.descriptions.bundle import Bundle
 from registry.descriptions.interface import Interface
+from registry.descriptions.shapes import Value
 from registry.descriptions.specification import Specification
 from registry.descriptions.suite import ANY_FAULT
 
@@ -82,11 +83,11 @@ class Relay(Mock):
 
     def _relayed(self, heard: Heard, _now: float) -> Reaction:
         answer, responder = self._answer(heard), heard.responder
-        masked = self.stage.signer.masked
+        masked = self.stage.signer.masked_text
         if answer.outcome is Outcome.SUCCESS:
             forms = responder.forms(None)
             form = next((each for each in forms if each.status == answer.status), forms[0])
-            return Reaction(form, masked(answer.result))
+            return Reaction(form, _without_secrets(answer.result, masked))
         declared = (each for each in answer.faults if each in responder.operation.faults)
         form, reason = responder.forms(next(declared, ANY_FAULT))[0], masked(answer.summary)
         with suppress(NoValue):
@@ -112,7 +113,7 @@ class Relay(Mock):
             cause = f"the service's answer cannot be used: {answer.breach or answer.unchecked}"
         else:
             cause = outcome_of(turns[0]) if turns else stage.halted or "no further call is allowed"
-        raise CannotAnswer(stage.signer.masked(cause).rstrip("."))
+        raise CannotAnswer(stage.signer.masked_text(cause).rstrip("."))
 
     async def _call(self, intent: Intent, turns: list[Turn], errand: Errand) -> None:
         errand.purse.kept = []
@@ -128,3 +129,12 @@ def _caller(headers: Mapping[str, str]) -> str:
     with suppress(CookieError):
         cookies.load(next((v for name, v in headers.items() if name.lower() == "cookie"), ""))
     return cookies[COOKIE].value if COOKIE in cookies else ""
+
+
+def _without_secrets(value: Value, masked: Callable[[str], str]) -> Value:
+    """A service may echo its credentials, which are not the caller's."""
+    if isinstance(value, dict):
+        return {name: _without_secrets(each, masked) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_without_secrets(each, masked) for each in value]
+    return masked(value) if isinstance(value, str) else value

@@ -55,7 +55,9 @@ def form_of(shape: Shape | None, depth: int = DEEPEST) -> Any:
 def literal(value: Value, shape: Shape | None = None) -> str:
     if isinstance(value, dict):
         shapes = {name: each.shape for name, each in fields_of(shape).items()}
-        return "{" + ", ".join(f"{k!r}: {literal(v, shapes.get(k))}" for k, v in value.items()) + "}"
+        return (
+            "{" + ", ".join(f"{k!r}: {literal(v, shapes.get(k))}" for k, v in value.items()) + "}"
+        )
     if isinstance(value, list):
         item = shape.item if isinstance(shape, Many) else None
         return f"[{', '.join(literal(each, item) for each in value)}]"

@@ -81,7 +81,11 @@ def _rest(operation: RestOperation) -> dict[str, Any]:
         raise SpecificationError.at(operation.place, f"{message} {SERVE_INSTEAD}")
     in_body = [name for name in operation.request.fields if inputs.body_of({name: None})]
     parameters = {
-        field: (e.name, e.location, "" if e.style.explode and e.style.name != "deepObject" else e.style.delimiter)
+        field: (
+            e.name,
+            e.location,
+            "" if e.style.explode and e.style.name != "deepObject" else e.style.delimiter,
+        )
         for field, e in inputs.parameters.items()
     }
     return {

@@ -43,7 +43,10 @@ class Wire:
             texts = _texts(value)
             joined = (delimiter or ",").join(texts)
             if place == "path":
-                path = path.replace(f"{{{name}}}", quote(joined, safe="") if joined.strip(".") else "%2E" * len(joined))
+                path = path.replace(
+                    f"{{{name}}}",
+                    quote(joined, safe="") if joined.strip(".") else "%2E" * len(joined),
+                )
             elif place == "query" and isinstance(value, dict):
                 query += [(f"{name}[{k}]" if delimiter else k, _text(v)) for k, v in value.items()]
             elif place == "query":

@@ -48,7 +48,9 @@ class Wire:
             header = request.pop(how["header"])
             request["_soapheaders"] = {how["parts"][name]: each for name, each in header.items()}
         try:
-            answer = service[how["name"]](*([request.pop(how["bare"])] if how["bare"] else []), **request)
+            answer = service[how["name"]](
+                *([request.pop(how["bare"])] if how["bare"] else []), **request
+            )
         except zeep.exceptions.Fault as fault:
             tags = [] if fault.detail is None else [each.tag for each in fault.detail]
             names = [how["details"][tag] for tag in tags if tag in how["details"]]
@@ -57,7 +59,11 @@ class Wire:
             raise OSError(f"The service answered with status {error.status_code}.") from error
         result = _renamed(zeep.helpers.serialize_object(answer, dict), "_value_1", "_text")  # type: ignore[no-untyped-call]
         if how["answer_header"]:
-            return put_in(put_in(None, how["unwrapped"], result["body"]), [how["answer_header"]], result["header"])
+            return put_in(
+                put_in(None, how["unwrapped"], result["body"]),
+                [how["answer_header"]],
+                result["header"],
+            )
         return put_in(None, how["unwrapped"], result)
 
 

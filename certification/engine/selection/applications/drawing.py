@@ -1,0 +1,47 @@
+"""Draws an application as an SVG that a page can embed and paint, as it does a protocol's.
+
+Each node is a `<g class="state" data-state="N">`, by its index in `application.nodes`. Those of
+components also have the class `component`, and `is-STATE` where a state is given.
+"""
+
+from collections.abc import Mapping
+
+import pygraphviz
+
+from certification.engine.selection.applications.model import Application, Link
+from registry.descriptions import xml
+from registry.descriptions.exports.dot import FONT, GRAPHVIZ, label_of, painted
+
+
+def drawing(application: Application, states: Mapping[str, tuple[str, str]] | None = None) -> str:
+    """`states` gives components a state, such as `ready`, and a caption under their name."""
+    with GRAPHVIZ:
+        graph = _graph(application, states or {})
+        drawn = graph.draw(format="svg", prog="dot")
+        graph.close()
+    titles = {"state": application.nodes, "edge": list(map(_text, application.links))}
+    return painted(xml.parse("diagram", drawn), titles, "protocol application", application.name)
+
+
+def _graph(application: Application, states: Mapping[str, tuple[str, str]]) -> pygraphviz.AGraph:
+    graph = pygraphviz.AGraph(directed=True, strict=False, bgcolor="transparent", rankdir="LR")
+    graph.node_attr.update(FONT, shape="box", margin="0.22,0.12")
+    graph.edge_attr.update(FONT, fontsize="11", arrowsize="0.8")
+    keys = {name: f"state-{index}" for index, name in enumerate(application.nodes)}
+    for name, key in keys.items():
+        state, caption = states.get(name, ("", ""))
+        is_component = name in application.components
+        classes = ["state", *["component"] * is_component, *[f"is-{state}"] * state.isalpha()]
+        label = "\\n".join(map(label_of, filter(None, (name, caption))))
+        style = "rounded" if is_component else "bold"
+        graph.add_node(key, id=key, label=label, style=style, **{"class": " ".join(classes)})
+    for index, link in enumerate(application.links):
+        label = label_of(_text(link))
+        graph.add_edge(keys[link.source], keys[link.target], id=f"edge-{index}", label=label)
+    return graph
+
+
+def _text(link: Link) -> str:
+    when = f" [{' and '.join(map(str, link.when))}]" * bool(link.when)
+    reset = f" / {', '.join(f'{each} = 0' for each in link.reset)}" * bool(link.reset)
+    return f"{link.action}{when}{reset}"

@@ -1,0 +1,4 @@
+protocol: Car rental
+initial: ready
+transitions:
+  - {from: ready, call: hireCar, post: size(result.voucher) > 0}

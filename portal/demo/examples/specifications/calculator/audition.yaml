@@ -1,0 +1,3 @@
+name: Calculator service
+version: "1.0"
+safe: [add, subtract, multiply, divide]

@@ -1,0 +1,3 @@
+name: Lodging enquiries
+version: "1.0"
+safe: [checkDate]

@@ -1,0 +1,4 @@
+name: Lodging
+version: "1.0"
+inputs:
+  checkDate: {date: 2030-06-01}
