@@ -2,17 +2,20 @@
 
 import argparse
 import json
+import sys
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import asdict
 from pathlib import Path
 
 from certification.engine.credentials.model import CredentialError
 from certification.engine.options import OptionError, Options
+from certification.engine.selection.adapters.client import client_source
+from certification.engine.selection.adapters.relay import Relay
 from certification.engine.selection.examples import Examples, read_examples
 from certification.engine.selection.results import Choice, Selected, Selection
 from certification.engine.selection.selecting import select
-from portal.cli.mock import host_until_stopped, port_number
+from portal.cli.mock import describe_port, host_of
 from portal.cli.run import STATUSES, describe_manner, options_of, write
 from portal.cli.sources import bundle_of
 from portal.cli.status import Status, UsageError
@@ -35,17 +38,13 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print the result as JSON")
     add("--suites", type=Path, metavar="DIR", help="write the reduced and the exhaustive suite")
     add("--adapter", type=Path, metavar="FILE", help="write the winning wrapper as a Python client")
-    add(
-        "--serve",
-        type=port_number,
-        metavar="PORT",
-        help="serve it on 127.0.0.1; 0 takes a free port",
-    )
+    add("--serve", action="store_true", help="serve it as an endpoint of the required interface")
+    describe_port(parser)
     describe_manner(parser)
 
 
 def execute(arguments: argparse.Namespace) -> Status:
-    if not arguments.endpoint and (arguments.confirm or arguments.serve is not None):
+    if not arguments.endpoint and (arguments.confirm or arguments.serve):
         raise UsageError("--confirm and --serve call the candidate. Give its --endpoint.")
     options = options_of(arguments) if arguments.endpoint else None
     try:
@@ -64,12 +63,9 @@ def execute(arguments: argparse.Namespace) -> Status:
         _write_suites(arguments.suites, examples, selection)
     if selection.wrapper and arguments.adapter:
         _write_adapter(arguments, examples, candidate, theirs, selection)
-    if selection.wrapper and options and arguments.serve is not None:
-        from certification.engine.selection.adapters.relay import Relay
-
+    if selection.wrapper and options and arguments.serve:
         relay = Relay(examples.required, candidate, selection.wrapper, options, bundle=ours)
-        with closing(relay):
-            host_until_stopped(relay, f"An adapter for {examples.required.name}", arguments.serve)
+        _serve(relay, arguments.port)
     return STATUSES[selection.verdict]
 
 
@@ -97,11 +93,17 @@ def _write_adapter(
     bundle: Bundle,
     selection: Selection,
 ) -> None:
-    from certification.engine.selection.adapters.client import client_source
-
     wrapper, endpoint = selection.wrapper or {}, arguments.endpoint or ""
     source = client_source(examples, candidate, bundle, wrapper, endpoint, arguments.binding)
     write(arguments.adapter, source.encode())
+
+
+def _serve(relay: Relay, port: int) -> None:
+    with closing(relay), suppress(KeyboardInterrupt), host_of(relay.respond, port) as host:
+        wsdl = f", with its WSDL at {host.address}/?wsdl" * relay.serves_wsdl
+        print(f"The adapter listens at {host.address}{wsdl}", file=sys.stderr)
+        print("Press Ctrl+C to stop.", file=sys.stderr, flush=True)
+        host.wait()
 
 
 def _lines(selection: Selection) -> Iterator[str]:

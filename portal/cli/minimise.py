@@ -57,4 +57,5 @@ def execute(arguments: argparse.Namespace) -> Status:
 
 def _told(size: Size) -> str:
     extent = f"{count(size.cases, 'case')}, {count(size.calls, 'call')}"
-    return f"{extent}; {count(size.covered, 'item')} covered, {count(size.mutants_caught, 'mutant')} caught."
+    caught = count(size.mutants_caught, "mutant")
+    return f"{extent}; {count(size.covered, 'item')} covered, {caught} caught."

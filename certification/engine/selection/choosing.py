@@ -28,7 +28,7 @@ def by_interface(
         reason = f"{series(names)} match equally well. Only examples can settle it."
         return Choice(level, names, None, True, "", reason, offers)
     first, *others = mappings[names[0]]
-    guess = "Values with unequal names are paired by likeness and position, and no example bears it out."
+    guess = "Its values are paired by likeness and position, which no example has borne out."
     return Choice(level, names, names[0], False, str(first), guess * bool(others), offers)
 
 

@@ -20,7 +20,7 @@ from registry.descriptions.interface import Interface, Operation
 
 PARTS = f"{__package__}.parts"
 WIDTH = 96
-HEAD = '''"""A client of the interface that you require, over the service that Audition matched to it.
+HEAD = '''"""A client of the required interface, over the service that was matched to it.
 
 Call the methods of `{name}`. A refusal raises `Fault`. Run as a program, this file plays the
 exhaustive suite. It needs Python 3.11{needs}.

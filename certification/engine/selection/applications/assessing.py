@@ -94,9 +94,8 @@ class Steps(Run):
         self, matched: Assessment, paths: list[Path]
     ) -> Generator[Assessing, None, Assessment]:
         stop = None
-        for self._step, work in enumerate(
-            (self._boundaries(), self._component(), self._graph(paths)), 2
-        ):
+        for work in (self._boundaries(), self._component(), self._graph(paths)):
+            self._step += 1
             if stop := (yield from work):
                 break
         verdict, reason, story = stop or ("passed", SUITABLE, [])

@@ -1,4 +1,4 @@
-"""All paths of a component, and of the graph with the components' paths in it. Loops are bounded."""
+"""All paths of a component, and of the graph with those in it. Loops are bounded."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice

@@ -138,7 +138,7 @@ def _bound(entry: Entry, clause: Node) -> Bound:
             if is_number(n):
                 return Bound(str(clock), sign, float(n))
     message = "'when' compares one of the 'clocks' with seconds, as in 'c < 10'."
-    entry.refuse("when", f"{message} Put conditions on data under 'expect'.")
+    raise SpecificationError.at(entry.place_of("when"), f"{message} Put data under 'expect'.")
 
 
 def _check_reach(listed: Entry, application: Application) -> None:
