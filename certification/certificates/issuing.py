@@ -39,6 +39,7 @@ def issue(grounds: Grounds, renewed: Certificate | None) -> Certificate:
     certificate.claims = {
         **_subject(certificate),
         **_decision(grounds),
+        "checked": _checked(run) | {"coverage": _coverage(run, requirements)},
         "renews": str(renewed.id) if renewed else None,
         "requirements": {
             outcome: [each["id"] for each in requirements if each["outcome"] == outcome]
@@ -68,7 +69,6 @@ def _subject(certificate: Certificate) -> Plain:
         "specification": _specification(run),
         "profile": run.profile,
         "basis": run.basis,
-        "checked": _checked(run),
     }
 
 
@@ -108,6 +108,14 @@ def _checked(run: Run) -> Plain:
         "coverage": tally(run),
         "should_findings": run.findings.filter(level="should").count(),
     }
+
+
+def _coverage(run: Run, requirements: list[Plain]) -> list[Plain]:
+    """A run counts only the requirements that it has a test for. A certificate counts them all."""
+    rows = [each for each in tally(run) if each["kind"] != "requirement"]
+    tested = sum(each["outcome"] != "untested" for each in requirements)
+    whole = {"kind": "requirement", "covered": tested, "total": len(requirements), "infeasible": 0}
+    return [*rows, whole] if requirements else rows
 
 
 def _party(organisation: Organisation) -> Plain:

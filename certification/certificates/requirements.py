@@ -7,20 +7,36 @@ from uuid import UUID
 
 from certification.runs.models import CoverageItem, Finding, Run
 from portal.sandbox.plain import Plain
+from registry.specifications.models import Specification
 
 Outcome = Literal["met", "failed", "untested"]
 
 
 def outcomes(runs: Iterable[Run]) -> defaultdict[UUID, dict[str, Outcome]]:
-    """By run, then by requirement id, in two queries. One that is absent was not tested."""
+    """By run, then by requirement id, in three queries. One that is absent was not tested.
+
+    Advice that is not followed fails only a requirement that is itself no more than advice.
+    """
     ids = [run.id for run in runs]
     found: defaultdict[UUID, dict[str, Outcome]] = defaultdict(dict)
     covered = CoverageItem.objects.filter(run__in=ids, kind="requirement")
     for run_id, name, status in covered.values_list("run", "name", "status"):
         found[run_id][name] = "met" if status == "covered" else "untested"
+    stated = Specification.objects.filter(
+        id__in=Run.objects.filter(id__in=ids).values("specification")
+    )
+    musts = {
+        (specification, each["id"])
+        for specification, requirements in stated.values_list("id", "summary__requirements")
+        for each in requirements
+        if each["level"] == "must"
+    }
     broken = Finding.objects.filter(run__in=ids).exclude(requirement="")
-    for run_id, name in broken.values_list("run", "requirement"):
-        found[run_id][name] = "failed"
+    for run_id, specification, name, level in broken.values_list(
+        "run", "run__specification", "requirement", "level"
+    ):
+        if level == "must" or (specification, name) not in musts:
+            found[run_id][name] = "failed"
     return found
 
 

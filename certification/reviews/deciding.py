@@ -18,7 +18,7 @@ from registry.services.control import clearance
 from registry.services.listing import set_status
 from registry.services.models import Status
 
-LONGEST_MESSAGE = 5000
+LONGEST_MESSAGE, MOST_MESSAGES = 5000, 200
 # What a run copies of its service's claim.
 CLAIM = ("release", "endpoint", "specification_id", "version_id", "profile", "binding")
 
@@ -92,6 +92,8 @@ def write(review: Review, user: User, text: str) -> None:
     review = taken_up(review, user) if is_question else opened(review)
     if not 0 < len(text := text.strip()) <= LONGEST_MESSAGE:
         raise ValidationError({"text": f"Write up to {LONGEST_MESSAGE:,} characters."})
+    if review.messages.count() >= MOST_MESSAGES:
+        raise ValidationError(f"A review holds at most {MOST_MESSAGES} messages.")
     review.messages.create(
         organisation=user.organisation, author=user.email, is_question=is_question, text=text
     )

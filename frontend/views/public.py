@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 from certification.certificates.models import SigningKey
 from frontend.views.common import page_of, with_certificates
 from registry.services import listing
+from registry.uddi.directory import filtered, filters
 
 FEATURED = 6
 
@@ -25,8 +26,9 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_safe
 def directory(request: HttpRequest) -> HttpResponse:
     query = request.GET.get("q", "").strip()
-    services = with_certificates(listing.search(listing.listed(), query))
-    return render(request, "directory.html", {"query": query, "page": page_of(request, services)})
+    services = with_certificates(filtered(listing.search(listing.listed(), query), request.GET))
+    context = {"query": query, "page": page_of(request, services), "filters": filters(request.GET)}
+    return render(request, "directory.html", context)
 
 
 @require_safe

@@ -16,7 +16,6 @@ from portal.cli.status import Status, UsageError
 from portal.network.messages import Request
 from portal.network.policy import origin_of
 from registry.descriptions.bundle import is_url, read_file
-from registry.descriptions.documents import text_of
 from registry.descriptions.wording import printable
 
 ON_A_PORTAL = re.compile(r"(?P<portal>[^?#]*?)(/api/v1)?/certificates/(?P<id>[0-9a-f-]{36})")
@@ -63,22 +62,18 @@ def _verify(source: str, keys: str | None, evidence: str | None) -> Status:
     if not portal:
         print(OFFLINE)
         return Status.PASSED
-    if not (keys or _is_same_portal(portal, claims["iss"])):
-        print(printable(f"UNSURE The keys are those of {portal}, which is not the issuer named."))
-        print("Verify it at the issuer's own address, or give the issuer's keys with --keys.")
+    _check_status(portal, named)
+    if not _is_same_portal(portal, claims["iss"]):
+        print(printable(f"UNSURE {portal} is not the issuer that it names. Verify it there."))
         return Status.INCONCLUSIVE
-    _check_status(portal, claims["jti"])
     print(printable(f"VALID today, says {portal}."))
     return Status.PASSED
 
 
 def _portal_at(source: str) -> tuple[str, str]:
-    """The portal that the user named, and the certificate's id if the address holds it."""
-    if not is_url(source):
-        return "", ""
-    if found := ON_A_PORTAL.match(source):
-        return found["portal"], found["id"]
-    return "/".join(source.split("/")[:3]), ""
+    """The portal that the user named and the certificate's id, unless it is a mere copy."""
+    found = ON_A_PORTAL.match(source) if is_url(source) else None
+    return (found["portal"], found["id"]) if found else ("", "")
 
 
 def _content(source: str) -> bytes:
@@ -90,7 +85,7 @@ def _token(source: str) -> str:
     content = _content(source)
     if content.startswith(b"%PDF"):
         raise UsageError(f"{source} is a PDF. Give the address that its QR code holds.")
-    text = text_of(source, content)
+    text = content.decode(json.detect_encoding(content), "replace")
     try:
         text = str(json.loads(text)["jws"])
     except (ValueError, KeyError, TypeError, RecursionError):

@@ -4,6 +4,7 @@ import re
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 
 import psycopg
 import pytest
@@ -17,12 +18,16 @@ pytestmark = pytest.mark.timeout(600)
 expect.set_options(timeout=60_000)
 
 
+def renew_token(portal, session, scope):
+    page = portal.post_form(session, "/accounts/tokens/", name=scope, days=1, scopes=scope)
+    session.headers["Authorization"] = "Bearer " + re.search(r"aud_[\w-]+", page.text)[0]
+
+
 def assemble(portal):
     """Sessions of the operator, a body, a certifier and a provider."""
     operator, *others = map(portal.sign_up, ("Operator", "Guild", "Lab", "Acme"))
     portal.make_operator(operator)
-    token = portal.post_form(operator, "/accounts/tokens/", name="All", days=1, scopes="operator")
-    operator.headers["Authorization"] = "Bearer " + re.search(r"aud_[\w-]+", token.text)[0]
+    renew_token(portal, operator, "operator")
     for name, capacity in (("Guild", "body"), ("Lab", "certifier")):
         [found] = portal.results(f"operator/organisations/?q={name}", operator)
         url = f"{portal.url}/api/v1/operator/organisations/{found['id']}"
@@ -177,9 +182,16 @@ def test_a_pipeline_applies_and_two_certifiers_give_one_decision(tmp_path, examp
         points = lab.get(f"{review}/evidence/").json()["parts"][0]["points"]
         waiver = {"points": [each["id"] for each in points if each["blocks"]], "reason": "Seen."}
         seen = {"revision": lab.post(f"{review}/waivers/", json=waiver).json()["revision"]}
-        answers = at_once(postgres_url, *[lambda: lab.post(f"{review}/approve/", json=seen)] * 2)
+        colleague, link = (
+            portal.sign_up("Colleague"),
+            lab.post(f"{api}/invitations/").json()["link"],
+        )
+        portal.post_form(colleague, link.removeprefix(portal.url))
+        renew_token(portal, colleague, "reviews")
+        approvals = (partial(each.post, f"{review}/approve/", seen) for each in (lab, colleague))
+        answers = at_once(postgres_url, *approvals)
         assert sorted(each.status_code for each in answers) == [200, 400]
-        assert "approved by lab@example.org already" in "".join(each.text for each in answers)
+        assert "has been approved by" in "".join(each.text for each in answers)
         [certificate] = portal.results("certificates/")
 
         status, told = command(portal, provider, "submit", "--service=Post", "--release=2")
@@ -192,3 +204,8 @@ def test_a_pipeline_applies_and_two_certifiers_give_one_decision(tmp_path, examp
         lab.post(f"{api}{page}suspend/", {"reason": "Under inquiry."}).raise_for_status()
         status, told = command(portal, provider, *verify)
         assert (status, "is suspended. Under inquiry." in told) == (1, True), told
+
+        own = files, "--endpoint", examples.endpoint("postage-writes-local-dates")
+        examples.switch("postage-writes-local-dates", "postage")
+        status, told = command(portal, provider, "submit", *own, "--allow-side-effects")
+        assert (status, "Certified: " in told) == (0, True), told

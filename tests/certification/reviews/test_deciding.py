@@ -1,5 +1,9 @@
+from uuid import uuid4
+
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from certification.certificates import oversight, standing
 from certification.certificates.models import Cause
@@ -38,6 +42,8 @@ def test_failed_and_untested_musts_block_approval_until_they_are_waived(service,
         ("POST-6", "untested", "Checked by hand."),
     ]
     assert claims["requirements"]["untested"] == ["POST-6", "POST-7"]
+    tested = {"kind": "requirement", "covered": 5, "total": 7, "infeasible": 0}
+    assert tested in claims["checked"]["coverage"]
     assert (claims["decision"], claims["certifier"]["domain"]) == ("review", "lab.example")
     assert claims["specification"]["body"]["name"] == "Guild"
     log = AuditEntry.objects.filter(organisation=lab.organisation.id, actor=lab.email)
@@ -134,3 +140,29 @@ def test_automatic_issue_is_no_way_round_a_certifiers_hold(owner, lab, examples)
     assert not twin.reviews.get().is_automatic
     assert approved(review, lab).status == "valid"
     assert not standing.holds_on(service).exists()
+
+
+def test_advice_that_is_not_followed_fails_no_must(review):
+    for number, name in enumerate(("POST-1", "POST-7"), 90):
+        facts = {"number": number, "key": name, "level": "should", "requirement": name}
+        Dossier(review).run.findings.create(steps=[], **facts)
+    assert outcomes(review).items() >= {("POST-1", "met"), ("POST-7", "failed")}
+    assert [str(each) for each in Dossier(review).blocking] == ["POST-6"]
+
+
+def test_a_full_queue_costs_no_more_queries_than_a_short_one(review, lab, client):
+    client.force_login(lab)
+
+    def queries():
+        with CaptureQueriesContext(connection) as made:
+            assert "Postage rates" in client.get("/reviews/").text
+            assert client.get("/api/v1/reviews/").json()["results"]
+        return len(made)
+
+    few, service = queries(), review.service
+    for _ in range(49):
+        service.id, service._state.adding = uuid4(), True
+        service.save()
+        another = service.reviews.create(version=review.version, stage="ready", is_automatic=False)
+        another.readers.add(lab.organisation)
+    assert queries() == few
