@@ -8,6 +8,7 @@ from time import monotonic, sleep
 from certification.engine.events import Finished, Progressed
 from certification.engine.options import Options
 from certification.engine.outcomes import case_results
+from certification.engine.profiles import within_profile
 from certification.engine.results import CaseResult, Report
 from certification.engine.run import perform
 from certification.engine.stage import Stage
@@ -35,13 +36,14 @@ class Rounds:
     """The rate, `max_calls` and `max_seconds` of the options hold for all the rounds together."""
 
     def __init__(self, specification: Specification, options: Options) -> None:
-        self.specification, self.options = specification, options
-        self.calls = 0
+        self.specification, self.options = within_profile(specification, options.profile), options
+        self.calls, self._waited = 0, 0.0
         self._started = self._next_call = monotonic()
 
     @property
     def elapsed(self) -> float:
-        return monotonic() - self._started
+        """Without the time spent waiting for a limit."""
+        return monotonic() - self._started - self._waited
 
     @property
     def may_go_on(self) -> bool:
@@ -59,10 +61,11 @@ class Rounds:
             options = replace(options, max_seconds=max(seconds - self.elapsed, 0.1))
         sleep(max(self._next_call - monotonic(), 0))
         stage = Stage(replace(self.specification, suites=suites), options)
-        stage.transcripts = []
+        stage.transcripts, waited = [], stage.gate.pacer.waited
         for event in perform(stage):
             if isinstance(event, Finished):
                 self.calls += stage.calls
+                self._waited += stage.gate.pacer.waited - waited
                 self._next_call = monotonic() + stage.gate.spacing
                 return Round(stage, event.report, [each for each in stage.transcripts if each[1]])
             if isinstance(event, Progressed):

@@ -11,12 +11,20 @@ from portal.cli.status import Status
 from registry.descriptions.bpel.reader import read_process, with_neighbours
 from registry.descriptions.bpel.summary import summarise as summarise_process
 from registry.descriptions.bundle import Bundle, is_url
-from registry.descriptions.recognition import is_process, root_tags
+from registry.descriptions.facets.suites import FACET_ROOT
+from registry.descriptions.problems import SpecificationError
+from registry.descriptions.recognition import is_process, recognise, root_tags
 from registry.descriptions.specification import read_parts
 from registry.descriptions.summary import summarise
 from registry.descriptions.wording import count, printable
 
 KINDS = {"wsdl": "WSDL", "openapi": "OpenAPI"}
+TERMS = {
+    "wsla": "WSLA",
+    "ws-agreement": "WS-Agreement",
+    "levels": "service levels",
+    "facet": "testing facet",
+}
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +37,9 @@ def execute(arguments: argparse.Namespace) -> Status:
     if arguments.json:
         print(json.dumps(summary, indent=2))
     else:
-        lines = _process_lines if summary["kind"] == "bpel" else _lines
+        lines = {"bpel": _process_lines, **dict.fromkeys(TERMS, _terms_lines)}.get(
+            summary["kind"], _lines
+        )
         print(*map(printable, lines(summary)), sep="\n")
     return Status.PASSED
 
@@ -37,11 +47,39 @@ def execute(arguments: argparse.Namespace) -> Status:
 def _summary(words: list[str]) -> dict[str, Any]:
     bundle = bundle_of(words)
     is_named = any(word.lower().endswith(".bpel") for word in words)
-    if not (is_named or any(map(is_process, root_tags(bundle).values()))):
-        return summarise(read_parts(bundle))
+    tags = root_tags(bundle).values()
+    if not (is_named or any(map(is_process, tags))):
+        return _terms(bundle) if FACET_ROOT in tags else _parts(bundle)
     if is_named and not any(map(is_url, words)):
         bundle = Bundle.from_paths(with_neighbours([Path(word) for word in words]))
     return summarise_process(read_process(bundle))
+
+
+def _parts(bundle: Bundle) -> dict[str, Any]:
+    try:
+        return summarise(read_parts(bundle))
+    except SpecificationError:
+        is_alone = set(recognise(bundle).others) == set(bundle.given)  # no specification is there
+        if is_alone and (terms := _terms(bundle)):
+            return terms
+        raise
+
+
+def _terms(bundle: Bundle) -> dict[str, Any]:
+    from registry.descriptions.facets.summary import summarise_terms  # slow to import
+
+    return summarise_terms({name: bundle.files[name] for name in bundle.given})
+
+
+def _terms_lines(summary: dict[str, Any]) -> Iterator[str]:
+    yield f"{summary['name']} ({TERMS[summary['kind']]})"
+    suites, cases = summary.get("suites", ()), summary.get("cases", ())
+    yield from _section("suite", [", ".join(filter(None, each.values())) for each in suites])
+    yield from _section("case", [f"{c['suite']}: {c['name']}" for c in cases])
+    rows = [(f"{e['name']}: {e['text']}", e["reason"]) for e in summary["objectives"]]
+    yield from _section("objective", [row for row, reason in rows if not reason])
+    yield from _section("unmeasurable objective", [f"{row} ({why})" for row, why in rows if why])
+    yield from _section("warning", summary["warnings"])
 
 
 def _process_lines(summary: dict[str, Any]) -> Iterator[str]:

@@ -13,6 +13,7 @@ from lxml import etree
 from registry.descriptions import xml
 from registry.descriptions.bundle import Bundle
 from registry.descriptions.documents import Mapping, read_documents, text_of
+from registry.descriptions.facets.suites import SUITE_ROOT, suite_document
 from registry.descriptions.native.manifest import MANIFEST_KEYS
 from registry.descriptions.problems import Place, Problem, SpecificationError
 from registry.descriptions.soapui.reader import is_project, read_project
@@ -134,6 +135,8 @@ def _sort_xml(contents: Contents, name: str, content: bytes) -> None:
         contents.problems.append(Problem(place, "this is WSDL 2.0. Export it as WSDL 1.1."))
     elif tag == SCHEMA_ROOT:
         pass
+    elif tag == SUITE_ROOT:
+        contents.of_kind("suite").append((name, suite_document(name, xml.parse(name, content))))
     elif is_project(root):
         contents.projects.append(read_project(name, xml.parse(name, content)))
     elif name.lower().endswith(".wsdl"):

@@ -2,8 +2,8 @@
 
 import pytest
 
+from benchmarks.false_alerts import Simulation
 from portal.demo.examples.catalogue import EXAMPLES
-from tests.certification.engine.levels.simulation import Simulation
 from tests.certification.engine.recording.support import files_of, recorded, replayed
 
 

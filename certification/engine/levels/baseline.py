@@ -46,8 +46,9 @@ def measure_baseline(
     specification: Specification, options: Options, aims: Aims
 ) -> Iterator[Progressed | Measured]:
     """Raises `OptionError` before the first event."""
-    cases, rounds = _chosen(specification, options, aims), Rounds(specification, options)
-    suites = narrowed(specification.suites, cases.values())
+    rounds = Rounds(specification, options)
+    cases = _chosen(rounds.specification, options, aims)
+    suites = narrowed(rounds.specification.suites, cases.values())
     played = yield from rounds.play("Measuring", suites, for_timing(options, aims.samples))
     objectives, notes = [], []
     for name, result in played.cases:

@@ -43,7 +43,8 @@ def check(
     specification: Specification, options: Options, objectives: Iterable[Objective] = ()
 ) -> Iterator[Progressed | Checked]:
     """Raises `OptionError` before the first event."""
-    rounds, suites = Rounds(specification, options), specification.suites
+    rounds = Rounds(specification, options)
+    suites = rounds.specification.suites
     once = replace(options, strategies=("suite",), repeat=1)
     played = yield from rounds.play("Running the suites", suites, once)
     own = [each for each in fitted(objectives, suites) if not (each.window and each.is_measurable)]

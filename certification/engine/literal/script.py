@@ -4,7 +4,6 @@ import json
 import re
 from time import monotonic
 from typing import NoReturn
-from weakref import WeakKeyDictionary
 
 from certification.engine.bindings.base import Answer, Outcome
 from certification.engine.bindings.soap.mime import content_type_of, unpacked
@@ -15,13 +14,11 @@ from certification.engine.dialogue import Dialogue
 from certification.engine.literal.checks import failure
 from certification.engine.literal.filling import Filler
 from certification.engine.literal.messages import Written, write
-from certification.engine.stage import Stage
 from certification.engine.tracker import fault_fits
 from certification.engine.turns import Intent
 from portal.network.messages import Response
 from registry.descriptions.expressions.nodes import Scope
 from registry.descriptions.expressions.operators import Undefined
-from registry.descriptions.shapes import Fields
 from registry.descriptions.suite import Case, Jump, Label, Let, Step, Wait
 
 MOST_LOOPS = 100
@@ -30,8 +27,6 @@ OTHER_VERSION = (
     " Choose a binding of that version."
 )
 XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""")
-# What the cases of each run have given for later ones to take.
-GIVEN: WeakKeyDictionary[Stage, Fields] = WeakKeyDictionary()
 
 
 class Performance:
@@ -47,7 +42,7 @@ class Performance:
 
     async def play(self) -> None:
         variables = self.scope.variables
-        given = GIVEN.setdefault(self.stage, {})
+        given = self.stage.given
         for name in self.case.takes:
             if name not in given:  # a later attempt may find it there
                 reason = f"it takes '{name}', which no case before it gave"

@@ -33,12 +33,12 @@ def record(
     if seconds := options.max_seconds:
         exploring = replace(exploring, max_seconds=seconds * SHARE_OF_TIME)
     rounds = Rounds(specification, options)
-    explored = yield from rounds.play("Exploring", specification.suites, exploring)
+    explored = yield from rounds.play("Exploring", rounds.specification.suites, exploring)
     stage = explored.stage
     secrets = secrets_of_specification(specification, options)
     for each in secrets.values():
         stage.signer.conceal(each)
-    replaying = replace(options, profile="", params={**options.params, **secrets})
+    replaying = replace(options, params={**options.params, **secrets})
     session = Session(rounds, replaying, stage.signer.masked_text)
     session.notes += _notes(explored)
     takes = list(_takes(explored))

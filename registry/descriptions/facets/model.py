@@ -4,8 +4,6 @@ from dataclasses import dataclass, field
 
 from registry.descriptions.agreements.model import Agreement
 
-NAMESPACE = "urn:audition:facet:1"
-
 
 @dataclass(kw_only=True)
 class FacetSuite:

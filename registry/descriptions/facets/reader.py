@@ -8,8 +8,8 @@ from registry.descriptions import xml
 from registry.descriptions.agreements.elements import name_of, text_at
 from registry.descriptions.agreements.reader import read_agreement
 from registry.descriptions.exports.documents import dump
-from registry.descriptions.facets.model import NAMESPACE, Facet, FacetSuite
-from registry.descriptions.facets.suites import suite_document
+from registry.descriptions.facets.model import Facet, FacetSuite
+from registry.descriptions.facets.suites import NAMESPACE, suite_document
 from registry.descriptions.facets.writer import DESCRIBED, OVERVIEW
 from registry.descriptions.native.entries import plain
 from registry.descriptions.native.suites import read_suite
@@ -22,7 +22,7 @@ MARKS = tuple(NAMESPACE.encode(each) for each in ("utf-8", "utf-16-le"))
 
 def first_level(files: Mapping[str, bytes]) -> tuple[str, Element] | None:
     marked = (name for name, content in files.items() if any(e in content for e in MARKS))
-    roots = ((name, xml.parse(name, files[name])) for name in marked if name.endswith(".xml"))
+    roots = ((name, xml.parse(name, files[name])) for name in marked if not name.endswith(".md"))
     return next((each for each in roots if name_of(each[1]) == "Facet"), None)
 
 

@@ -9,11 +9,13 @@ from lxml import etree
 from registry.descriptions import xml
 from registry.descriptions.agreements.elements import name_of
 from registry.descriptions.documents import Mapping, Sequence, plain_value
-from registry.descriptions.facets.model import NAMESPACE
 from registry.descriptions.problems import Place, SpecificationError
 from registry.descriptions.validity import written
 from registry.descriptions.xml import Element
 
+NAMESPACE = "urn:audition:facet:1"
+FACET_ROOT = xml.qualified(NAMESPACE, "Facet")
+SUITE_ROOT = xml.qualified(NAMESPACE, "TestSuite")
 # For each element that holds keys: the key that is its `name`, and the key and tag of its parts.
 LEVELS = {
     "TestSuite": ("suite", "cases", "TestCase"),
@@ -25,7 +27,7 @@ EVALUATED = ("inputs", "answer", "headers")  # where a text that starts with `=`
 
 def suite_element(document: dict[str, Any]) -> Element:
     """`document` is a valid native suite."""
-    root = etree.Element(xml.qualified(NAMESPACE, "TestSuite"), nsmap={None: NAMESPACE})
+    root = etree.Element(SUITE_ROOT, nsmap={None: NAMESPACE})
     _write_level(root, document)
     return root
 

@@ -1,7 +1,7 @@
 """What `audition inspect` says of an agreement or a facet."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -13,14 +13,13 @@ from registry.descriptions.facets.reader import first_level, read_facet
 from registry.descriptions.facets.writer import OVERVIEW
 from registry.descriptions.wording import count
 
-LANGUAGES = {"wsla": "WSLA", "ws-agreement": "WS-Agreement", "levels": "service levels"}
 AGREEMENT_MARKS = re.compile(
     rb"^[\"']?(levels|objectives)[\"']?\s*:|<(\w+:)?(W?SLA|Agreement\w*|GuaranteeTerm)[\s>]", re.M
 )
 
 
-def summarise_terms(files: Mapping[str, bytes]) -> dict[str, Any] | None:
-    """None where the files are neither a facet nor agreements."""
+def summarise_terms(files: Mapping[str, bytes]) -> dict[str, Any]:
+    """Empty where the files are neither a facet nor agreements."""
     if first_level(files):
         facet = read_facet(files)
         suites = [{"name": s.name, **{k: getattr(s, k) for k in OVERVIEW}} for s in facet.suites]
@@ -32,28 +31,11 @@ def summarise_terms(files: Mapping[str, bytes]) -> dict[str, Any] | None:
         name for name, each in files.items() if AGREEMENT_MARKS.search(each.replace(b"\0", b""))
     ]
     if not (agreements := [read_agreement(name, files[name]) for name in names]):
-        return None
+        return {}
     first = agreements[0]
     parties = {key: getattr(first, key) for key in ("provider", "subscriber", "starts", "ends")}
     name = first.name if len(agreements) == 1 else count(len(agreements), "agreement")
     return {"kind": first.language, "name": name, **parties, **_objectives(agreements)}
-
-
-def terms_lines(summary: dict[str, Any]) -> Iterator[str]:
-    yield f"{summary['name']} ({LANGUAGES.get(summary['kind'], 'testing facet')})"
-    objectives = summary["objectives"]
-    sections = {
-        "suite": [", ".join(filter(None, each.values())) for each in summary.get("suites", ())],
-        "case": [f"{each['suite']}: {each['name']}" for each in summary.get("cases", ())],
-        "objective": [f"{e['name']}: {e['text']}" for e in objectives if e["measurable"]],
-        "unmeasurable objective": [
-            f"{e['name']}: {e['text']} ({e['reason']})" for e in objectives if not e["measurable"]
-        ],
-        "warning": summary["warnings"],
-    }
-    for noun, rows in sections.items():
-        if rows:
-            yield from ("", count(len(rows), noun), *(f"  {row}" for row in rows))
 
 
 def _cases(suite: FacetSuite) -> list[dict[str, str]]:

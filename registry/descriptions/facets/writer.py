@@ -8,8 +8,8 @@ from lxml.builder import ElementMaker
 from registry.descriptions import xml
 from registry.descriptions.agreements.wsla_writer import wsla
 from registry.descriptions.documents import Mapping, read_documents
-from registry.descriptions.facets.model import NAMESPACE, Facet, FacetSuite
-from registry.descriptions.facets.suites import suite_element
+from registry.descriptions.facets.model import Facet, FacetSuite
+from registry.descriptions.facets.suites import NAMESPACE, suite_element
 from registry.descriptions.native.suites import read_suite
 from registry.descriptions.problems import Place, SpecificationError
 from registry.descriptions.wording import printable

@@ -10,6 +10,9 @@ import yaml
 from certification.engine.recording import session
 from portal.cli.main import main
 from portal.demo.examples.catalogue import EXAMPLES
+from registry.descriptions.agreements.model import Agreement, Objective
+from registry.descriptions.facets.model import Facet, FacetSuite
+from registry.descriptions.facets.writer import facet_files
 
 LOCATOR = EXAMPLES["locator"].specification
 LIBRARY = EXAMPLES["library"].specification / "library.wsdl"
@@ -68,3 +71,19 @@ def test_levels_are_measured_converted_and_checked(examples, tmp_path, capsys):
         audition("levels", "check", *service, "--levels", levels, "--json", tmp_path / "out") == 0
     )
     assert {e["status"] for e in json.loads((tmp_path / "out").read_text())["standings"]} == {"met"}
+
+
+def test_a_facet_is_inspected_and_its_suites_are_run(examples, tmp_path, capsys):
+    suite = FacetSuite(name="Places", text=(LOCATOR / "places.suite.yaml").read_text(), tool="pen")
+    polite = Objective(name="manners", terms="Staff are polite", reason="no call shows it")
+    facet = Facet(name="F", suites=[suite], assertions=[Agreement(name="A", objectives=[polite])])
+    for name, content in facet_files(facet).items():
+        (tmp_path / name).write_bytes(content)
+    for path, title in ((tmp_path, "F (testing facet)"), (tmp_path / "qos-1.xml", "A (WSLA)")):
+        assert audition("inspect", path) == 0
+        printed = capsys.readouterr().out
+        assert printed.startswith(title)
+        assert "manners: Staff are polite (no call shows it)" in printed
+    service = ["--endpoint", examples.endpoint("locator"), "--strategy", "suite"]
+    assert audition("run", LOCATOR / "locator.wsdl", tmp_path, *service) == 0
+    assert "10/10 cases" in capsys.readouterr().out
