@@ -13,6 +13,7 @@ from registry.specifications.uploads import read_upload
 from tests.providers import body, files, provider, published
 
 # POST-6 has no test, so a review has something to waive even after a pass.
+# The profile Zones takes few calls.
 MANIFEST = b"""\
 name: Postage rates
 version: "1.0"
@@ -25,6 +26,8 @@ requirements:
   - {id: POST-5, text: Nothing arrives on a Sunday.}
   - {id: POST-6, text: Prices are in euros.}
   - {id: POST-7, level: should, text: Answers are polite.}
+profiles:
+  - {name: Zones, requirements: [POST-1, POST-6, POST-7]}
 """
 SPOT_CHECKS = b"""\
 suite: Spot checks

@@ -38,6 +38,7 @@ def badge(certificate: Certificate) -> str:
     if standing == Standing.VALID:
         status = "passed" if wording.is_self_supplied(claims) else "certified"
         status += f", {count(len(claims['waivers']), 'waiver')}" if claims["waivers"] else ""
+        status += ", test endpoint" if claims["live_endpoint"] else ""
     middle = MARK + _width(label) + 2 * PADDING
     return format_html(
         TEMPLATE,

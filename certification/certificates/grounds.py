@@ -17,6 +17,11 @@ class Added:
     sha256: str
     run: Run
 
+    @property
+    def shares_ids(self) -> bool:
+        """A whole specification has requirement ids of its own."""
+        return self.kind != "specification"
+
 
 @dataclass(frozen=True)
 class Grounds:

@@ -34,7 +34,7 @@ def issue(grounds: Grounds, renewed: Certificate | None) -> Certificate:
         issued_at=now,
         expires_at=now + VALID_FOR,
     )
-    requirements = by_requirement(run, [each.run for each in grounds.additions])
+    requirements = by_requirement(run, [each.run for each in grounds.additions if each.shares_ids])
     evidence = freeze(certificate, grounds, requirements)
     certificate.claims = {
         **_subject(certificate),
@@ -65,6 +65,7 @@ def _subject(certificate: Certificate) -> Plain:
         "service": service.name,
         "release": run.release,
         "endpoint": without_query(run.endpoint),
+        "live_endpoint": service.public_live_endpoint,
         "query_withheld": bool(urlsplit(run.endpoint).query),
         "specification": _specification(run),
         "profile": run.profile,
@@ -113,8 +114,8 @@ def _checked(run: Run) -> Plain:
 def _coverage(run: Run, requirements: list[Plain]) -> list[Plain]:
     """A run counts only the requirements that it has a test for. A certificate counts them all."""
     rows = [each for each in tally(run) if each["kind"] != "requirement"]
-    tested = sum(each["outcome"] != "untested" for each in requirements)
-    whole = {"kind": "requirement", "covered": tested, "total": len(requirements), "infeasible": 0}
+    met = sum(each["outcome"] == "met" for each in requirements)
+    whole = {"kind": "requirement", "covered": met, "total": len(requirements), "infeasible": 0}
     return [*rows, whole] if requirements else rows
 
 

@@ -91,8 +91,11 @@ class Certificate(Entity):
 
     @property
     def waived(self) -> list[str]:
-        """The ids of the requirements that were waived."""
-        return [each["requirement"] for each in self.claims["waivers"] if each["requirement"]]
+        """The ids of the body's requirements that were waived."""
+        waivers = self.claims["waivers"]
+        return [
+            each["requirement"] for each in waivers if each["requirement"] and not each["addition"]
+        ]
 
 
 class Cause(models.TextChoices):

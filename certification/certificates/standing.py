@@ -153,6 +153,6 @@ def _record(certificate: Certificate, event: str, user: User | None, reason: str
     verb = "has" if event == Standing.EXPIRED else "was"
     text = f"The certificate of {certificate} {verb} {event}. {reason}".strip()
     audit.record(user, f"certificate.{event.split()[0]}", certificate, text, parties)
-    topics = (certificate.id, certificate.service_id, certificate.version_id, "directory")
-    announce(*filter(None, topics), *(each.id for each in parties))
+    rows = (certificate.id, certificate.service_id, certificate.version_id)
+    announce("directory", *filter(None, rows), *(each.id for each in parties))
     return text

@@ -62,6 +62,8 @@ def decision(claims: Claims) -> str:
 def remarks(claims: Claims) -> list[str]:
     """What the certificate does not cover."""
     checked, found = claims["checked"], []
+    if live := claims["live_endpoint"]:
+        found.append(f"Only a test endpoint was checked, not the live one at {live}.")
     if not checked["side_effects"]:
         found.append("No calls with side effects and no malicious calls were sent.")
     if number := checked["should_findings"]:

@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from certification.certificates import standing
-from certification.certificates.grounds import Added, Grounds
+from certification.certificates.grounds import Grounds
 from certification.certificates.models import Certificate, Hold, Standing
 from certification.certificates.oversight import stated
 from certification.reviews import applying, news
@@ -111,12 +111,12 @@ def idle(review: Review) -> Review:
 
 
 def _grounds(dossier: Dossier, user: User) -> Grounds:
-    review, attempts = dossier.review, [part.attempt for part in dossier.parts]
+    review = dossier.review
     return Grounds(
         dossier.run,
         review.certifier,
         user,
         dossier.waivers(),
-        [Added(m.name, m.kind, m.digest, each.run) for each in attempts if (m := each.material)],
+        dossier.additions,
         [each.run for each in applying.attempts_before(review).select_related("run")],
     )

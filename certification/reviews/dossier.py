@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from certification.certificates.evidence import query_mask
+from certification.certificates.grounds import Added
 from certification.certificates.models import Cause
 from certification.certificates.requirements import by_requirement
 from certification.certificates.standing import holds_on
@@ -61,8 +62,10 @@ class Dossier:
         self.review = review
         current = review.attempts.filter(is_current=True).select_related("run", "material")
         attempts = list(current.prefetch_related("waivers"))
-        # A whole specification of the certifier's has requirement ids of its own.
-        added = [a.run for a in attempts if a.material and a.material.kind != "specification"]
+        self.additions = [
+            Added(m.name, m.kind, m.digest, each.run) for each in attempts if (m := each.material)
+        ]
+        added = [each.run for each in self.additions if each.shares_ids]
         self.parts = [_part(each, added) for each in attempts]
 
     @property
@@ -84,7 +87,7 @@ class Dossier:
         if all(part.attempt.run.verdict for part in self.parts):
             found += [f"{each} has not been run. Run again." for each in not_run(self.review)]
         if blocking := self.blocking:
-            names = series((str(each).rstrip(".") for each in blocking), most=4)
+            names = series(dict.fromkeys(str(each).rstrip(".") for each in blocking), most=4)
             found.append(f"{count(len(blocking), 'point')} neither met nor waived: {names}.")
         for hold in holds_on(self.review.service).filter(cause=Cause.SUSPENSION):
             if hold.organisation != self.review.certifier:
@@ -143,12 +146,13 @@ def _points(attempt: Attempt, added: list[Run]) -> Iterator[Point]:
     findings, checks = defaultdict(list), defaultdict(list)
     for finding in run.findings.defer("suite", "curl"):
         findings[finding.requirement].append(finding)
-    for item in run.coverage.exclude(requirement="").exclude(kind="requirement").defer("witness"):
+    tests = run.coverage.filter(kind__in=("transition", "case")).exclude(requirement="")
+    for item in tests.defer("witness"):
         checks[item.requirement].append(item)
     for row in [] if attempt.material else by_requirement(run, added):
         name = row.pop("id")
-        evidence = {"findings": findings.pop(name, []), "checks": checks[name]}
-        yield Point(identity(name), name, **row, **evidence)
+        own = findings.pop(name, [])
+        yield Point(identity(name), name, **row, findings=own, checks=checks[name])
     for finding in (each for group in findings.values() for each in group):
         facts = finding.requirement, finding.message, finding.level, "failed"
         yield Point(identity("finding", finding.key), *facts, findings=[finding])

@@ -31,7 +31,7 @@ def read(files: Files) -> Iterator[Reading | list[str]]:
         return
     if not whole:
         # A stray schema could otherwise stand in for one that the body's interface imports.
-        used = {each.place.file for each in (*parts.protocols, *parts.suites)}
+        used = {p.place.file for p in parts.protocols} | {s.place.file for s in parts.suites}
         bundle = Bundle((name, each) for name, each in bundle.files.items() if name in used)
     kind = "specification" if whole else "protocol" if parts.protocols else "suite"
     files = list(bundle.files.items())

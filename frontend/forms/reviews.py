@@ -8,21 +8,17 @@ from django.core.exceptions import ValidationError
 from certification.certificates.oversight import LONGEST_REASON
 from certification.reviews.deciding import LONGEST_MESSAGE
 from certification.reviews.dossier import Point
+from certification.reviews.models import Material
 from frontend.forms.source import LIMITS, FilesInput
 from registry.specifications.reading import Files
 from registry.specifications.uploads import contents_of
 
 
-class ActForm(forms.Form):
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, label_suffix="", **options)
-
-
-class ReasonForm(ActForm):
+class ReasonForm(forms.Form):
     reason = forms.CharField(max_length=LONGEST_REASON, widget=forms.Textarea({"rows": 4}))
 
 
-class ApprovalForm(ActForm):
+class ApprovalForm(forms.Form):
     revision = forms.IntegerField(widget=forms.HiddenInput)
 
 
@@ -49,13 +45,13 @@ class WaiverForm(ReasonForm):
         ]
 
 
-class MessageForm(ActForm):
+class MessageForm(forms.Form):
     text = forms.CharField(
         label="Message", max_length=LONGEST_MESSAGE, widget=forms.Textarea({"rows": 3})
     )
 
 
-class MaterialForm(ActForm):
+class MaterialForm(forms.Form):
     upload = forms.Field(
         label="Files or a zip",
         required=False,
@@ -73,7 +69,7 @@ class MaterialForm(ActForm):
 
 
 class AdditionForm(MaterialForm):
-    material = forms.ModelChoiceField(
+    material: "forms.ModelChoiceField[Material]" = forms.ModelChoiceField(
         None, label="From your library", required=False, empty_label="None: upload new files"
     )
     field_order = ["material"]

@@ -7,6 +7,7 @@ from uuid import UUID
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.db.models import Count
+from django.forms import Form
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -20,7 +21,7 @@ from certification.certificates.models import Cause, Certificate, SigningKey, St
 from certification.reviews.access import reviews_visible_to
 from certification.runs.queue import runs_visible_to
 from frontend.access import operator_only
-from frontend.forms.reviews import ActForm, ReasonForm
+from frontend.forms.reviews import ReasonForm
 from frontend.views.common import SignedInRequest, download, page_of
 from frontend.views.confirming import confirm, form_page, posted
 from portal.accounts.models import User
@@ -98,7 +99,7 @@ def evidence(request: SignedInRequest, certificate_id: UUID) -> HttpResponse:
     own = Certificate.objects.filter(service__provider=request.user.organisation)
     found = get_object_or_404(own, id=certificate_id)
     rule = partial(publish_evidence, found, request.user, "publish" in request.POST)
-    form, back = ActForm(posted(request)), found.get_absolute_url()
+    form, back = Form(posted(request)), found.get_absolute_url()
     return confirm(request, "certificates/evidence.html", form, rule, back, certificate=found)
 
 
@@ -131,7 +132,7 @@ def keys(request: HttpRequest) -> HttpResponse:
 @operator_only
 def operator_keys(request: SignedInRequest) -> HttpResponse:
     rows = SigningKey.objects.annotate(signed=Count("certificates")).order_by("-created_at")
-    form, rule = ActForm(posted(request)), partial(signing.rotate, request.user)
+    form, rule = Form(posted(request)), partial(signing.rotate, request.user)
     page = page_of(request, rows)
     return confirm(request, "certificates/keys.html", form, rule, request.path, page=page)
 

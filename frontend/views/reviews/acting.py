@@ -45,7 +45,7 @@ def waive(request: SignedInRequest, review_id: UUID) -> HttpResponse:
 
 @form_page
 def run_again(request: SignedInRequest, review_id: UUID) -> HttpResponse:
-    review, form = _to_decide(request, review_id), review_forms.ActForm(posted(request))
+    review, form = _to_decide(request, review_id), forms.Form(posted(request))
     return _ask(request, review, "again", form, deciding.run_again)
 
 

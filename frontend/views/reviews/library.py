@@ -4,6 +4,7 @@ import io
 from uuid import UUID
 
 from django.contrib.auth.decorators import login_required
+from django.forms import Form
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -11,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from certification.reviews import library
 from certification.reviews.models import Material
-from frontend.forms.reviews import ActForm, MaterialForm
+from frontend.forms.reviews import MaterialForm
 from frontend.views.common import SignedInRequest, page_of
 from frontend.views.confirming import confirm, form_page, posted
 from registry.specifications.uploads import zipped
@@ -47,7 +48,7 @@ def remove(request: SignedInRequest, material_id: UUID) -> HttpResponse:
     return confirm(
         request,
         "reviews/unshelve.html",
-        ActForm(posted(request)),
+        Form(posted(request)),
         lambda: library.unshelve(material, request.user),
         reverse("library"),
         material=material,

@@ -18,9 +18,11 @@ def words(page):
 def test_the_pdf_and_the_badge_print_any_name_and_say_what_the_certificate_is(certificate):
     claims = certificate.claims
     claims["service"], claims["provider"]["name"], claims["specification"]["name"] = NAMES
+    claims["live_endpoint"] = "https://live.example/"
     face, annex = map(words, pages_of(certificate))
     assert all(each in face for each in (*NAMES, "Self-supplied", str(certificate.id)))
     assert claims["evidence_sha256"] in annex
+    assert "Only a test endpoint was checked" in annex
     assert "code points" not in annex
     assert NAMES[0] in etree.fromstring(badge(certificate)).get("aria-label")
 

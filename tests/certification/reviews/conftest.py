@@ -11,7 +11,7 @@ def lab(db):
 
 @pytest.fixture
 def service(owner, lab, examples):  # noqa: F811
-    return claimed(owner, programme(lab), examples.endpoint("postage"))
+    return claimed(owner, programme(lab), examples.endpoint("postage"), profile="Zones")
 
 
 @pytest.fixture

@@ -25,7 +25,7 @@ def outcomes(review):
 
 def test_failed_and_untested_musts_block_approval_until_they_are_waived(service, lab, examples):
     examples.switch("postage", "postage-overcharges")
-    review = applied(service)
+    review = applied(changed(service, profile=""))
     assert (review.stage, review.verdict) == ("ready", "failed")
     assert outcomes(review).items() >= {("POST-1", "met"), ("POST-2", "failed")}
     with pytest.raises(ValidationError, match="2 points neither met nor waived: POST-2 and POST-6"):
@@ -42,7 +42,7 @@ def test_failed_and_untested_musts_block_approval_until_they_are_waived(service,
         ("POST-6", "untested", "Checked by hand."),
     ]
     assert claims["requirements"]["untested"] == ["POST-6", "POST-7"]
-    tested = {"kind": "requirement", "covered": 5, "total": 7, "infeasible": 0}
+    tested = {"kind": "requirement", "covered": 4, "total": 7, "infeasible": 0}
     assert tested in claims["checked"]["coverage"]
     assert (claims["decision"], claims["certifier"]["domain"]) == ("review", "lab.example")
     assert claims["specification"]["body"]["name"] == "Guild"
@@ -94,11 +94,11 @@ def test_a_new_certifier_sees_earlier_attempts_and_no_practice(service, owner, l
     other = certifier("Other")
     service.version.standard.certifiers.add(other.organisation)
     examples.switch("postage", "postage-overcharges")
-    first = applied(service, lab)
+    first = applied(changed(service, profile=""), lab)
     deciding.reject(first, lab, first.revision, "It overcharges.")
     assert Mail.objects.filter(to=owner.email, subject__startswith="Application rejected").exists()
     examples.switch("postage", "postage")
-    twin = claimed(owner, service.version, service.endpoint, name="Under another name")
+    twin = claimed(owner, service.version, service.endpoint, name="Another", profile="Zones")
 
     second = applied(twin, other)
 
@@ -123,7 +123,7 @@ def test_a_question_waits_for_its_answer_and_retiring_ends_the_review(review, ow
 
 def test_automatic_issue_is_no_way_round_a_certifiers_hold(owner, lab, examples):
     version = programme(lab, needs_review=False)
-    service = claimed(owner, version, examples.endpoint("postage"))
+    service = claimed(owner, version, examples.endpoint("postage"), profile="Zones")
     certificate = applied(service).certificate
     assert (certificate.status, certificate.claims["decision"]) == ("valid", "automatic")
 

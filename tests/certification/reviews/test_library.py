@@ -31,7 +31,7 @@ def test_an_added_suite_runs_apart_and_is_named_apart(review, lab):
     assert (added["name"], added["sha256"]) == ("Spot checks", material.digest)
     assert (added["checked"]["verdict"], added["checked"]["calls"]) == ("passed", 1)
     assert claims["specification"]["sha256"] == review.version.specification.digest
-    assert claims["requirements"]["met"] == [f"POST-{number}" for number in range(1, 7)]
+    assert claims["requirements"]["met"] == ["POST-1", "POST-6"]
 
 
 def test_a_failing_addition_blocks_approval_until_it_is_removed(review, lab):

@@ -62,7 +62,7 @@ EXPECTED = {
 
 def scene(cast):
     version = programme(cast.certifier, publisher=cast.body)
-    service = claimed(cast.provider, version, cast.examples.endpoint("postage"))
+    service = claimed(cast.provider, version, cast.examples.endpoint("postage"), profile="Zones")
     certificate = approved(applied(service), cast.certifier)
     review = waived(applied(service), cast.certifier)
     material = library.shelve(cast.certifier, [("spot.yaml", SPOT_CHECKS)])
