@@ -28,7 +28,9 @@ def on_ending(process: Process, instance: Instance, askers: dict[str, str]) -> I
     is_missing_reply = isinstance(cause, Fault) and local(cause.name) == "missingReply"
     if isinstance(cause, Fault) and not is_missing_reply:
         is_slip = cause.is_standard and not isinstance(process.activities.get(where), Throw)
-        message = f"Nobody handles the fault from {where}: {cause}"
+        message = f"Nobody handles {local(cause.name)} from {where}" + f": {cause.reason}" * bool(
+            cause.reason
+        )
         yield Finding("unhandled-fault", "must" if is_slip else "should", where, message)
     if instance.outcome == "stuck":
         yield Finding("deadlock", "must", where, "Its activities wait for each other for ever")
@@ -44,9 +46,7 @@ def on_happening(happening: Happening) -> Finding | None:
     if happening.kind == "uncompensated":
         message = f"{where} had completed, and {detail} ends without compensating it"
         return Finding("uncompensated", "should", where, message)
-    if happening.kind == "grown":
-        message = (
-            f"{where} copies into nodes that {detail} does not have yet; not all engines make them"
-        )
+    if happening.kind == "tolerated":
+        message = f"{where} {detail}. By the standard that is a selectionFailure"
         return Finding("portability", "should", where, message)
     return None

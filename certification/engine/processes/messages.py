@@ -69,8 +69,17 @@ def flaw_in(form: Form, values: Fields) -> str:
 
 def _with_nulls(value: Value) -> Value:
     if isinstance(value, dict):
-        return None if NIL in value else {key: _with_nulls(each) for key, each in value.items()}
+        kept = {key: _with_nulls(each) for key, each in value.items() if key != NIL}
+        return None if NIL in value and not kept else kept
     return [_with_nulls(each) for each in value] if isinstance(value, list) else value
+
+
+def overlaid(values: Fields, changes: Fields) -> Fields:
+    merged = dict(values)
+    for key, value in changes.items():
+        is_nested = isinstance(value, dict) and isinstance(merged.get(key), dict)
+        merged[key] = overlaid(merged[key], value) if is_nested else value
+    return merged
 
 
 def item_of(shape: Shape, name: str) -> Value:

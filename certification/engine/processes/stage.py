@@ -135,8 +135,8 @@ class Stage:
             elif alarm and alarm.due == due:
                 deployment.fire(alarm)
             else:
-                call = next(each for each, (at, _) in self.late.items() if at == due)
-                deployment.answer(call, self.late.pop(call)[1])
+                call = next(e for e in self.instance.calls if self.late.get(e, (None,))[0] == due)
+                self._arrive(call)
         deployment.now = until
 
     def overrun(self, reason: str) -> None:
@@ -152,6 +152,13 @@ class Stage:
             self.findings += findings.on_ending(self.process, instance, dict(self._askers.values()))
             self.findings += filter(None, map(findings.on_happening, self.log.happenings))
 
+    def _arrive(self, call: Call) -> None:
+        """A late answer that the process still waits for."""
+        for operation, _ in self._askers.values():
+            text = f"The caller of {operation} waits for as long as {call.invoke.id} does"
+            self.findings.append(Finding("long-wait", "should", call.invoke.id, text))
+        self.deployment.answer(call, self.late.pop(call)[1])
+
     def _replied(self, letter: Letter, port: Port, answer: Message | Fault) -> None:
         del self._askers[letter]
         reply = self.process.activities[self.log.latest]
@@ -163,7 +170,7 @@ class Stage:
     def _put_out(self, output: Output, activity: str, form: Form, message: Message) -> None:
         if not self._is_judged:
             return
-        output.values, output.at = flattened(message), round(self.deployment.now - START, 3)
+        output.values, output.after = flattened(message), round(self.deployment.now - START, 3)
         self.outputs.append(output)
         validator = self.process.catalogue.validator
         for part, kind in form.parts.items():

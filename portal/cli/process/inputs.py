@@ -7,13 +7,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from certification.engine.processes.cases.files import read_cases
+from certification.engine.processes.cases.model import Case
+from certification.engine.processes.messages import overlaid
 from certification.engine.processes.partners import Partner, Partners, sender
 from portal.cli.arguments import assignment, positive
 from portal.cli.status import UsageError
 from portal.network.policy import ANYWHERE, check_url, is_loopback
 from registry.descriptions.bpel.model import Process
 from registry.descriptions.bpel.reader import read_process, with_neighbours
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.bundle import Bundle, read_file
+from registry.descriptions.shapes import Fields
 from registry.descriptions.specification import read_specification
 from registry.descriptions.wording import printable
 
@@ -36,6 +40,36 @@ def describe_partners(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--timeout", type=positive(float), default=30, metavar="SECONDS", help=about
     )
+
+
+def describe_tested_partners(parser: argparse.ArgumentParser) -> None:
+    describe_partners(parser)
+    about = "let a live partner be beyond loopback"
+    parser.add_argument("--allow-side-effects", action="store_true", help=about)
+
+
+def describe_values(parser: argparse.ArgumentParser, about: str) -> None:
+    metavar = "ID:PART/FIELD=VALUE"
+    parser.add_argument(
+        "--set", action="append", type=assignment, default=[], metavar=metavar, help=about
+    )
+
+
+def values_of(arguments: argparse.Namespace) -> dict[str, Fields]:
+    found: dict[str, Fields] = {}
+    for name, text in arguments.set:
+        key, _, path = name.rpartition(":")
+        if not (key and path):
+            raise UsageError(f"--set takes ID:PART/FIELD=VALUE, and '{name}' has no colon within.")
+        value: Any = text
+        for step in reversed(path.split("/")):
+            value = {step.removeprefix("@"): value}
+        found[key] = overlaid(found.get(key, {}), value)
+    return found
+
+
+def cases_in(path: Path) -> list[Case]:
+    return read_cases(str(path), read_file(path))
 
 
 def process_of(paths: Sequence[Path], is_quiet: bool = False) -> Process:

@@ -161,10 +161,8 @@ def inbound(node: Node, names: Names, starts: bool) -> Port:
 
 
 def _fits(held: Form, message: Form) -> bool:
-    """Engines take a message of another name, so long as its parts have the same ones."""
-    if held.message:
-        return held.parts.keys() == message.parts.keys()
-    return len(message.parts) == 1
+    """Engines take a message of another name, if it is clear which part is which."""
+    return held.parts.keys() == message.parts.keys() or len(held.parts) == len(message.parts) == 1
 
 
 def _correlations(node: Node, names: Names, form: Form, direction: str) -> list[Correlation]:
@@ -174,10 +172,13 @@ def _correlations(node: Node, names: Names, form: Form, direction: str) -> list[
         if direction not in pattern:
             continue
         correlated = names.find(CorrelationSet, each, each.get("set"))
-        for wanted in correlated.properties:
-            alias = wanted.aliases.get(form.key)
-            if alias is None or alias.part not in form.parts:
-                refuse(each, f"no propertyAlias says where this message holds '{wanted.name}'.")
+        aliases = [(p.name, p.aliases.get(form.key)) for p in correlated.properties]
+        if lacking := [name for name, alias in aliases if not (alias and alias.part in form.parts)]:
+            message = f"no propertyAlias says where this message holds '{lacking[0]}'. Add one."
+            if node.kind != "reply" or each.get("initiate") not in ("", "no"):
+                refuse(each, message)
+            names.reading.warnings.append(each.problem(message))  # only a check is lost
+            continue
         initiate = {"rendezvous": "join", "": "no"}.get(each.get("initiate"), each.get("initiate"))
         is_second = direction == "response" and pattern != direction
         found.append(Correlation(correlated, "no" if is_second else initiate))

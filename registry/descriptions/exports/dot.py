@@ -8,6 +8,8 @@ a `<g class="edge" data-edge="N">`, by its index in `protocol.edges`. Further cl
 An edge that stays in its state is a line inside that state, with the class `internal`.
 """
 
+from collections.abc import Callable
+from functools import partial
 from threading import Lock
 
 import pygraphviz
@@ -29,23 +31,13 @@ def diagram(protocol: Protocol) -> str:
     if max(len(protocol.edges), len(protocol.states)) > MAX_EDGES:
         message = f"a diagram shows at most {MAX_EDGES} transitions. Export this one as YAML."
         raise SpecificationError.at(protocol.place, message)
-    with GRAPHVIZ:
-        graph = _graph(protocol)
-        drawn = graph.draw(format="svg", prog="dot")
-        graph.close()
-    svg = xml.parse("diagram", drawn)
+    svg = laid_out(partial(_graph, protocol))
     titles = {"state": protocol.states, "edge": protocol.edges}
     for group in svg.findall(".//{*}g[@id]"):
         kind, _, index = group.attrib["id"].partition("-")
         if kind == "state":
             _group_lines(group, _staying(protocol, protocol.states[int(index)]))
     for element in svg.iter("*"):
-        for paint in ("fill", "stroke"):
-            if element.get(paint, "none") != "none" or (paint, xml.local(str(element.tag))) == (
-                "fill",
-                "text",
-            ):
-                element.set(paint, "currentColor")
         kind, _, index = element.attrib.pop("id", "").partition("-")
         if (title := element.find("{*}title")) is not None:
             title.text = printable(str(titles[kind][int(index)])) if index else ""
@@ -53,6 +45,21 @@ def diagram(protocol: Protocol) -> str:
             element.set(f"data-{kind}", index)
     svg.attrib.update({"class": "protocol", "role": "img", "aria-label": printable(protocol.name)})
     return etree.tostring(svg, encoding="unicode")
+
+
+def laid_out(build: Callable[[], pygraphviz.AGraph]) -> xml.Element:
+    """A graph as SVG whose lines and text take `currentColor`."""
+    with GRAPHVIZ:
+        graph = build()
+        drawn = graph.draw(format="svg", prog="dot")
+        graph.close()
+    svg = xml.parse("diagram", drawn)
+    for element in svg.iter("*"):
+        is_text = xml.local(str(element.tag)) == "text"
+        for paint in ("fill", "stroke"):
+            if element.get(paint, "none") != "none" or (is_text and paint == "fill"):
+                element.set(paint, "currentColor")
+    return svg
 
 
 def _staying(protocol: Protocol, state: str) -> dict[int, Edge]:

@@ -173,7 +173,7 @@ def fewest(runs: list[Run], wanted: Collection[str]) -> list[Run]:
     left = {each for run in runs for each in run.covered if each in wanted}
     chosen, short_first = (
         [],
-        sorted(runs, key=lambda each: (each.outcome == "overran", length(each))),
+        sorted(runs, key=lambda each: (each.outcome == "overran", each.is_provoked, length(each))),
     )
     while left:
         chosen.append(max(short_first, key=lambda each: len(each.covered & left)))

@@ -42,7 +42,7 @@ class Explorer:
     def run(self, plan: Plan, repairs: int = MOST_REPAIRS) -> Run:
         """Where other values would spare the process a fault, the fault was ours, and is mended."""
         run = scout(self.process, plan)
-        for _ in range(repairs):
+        for _ in range(0 if plan.is_hostile else repairs):
             broken = (
                 n for n, each in enumerate(run.forks) if each.kind == "guard" and not each.taken
             )
@@ -63,7 +63,7 @@ class Explorer:
             plan = run.changed(index, values)
         else:
             return "infeasible" if self._is_ruled_out(run, index, way) else "undecided"
-        found = self.run(plan, MOST_REPAIRS * (fork.kind != "guard"))
+        found = self.run(replace(plan, is_hostile=plan.is_hostile or fork.kind == "guard"))
         return found if _has_turned(found, run, index, way) else "undecided"
 
     def guess(self, run: Run, index: int, way: int) -> Run | None:

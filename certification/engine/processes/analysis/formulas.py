@@ -12,7 +12,7 @@ from certification.engine.processes.running.evaluating import TRUE, number_of
 from certification.engine.processes.running.trees import text_of
 from registry.descriptions.bpel.xpath import COMPARISONS
 from registry.descriptions.expressions.terms import ORDERINGS, Formula
-from registry.descriptions.shapes import Flag
+from registry.descriptions.shapes import Flag, Number
 
 RELATIONS: dict[str, Callable[[Any, Any], Formula]] = ORDERINGS | {
     "=": operator.eq,
@@ -150,9 +150,27 @@ class Formulas:
             one, other = self.number(left), self.number(right)
             is_nan, holds = z3.Or(one.is_nan, other.is_nan), relation(one.value, other.value)
             found = z3.Or(is_nan, holds) if op == "!=" else z3.And(z3.Not(is_nan), holds)
+        elif (same := self._same_digits(left, right)) is not None:
+            found = same if op == "=" else z3.Not(same)
         else:
             found = relation(self.view("string", left), self.view("string", right))
         return z3.And(found, *(self.view("boolean", each) for each in sets))
+
+    def _same_digits(self, left: Term, right: Term) -> Formula | None:
+        """Numbers compared as text. z3 is slow to spell a number, and here it need not."""
+        sides = [_bare(left), _bare(right)]
+        numbers = [
+            e.kind == "number" or isinstance(getattr(e.value, "shape", 0), Number) for e in sides
+        ]
+        if not any(numbers) or not all(
+            n or e.op == "constant" for n, e in zip(numbers, sides, strict=True)
+        ):
+            return None
+        one, other = self.number(left), self.number(right)
+        equal = z3.And(z3.Not(one.is_nan), z3.Not(other.is_nan), one.value == other.value)
+        if not self.is_proof:
+            return equal
+        return z3.And(z3.Or(equal, z3.And(one.is_nan, other.is_nan)), self._free("boolean"))
 
     def _number(self, term: Term) -> Numeric:
         if term.op in ("count", "string-length"):
@@ -195,6 +213,10 @@ class Formulas:
         whole = self.view("string", term.args[0])
         length = int(numbers[1]) if len(numbers) > 1 else z3.Length(whole)
         return z3.SubString(whole, int(numbers[0]) - 1, length)
+
+
+def _bare(term: Term) -> Term:
+    return _bare(term.args[0]) if term.op in ("node", "string") else term
 
 
 def _floor(value: Formula) -> Formula:

@@ -96,9 +96,8 @@ class Recorder(Log):
             frame[target.variable] = frame[target.variable] | {target.part: shaded}
 
     def correlated(self, place: Key, earlier: Key, is_equal: bool) -> None:
-        one, other = _key_term(place), _key_term(earlier)
-        if one is not other:
-            self._guard(Term("=", "boolean", one, other), is_equal)
+        if not is_equal:
+            self._guard(Term("=", "boolean", _key_term(place), _key_term(earlier)), False)
 
     def shadow(self, frame: Frame, copy: Copy, written: Any) -> Content | None:
         lens, target = _Now(frame), copy.target
@@ -116,7 +115,7 @@ class Recorder(Log):
 def _may_be_missing(nodes: Term) -> bool:
     if nodes.op != "input":
         return nodes.op in ("guess", "if")
-    return any(each.is_optional or each.repeats for each in nodes.value.lineage)
+    return not nodes.value.is_certain
 
 
 def _content(datum: Datum | None) -> Content:

@@ -37,16 +37,23 @@ FAILURE = "failure"
 
 @dataclass(frozen=True)
 class Plan:
-    """`choices` name the first ways to take. A `sparse` message has no optional fields."""
+    """`choices` name the first ways to take. A `sparse` message has no optional fields.
+
+    The values of a `hostile` plan were chosen to make the process fault.
+    """
 
     values: Values = field(default_factory=dict)
     choices: tuple[str, ...] = ()
     is_sparse: bool = False
+    is_hostile: bool = False
 
 
 @dataclass(eq=False)
 class Run:
-    """`path` holds the branches taken; `covered` also the activities entered."""
+    """`path` holds the branches taken; `covered` also the activities entered.
+
+    `answers` has, for each invoke, the number of the step at which it was first answered well.
+    """
 
     plan: Plan
     steps: list[Step]
@@ -56,6 +63,12 @@ class Run:
     covered: set[str]
     outcome: str
     fault: str
+    answers: dict[str, int]
+
+    @property
+    def is_provoked(self) -> bool:
+        """Whether it was given trouble on purpose, to reach a handler."""
+        return self.plan.is_hostile or any(each.injection for each in self.steps)
 
     @cached_property
     def turns(self) -> list[tuple[str, str]]:
@@ -90,6 +103,7 @@ class _Scout:
         self._choices = iter(plan.choices)
         self._steps: list[Step] = []
         self._given: dict[Origin, Given] = {}
+        self._answers: dict[str, int] = {}
         self._uses: Counter[str] = Counter()
 
     def run(self) -> Run:
@@ -102,7 +116,7 @@ class _Scout:
         stage.finish()
         path = tuple(recorder.path)
         covered = {*path, *recorder.entered}
-        ending = stage.outcome, stage.fault
+        ending = stage.outcome, stage.fault, self._answers
         return Run(self._plan, self._steps, self._given, recorder.forks, path, covered, *ending)
 
     def _next(self) -> Move | None:
@@ -177,14 +191,18 @@ class _Scout:
         declared = request.operation.faults.get(move.fault)
         step = Step("answer", request.name, fault=local(move.fault) if declared else move.fault)
         message: Message = {}
+        if not move.fault:
+            self._answers.setdefault(call.invoke.id, len(self._steps))
         if move.fault == FAILURE:
-            step.fault, step.injection = "", Injection("failure")
+            step.fault, step.injection, step.at = "", Injection("failure"), call.invoke.id
             self._steps.append(step)
         elif move.fault:
             origin = Origin(call.invoke.id, origin.round, local(move.fault))
             message = self._message(step, origin, declared or Form({}), call.frame)
         elif response:
             message = self._message(step, origin, response.form, call.frame, response)
+        else:
+            self._steps.append(step)
         self._stage.answer(call, step, message)
 
     def _message(

@@ -19,7 +19,7 @@ from registry.descriptions.validity import names_in
 from registry.descriptions.xsd.model import XmlField
 
 EFFORT = 2_000_000  # z3's own steps, so that an answer does not depend on the machine
-MOST_MILLISECONDS = 10_000
+MOST_MILLISECONDS = 2_000  # its theory of strings does not count all its steps
 
 Values = dict[Origin, Fields]
 
@@ -97,22 +97,14 @@ class Solver:
 
 def _granting(solver: z3.Solver, wishes: list[tuple[int, Formula]]) -> z3.ModelRef | None:
     """Gives up the least of the wishes that clash, until the rest can be granted."""
-    if solver.check() != z3.sat:
-        return None
-    model, ranks = solver.model(), {}
+    ranks = {}
     for number, (rank, wish) in enumerate(wishes):
         switch = z3.Bool(f"wish {number}", solver.ctx)
         solver.add(z3.Implies(switch, wish))
         ranks[switch] = rank, number
-    while ranks:
-        if (answer := solver.check(*ranks)) == z3.sat:
-            return solver.model()
-        if answer == z3.unknown:
-            lowest = min(ranks.values())[0]
-            ranks = {switch: rank for switch, rank in ranks.items() if rank[0] > lowest}
-        else:
-            del ranks[min(solver.unsat_core(), key=ranks.__getitem__)]
-    return model
+    while (answer := solver.check(*ranks)) == z3.unsat and (clash := solver.unsat_core()):
+        del ranks[min(clash, key=ranks.__getitem__)]
+    return solver.model() if answer == z3.sat else None
 
 
 def _standing(spot: Spot, values: Fields) -> tuple[bool, int, Value]:

@@ -53,6 +53,11 @@ class Spot:
     def repeats(self) -> bool:
         return isinstance(self.path[-1], int)
 
+    @property
+    def is_certain(self) -> bool:
+        """Whether every valid message has exactly one."""
+        return not any(each.is_optional or each.repeats for each in self.lineage)
+
     @cached_property
     def lineage(self) -> tuple["Spot", ...]:
         """From the part down to itself."""
@@ -130,10 +135,12 @@ def both(first: Term, second: Term) -> Term:
 def either(first: Term, second: Term) -> Term:
     if FALSE in (first, second):
         return second if first is FALSE else first
-    return Term("or", "boolean", first, second)
+    return TRUE if TRUE in (first, second) else Term("or", "boolean", first, second)
 
 
 def choice(test: Term, then: Term, otherwise: Term) -> Term:
+    if test is TRUE:
+        return then
     return then if then is otherwise else Term("if", then.kind, test, then, otherwise)
 
 

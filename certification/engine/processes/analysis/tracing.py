@@ -7,8 +7,12 @@ from certification.engine.processes.analysis import contents
 from certification.engine.processes.analysis.contents import Content
 from certification.engine.processes.analysis.terms import (
     IMPLICIT,
+    TRUE,
     Term,
+    both,
     constant,
+    either,
+    guess,
     unknown,
 )
 from certification.engine.processes.running.evaluating import manifestation
@@ -85,8 +89,15 @@ def copied(lens: Lens, copy: Copy, target: Location, written_at: Steps | None = 
     if where is None or copy.keeps_name:
         result = contents.guessed(result)
     if copy.ignores_missing:
-        return contents.merged(Term("boolean", "boolean", new.at()), result, old)
+        # A missing target is passed over too, unless it is made on the way.
+        has_target = TRUE if where == () else either(_exists(old.at(where or ())), guess(TRUE))
+        return contents.merged(both(_exists(new.at()), has_target), result, old)
     return result
+
+
+def _exists(nodes: Term) -> Term:
+    is_sure = nodes.op == "node" or (nodes.op == "input" and nodes.value.is_certain)
+    return TRUE if is_sure else Term("boolean", "boolean", nodes, value=IMPLICIT)
 
 
 def _as_content(term: Term) -> Content:

@@ -22,7 +22,8 @@ Action = Literal["send", "answer", "wait", "call"]
 class Step:
     """To `send` the process a message, `answer` its call, `wait`, or `call` a partner directly.
 
-    `operation` is `link.operation`, and `values` are by part. An answer may be a `fault`.
+    `operation` is `link.operation`, and `values` are by part. An answer may be a `fault`, and
+    may be meant only for the invoke whose id is `at`.
     """
 
     action: Action
@@ -31,12 +32,14 @@ class Step:
     fault: str = ""
     seconds: float = 0
     injection: Injection | None = None
+    at: str = ""
     place: Place | None = field(default=None, compare=False)
 
     def as_data(self) -> dict[str, Any]:
         injection = self.injection
         found = {
             self.action: _short(self.seconds) if self.action == "wait" else self.operation,
+            "at": self.at,
             "fault": self.fault,
             "inject": injection and injection.kind,
             "seconds": injection and _short(injection.seconds),
@@ -48,16 +51,16 @@ class Step:
 
 @dataclass
 class Output:
-    """A `reply` or a `call` by the process, `at` so many seconds. `values` are texts by path."""
+    """A `reply` or a `call` by the process, `after` so many seconds. `values` are texts by path."""
 
     action: Literal["reply", "call"]
     operation: str
     values: dict[str, str] = field(default_factory=dict)
     fault: str = ""
-    at: float = 0
+    after: float = 0
 
     def as_data(self) -> dict[str, Any]:
-        found = {"fault": self.fault, "at": _short(self.at), "values": self.values}
+        found = {"fault": self.fault, "after": _short(self.after), "values": self.values}
         return {self.action: self.operation} | {key: each for key, each in found.items() if each}
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from certification.engine.processes.running import messaging, scopes
 from certification.engine.processes.running.copying import assign
 from certification.engine.processes.running.evaluating import count_of, holds
-from certification.engine.processes.running.faults import Fault, Halt, Terminated, standard
+from certification.engine.processes.running.faults import Fault, Halt, standard
 from certification.engine.processes.running.instance import Frame
 from certification.engine.processes.running.kernel import Group, Signal, Turn, Work
 from certification.engine.processes.running.trees import Datum, holding
@@ -20,35 +20,23 @@ MOST_PARALLEL = 10_000
 
 
 async def perform(activity: Activity, frame: Frame) -> None:
-    instance = frame.instance
-    is_entered = False
-    try:
-        instance.spend()
-        if is_entered := await _may_start(activity, frame):
-            instance.note("entered", activity)
+    if await _is_joined(activity, frame):
+        with frame.instance.performing(activity):
             await PERFORMERS[activity.kind](activity, frame)
             _set_links(activity, frame)
-    except (Fault, Halt) as ending:
-        ending.activity = ending.activity or activity.id
-        is_own = ending.activity == activity.id
-        instance.note("faulted" if is_own else "terminated", activity, str(ending) * is_own)
-        raise
-    except Terminated:
-        instance.note("terminated" if is_entered else "skipped", activity)
-        raise
-    instance.note("completed" if is_entered else "skipped", activity)
+    elif activity.suppresses_join_failure:
+        frame.instance.note("skipped", activity)
+    else:
+        fault = standard("joinFailure", f"the join condition of {activity.id} is false")
+        fault.activity = activity.id
+        frame.instance.note("faulted", activity, str(fault))
+        raise fault
     frame.abandon(activity)
 
 
-async def _may_start(activity: Activity, frame: Frame) -> bool:
-    if not activity.targets:
-        return True
+async def _is_joined(activity: Activity, frame: Frame) -> bool:
     statuses = [await frame[link] for link in activity.targets]
-    if holds(frame, activity.join) if activity.join else any(statuses):
-        return True
-    if activity.suppresses_join_failure:
-        return False
-    raise standard("joinFailure", f"the join condition of {activity.id} is false")
+    return holds(frame, activity.join) if activity.join else any(statuses) or not statuses
 
 
 def _set_links(activity: Activity, frame: Frame) -> None:
@@ -142,10 +130,8 @@ class _Rounds:
         frame.cells |= {model.DEFAULT_EXCHANGE: None} if loop.is_parallel else {}
         await frame.follow(loop, loop.again)
         assert isinstance(loop.body, model.Scope)
-        frame.instance.spend()
-        frame.instance.note("entered", loop.body)
-        is_success = await scopes.scope(loop.body, frame)
-        frame.instance.note("completed", loop.body)
+        with frame.instance.performing(loop.body):
+            is_success = await scopes.scope(loop.body, frame)
         self.left -= 1
         if self.needed:
             self.needed -= is_success or not loop.counts_only_successes

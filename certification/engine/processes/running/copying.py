@@ -114,8 +114,13 @@ def _put(frame: Frame, what: Copy, target: Location, value: Element | str, owner
     if query := target.query:
         if is_grown and evaluate(frame, query, root) == []:
             _grow(root, target, query)
-            frame.instance.note("grown", owner, str(target))
-        node = _only(evaluate(frame, query, root), target)
+            frame.instance.note("tolerated", owner, f"makes nodes that {target} lacks")
+        if (found := evaluate(frame, query, root)) == [] and what.ignores_missing:  # as ODE has it
+            frame.instance.note(
+                "tolerated", owner, f"passes over a copy to '{query.text}', which is not there"
+            )
+            return
+        node = _only(found, target)
     shadow = frame.instance.around.watcher.shadow(frame, what, node)
     holds_text = not isinstance(node, Element) or manifestation(target.kind) != "nodes"
     if what.keeps_name:

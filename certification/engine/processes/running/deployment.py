@@ -85,6 +85,8 @@ class Deployment:
         instance.outcome, instance.ending = outcome, ending
         self.instances.remove(instance)
         instance.kernel.close()
+        for request in () if self.is_test else instance.requests:
+            request.letter.respond(parting_fault(instance))
 
     def _start_with(self, letter: Letter) -> bool:
         instance = self.start()
@@ -121,11 +123,11 @@ class Deployment:
             for frame in instance.frames if halt.outcome == "exited" else ():
                 report_uncompensated(frame, halt.activity)
             self.end(instance, halt.outcome, halt)
-        else:
-            if not instance.kernel.tasks:
-                self.end(instance, "faulted" if instance.ending else "completed", instance.ending)
-        for request in instance.requests if instance.outcome and not self.is_test else ():
-            request.letter.respond(parting_fault(instance))
+        except Exception:  # ours, and its callers must not wait for ever because of it
+            self.end(instance, "overran", Halt("overran", "Audition itself failed"))
+            raise
+        if not (instance.outcome or instance.kernel.tasks):
+            self.end(instance, "faulted" if instance.ending else "completed", instance.ending)
 
 
 def parting_fault(instance: Instance) -> Fault:

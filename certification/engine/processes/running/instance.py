@@ -1,10 +1,11 @@
 """The state of one running instance."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
-from certification.engine.processes.running.faults import Fault, Halt, standard
+from certification.engine.processes.running.faults import Fault, Halt, Terminated, standard
 from certification.engine.processes.running.kernel import Kernel, Signal, Work
 from certification.engine.processes.running.trees import Datum, Message
 from registry.descriptions.bpel.data import (
@@ -27,7 +28,7 @@ Kind = Literal[
     "terminated",
     "branched",
     "extension",
-    "grown",
+    "tolerated",
     "uncompensated",
 ]
 
@@ -142,6 +143,22 @@ class Instance:
 
     def note(self, kind: Kind, activity: Activity, detail: str = "") -> None:
         self.around.watcher.happened(Happening(kind, activity.id, detail))
+
+    @contextmanager
+    def performing(self, activity: Activity) -> Iterator[None]:
+        self.note("entered", activity)
+        try:
+            self.spend()
+            yield
+        except (Fault, Halt) as ending:
+            ending.activity = ending.activity or activity.id
+            is_own = ending.activity == activity.id
+            self.note("faulted" if is_own else "terminated", activity, str(ending) * is_own)
+            raise
+        except Terminated:
+            self.note("terminated", activity)
+            raise
+        self.note("completed", activity)
 
     def spend(self, size: int = 0) -> None:
         self.steps += not size

@@ -124,10 +124,8 @@ def _open_request(frame: Frame, port: Port) -> Request | None:
 
 def store(frame: Frame, variable: Variable, message: Message) -> None:
     """A variable that is no message takes the only part."""
-    if variable.form.message:
-        frame[variable] = message
-    elif message:
-        frame[variable] = {"": _named(next(iter(message.values())), variable.form.parts[""])}
+    if message or variable.form.message:
+        frame[variable] = _as_form(message, variable.form)
 
 
 def _keep(frame: Frame, port: Port, message: Message) -> None:
@@ -140,12 +138,19 @@ def _keep(frame: Frame, port: Port, message: Message) -> None:
 def _gathered(frame: Frame, port: Port) -> Message:
     form: Form = port.form
     if port.variable and port.variable.form.message:
-        return frame.message(port.variable)
+        return _as_form(frame.message(port.variable), form)
     sources = dict.fromkeys(form.parts, port.variable) if port.variable else port.parts
     if missing := next((part for part in form.parts if part not in sources), None):
         raise standard("uninitializedVariable", f"nothing gives the part '{missing}' a value")
     data = {part: frame.datum(Location(sources[part], "")) for part in form.parts}
-    return {part: _named(datum, form.parts[part]) for part, datum in data.items()}
+    return _as_form(data, form)
+
+
+def _as_form(message: Message, form: Form) -> Message:
+    """A lone part goes by any name."""
+    if len(message) == len(form.parts) == 1 or not form.message:
+        message = dict(zip(form.parts, message.values(), strict=False))
+    return {name: _named(e, form.parts[name]) for name, e in message.items() if name in form.parts}
 
 
 def _named(datum: Datum, kind: Kind) -> Datum:

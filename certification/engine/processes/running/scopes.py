@@ -232,9 +232,8 @@ async def _on_event(owner: Scope, arm: Arm, frame: Frame, offer: Offer) -> None:
         await frame.follow(owner, arm)
         return
     frame.instance.note("branched", owner, arm.id)
-    frame.instance.note("entered", arm.activity)
-    await scope(arm.activity, frame, offer)
-    frame.instance.note("completed", arm.activity)
+    with frame.instance.performing(arm.activity):
+        await scope(arm.activity, frame, offer)
 
 
 async def _time(owner: Scope, arm: Arm, frame: Frame, group: Group) -> None:

@@ -1,0 +1,59 @@
+"""What the `audition process` commands print."""
+
+import argparse
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from certification.engine.processes.cases.differences import Difference
+from certification.engine.processes.cases.judging import Finished, run_cases
+from certification.engine.processes.cases.model import Case
+from certification.engine.processes.partners import Partners
+from registry.descriptions.wording import printable, series
+
+MOST_DIFFERENCES = 8
+REACH = {"dead": "Dead", "unreached": "Not reached, and not proved dead"}
+
+
+def describe_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def show(arguments: argparse.Namespace, data: dict[str, Any], lines: Iterable[str]) -> None:
+    print(json.dumps(data, indent=2) if arguments.json else "\n".join(map(printable, lines)))
+
+
+def reach_lines(reach: dict[str, Any]) -> Iterator[str]:
+    for status, title in REACH.items():
+        for sort, ids in reach.get(status, {}).items():
+            if ids:
+                yield f"{title} ({sort}): {series(ids, most=12)}."
+
+
+def report_of(partners: Partners, cases: list[Case], version: str = "") -> dict[str, Any]:
+    return next(e.report for e in run_cases(partners, cases, version) if isinstance(e, Finished))
+
+
+def report_lines(report: dict[str, Any]) -> Iterator[str]:
+    for case in report["cases"]:
+        found = case["behaviour"]
+        ending = found.get("outcome", "") + (f" with {found['fault']}" if "fault" in found else "")
+        yield f"{case['status']:<12} {case['case']}" + (f"  ({ending})" if ending else "")
+        details = [str(Difference(**each)) for each in case["differences"]]
+        if (more := len(details) - MOST_DIFFERENCES) > 0:
+            details[MOST_DIFFERENCES:] = [f"and {more:,} more differences"]
+        yield from (f"{'':<15}{each}" for each in (*details, *case["reasons"]))
+    yield from finding_lines(report)
+    branches = report["coverage"]["branches"]
+    dead = report.get("dead", {}).get("branches", [])
+    feasible = f"{len(branches) - len(dead):,} branches" + " that are not dead" * bool(dead)
+    yield ""
+    yield f"{report['summary']} They cover {sum(branches.values()):,} of {feasible}."
+    yield from reach_lines(report)
+
+
+def finding_lines(report: dict[str, Any]) -> Iterator[str]:
+    for each in report["findings"]:
+        yield ""
+        yield f"{each['message']}. ({each['check']}, {each['level']})"
+        yield f"  in {series(each['cases'], most=4)}"
