@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import tempfile
 import uuid
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -24,8 +25,8 @@ def find(title, *names, also_in=()):
     return pytest.skip(f"{title} is not installed")
 
 
-@pytest.fixture(scope="session")
-def postgres_server():
+@contextmanager
+def private_postgres():
     """Gives a function that runs one SQL statement, and the server's URL."""
     programs = find("PostgreSQL", "initdb", also_in=POSTGRES_FOLDERS).resolve().parent
     user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
@@ -49,6 +50,12 @@ def postgres_server():
             run("pg_ctl", "stop", "-D", data, "-m", "immediate")
 
 
+@pytest.fixture(scope="session")
+def postgres_server():
+    with private_postgres() as server:
+        yield server
+
+
 @pytest.fixture
 def postgres_url(postgres_server):
     """An empty database."""
@@ -59,14 +66,20 @@ def postgres_url(postgres_server):
     execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
+@contextmanager
+def private_redis(folder):
+    program, port = find("Redis", "redis-server"), free_port()
+    command = [program, "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with running(command, cwd=folder, stdout=subprocess.DEVNULL):
+        wait_until(lambda: is_listening(port), what="Redis to listen")
+        yield f"redis://127.0.0.1:{port}/0"
+
+
 @pytest.fixture
 def redis_url(tmp_path):
     """An empty server."""
-    program, port = find("Redis", "redis-server"), free_port()
-    command = [program, "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with running(command, cwd=tmp_path, stdout=subprocess.DEVNULL):
-        wait_until(lambda: is_listening(port), what="Redis to listen")
-        yield f"redis://127.0.0.1:{port}/0"
+    with private_redis(tmp_path) as url:
+        yield url
 
 
 @pytest.fixture(scope="module")
