@@ -12,8 +12,8 @@ from portal.accounts.models import Organisation
 from registry.services.models import Service, Status
 from registry.uddi import keys
 from registry.uddi.fingerprints import fingerprint
-from registry.uddi.models import Category, Entry, Kind, Term
-from registry.uddi.storage import categories_of, fill
+from registry.uddi.models import Category, Entry, Fingerprint, Kind, Term
+from registry.uddi.storage import categories_of, fill, prints_of
 from registry.uddi.terms import terms_of
 from registry.uddi.wire.elements import U, reference
 from tests.providers import body, published
@@ -39,7 +39,7 @@ def populate(size):
     population, chance = Population(versions, user), random.Random(1)
     ids = count(Entry.objects.latest("id").id + 1)
     for start in range(0, size, BATCH):
-        rows = {model: [] for model in (Organisation, Service, Entry, Term, Category)}
+        rows = {model: [] for model in (Organisation, Service, Entry, Term, Category, Fingerprint)}
         for number in range(start, min(start + BATCH, size)):
             if number % PER_BUSINESS == 0:
                 business = _business(rows, next(ids), number // PER_BUSINESS)
@@ -95,6 +95,7 @@ def _add(rows, entry, element):
     entry.key, entry.created_at = keys.key_of(uuid4()), timezone.now()
     rows[Entry].append(fill(entry, element))
     rows[Term] += terms_of(entry, element)
+    rows[Fingerprint] += prints_of(entry, element)
     rows[Category] += categories_of(entry, element)
     return entry
 

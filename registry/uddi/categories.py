@@ -1,6 +1,7 @@
 """A service's categories, which are the values in its UDDI category bag."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -49,7 +50,7 @@ def set_categories(service: Service, names: Iterable[str]) -> None:
     announce(service.id, service.provider_id, "directory")
 
 
-def popular() -> "QuerySet[Category, dict[str, object]]":
+def popular() -> QuerySet[Any, Any]:
     """Those of listed services, each as `title` with its count of `services`."""
     public = Category.objects.filter(entry__is_public=True, entry__children__is_public=True)
     counted = public.values("folded").annotate(title=Min("name"), services=Count("id"))

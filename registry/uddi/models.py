@@ -8,6 +8,10 @@ from registry.specifications.models import Specification
 from registry.standards.models import Version
 from registry.uddi.wire.elements import Element, from_text
 
+ACCESS = ("is_public", "owner")
+BY_DATE = ("changed_at", "id")
+SORTED = ("sort_name", "changed_at")
+
 
 class Kind(models.TextChoices):
     BUSINESS = "business"
@@ -26,7 +30,9 @@ class Entry(models.Model):
     key = models.CharField(max_length=255, unique=True)
     kind = models.CharField(max_length=10, choices=Kind)
     owner = models.ForeignKey(Organisation, models.CASCADE, null=True, related_name="entries")
-    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="children")
+    parent = models.ForeignKey(
+        "self", models.CASCADE, null=True, related_name="children", db_index=False
+    )
     position = models.IntegerField(default=0)  # within its parent
     document = models.TextField()  # without the entities that it contains
     name = models.CharField(max_length=255, blank=True)
@@ -51,10 +57,13 @@ class Entry(models.Model):
     changed_at = models.DateTimeField()  # it, or something in it that its readers can see
 
     class Meta:
+        # Each holds all that a find needs, so that only the page's own documents are read.
         indexes = [
-            models.Index(fields=["kind", "sort_name"], name="entry_by_name"),
-            models.Index(fields=["kind", "sort_folded"], name="entry_by_folded_name"),
-            models.Index(fields=["kind", "changed_at"], name="entry_by_date"),
+            models.Index(fields=["kind", "sort_name", *BY_DATE, *ACCESS], name="entry_by_name"),
+            models.Index(fields=["kind", "sort_folded", *BY_DATE, *ACCESS], name="entry_by_folded"),
+            models.Index(fields=["kind", *BY_DATE, *ACCESS], name="entry_by_date"),
+            models.Index(fields=["id", "kind", *ACCESS, "parent", *SORTED], name="entry_by_id"),
+            models.Index(fields=["parent", "kind", *ACCESS, "id"], name="entry_by_parent"),
         ]
 
     def __str__(self) -> str:
@@ -68,7 +77,7 @@ class Entry(models.Model):
 class Term(models.Model):
     """One spelling of a name, a reference or an address. See `registry.uddi.terms`."""
 
-    entry = models.ForeignKey(Entry, models.CASCADE, related_name="terms")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="terms", db_index=False)
     token = models.TextField()
     label = models.TextField(blank=True)  # a name's language, a keyName or a useType
     modes = models.SmallIntegerField()  # a bit for each way of matching that spells it so
@@ -80,11 +89,36 @@ class Term(models.Model):
                 fields=["token", "entry", "modes"],
                 opclasses=["text_pattern_ops", "int8_ops", "int2_ops"],
                 name="term_by_token",
-            )
+            ),
+            models.Index(fields=["entry", "token", "modes"], name="term_by_entry"),
         ]
 
     def __str__(self) -> str:
         return self.token
+
+
+class Fingerprint(models.Model):
+    """A tModel that a binding names. It repeats where the binding is and who may see it, so that
+    the services and businesses with a common tModel are found without reading each binding."""
+
+    key = models.CharField(max_length=255)
+    binding = models.ForeignKey(Entry, models.CASCADE, related_name="fingerprint", db_index=False)
+    service = models.BigIntegerField()
+    business = models.BigIntegerField()
+    owner = models.ForeignKey(Organisation, models.CASCADE, related_name="+", db_index=False)
+    is_public = models.BooleanField()
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["key", "business", "service", "binding", *ACCESS], name="print_by_key"
+            ),
+            models.Index(fields=["service", "key", *ACCESS, "binding"], name="print_by_service"),
+            models.Index(fields=["binding", "key", *ACCESS], name="print_by_binding"),
+        ]
+
+    def __str__(self) -> str:
+        return self.key
 
 
 class Category(models.Model):

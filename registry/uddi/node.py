@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 
 from django.core.exceptions import PermissionDenied
@@ -14,6 +15,7 @@ from registry.descriptions.xml import namespace_of, tag_of
 from registry.uddi import callers, mirror
 from registry.uddi.callers import Caller
 from registry.uddi.inquiry import finding, getting, related
+from registry.uddi.inquiry.planning import by_index
 from registry.uddi.models import Kind
 from registry.uddi.publication import assertions, deleting, saving
 from registry.uddi.publication.auditions import check_addresses
@@ -83,7 +85,8 @@ def _answer(api: str, content: bytes) -> Element | None:
     caller.check_references(call)
     if name in CHANGING:
         return _change(CHANGING[name], caller, call)
-    return (INQUIRY | REVIEWING)[name](caller, call)
+    with by_index() if name.startswith("find_") else nullcontext():
+        return (INQUIRY | REVIEWING)[name](caller, call)
 
 
 def _offered(api: str, call: Element) -> str:
@@ -93,7 +96,7 @@ def _offered(api: str, call: Element) -> str:
     home = next((each for each in APIS if namespace == UDDI and name in APIS[each]), None)
     if home != api:
         advice = f"Send it to /uddi/{home}." if home else f"Its calls are in {UDDI}."
-        raise UddiError(Code.E_unsupported, f"The {api} API has no call {call.tag}. {advice}")
+        raise UddiError(Code.E_unsupported, f"The {api} API has no call {tag_of(call)}. {advice}")
     return name
 
 

@@ -4,8 +4,8 @@ from django.db.models import Q
 from django.utils import timezone
 
 from registry.uddi import keys
-from registry.uddi.models import Category, Entry, Kind, Term
-from registry.uddi.terms import IGNORE_CASE, spelled, terms_of
+from registry.uddi.models import Category, Entry, Fingerprint, Kind, Term
+from registry.uddi.terms import IGNORE_CASE, fingerprint_of, spelled, terms_of
 from registry.uddi.wire.elements import Element, every, is_signed, text, to_text
 
 # These say what a thing is in WSDL or UDDI, and nothing of what a service is about.
@@ -19,8 +19,10 @@ def write(entry: Entry, element: Element) -> Entry:
     if not is_new:
         entry.terms.all().delete()
         entry.categories.all().delete()
+        entry.fingerprint.all().delete()
     Term.objects.bulk_create(terms_of(entry, element))
     Category.objects.bulk_create(categories_of(entry, element))
+    Fingerprint.objects.bulk_create(prints_of(entry, element))
     touch_ancestors(entry)
     return entry
 
@@ -55,10 +57,18 @@ def categories_of(entry: Entry, element: Element) -> list[Category]:
     return [Category(entry=entry, name=name, folded=folded) for folded, name in names.items()]
 
 
+def prints_of(entry: Entry, element: Element) -> list[Fingerprint]:
+    if entry.kind != Kind.BINDING or not (service := entry.parent):
+        return []
+    place = {"binding": entry, "service": service.id, "business": service.parent_id}
+    access = {"owner_id": entry.owner_id, "is_public": entry.is_public}
+    return [Fingerprint(key=key, **place, **access) for key in set(fingerprint_of(element))]
+
+
 def touch_ancestors(entry: Entry) -> None:
     """A public entry's date must not betray that something pending was saved in it."""
     if entry.parent:
-        above = Entry.objects.filter(id__in=[entry.parent_id, entry.parent.parent_id])
+        above = Entry.objects.filter(id__in=[entry.parent.id, entry.parent.parent_id or 0])
         above.filter(Q() if entry.is_public else Q(is_public=False)).update(
             changed_at=timezone.now()
         )
@@ -70,11 +80,13 @@ def set_public(entry: Entry, is_public: bool) -> None:
         touch_ancestors(entry)
         entry.is_public = is_public
         entry.save(update_fields=["is_public"])
+        entry.fingerprint.update(is_public=is_public)
 
 
 def settle(entry_id: int | None) -> None:
     """A service is public while a binding of it is, and a made business while a service is."""
-    while entry := Entry.objects.select_for_update(no_key=True).filter(id=entry_id).first():
+    held = Entry.objects.select_for_update(no_key=True)
+    while entry_id and (entry := held.filter(id=entry_id).first()):
         if entry.kind == Kind.SERVICE or entry.is_made:
             set_public(entry, entry.children.filter(is_public=True).exists())
         entry_id = entry.parent_id

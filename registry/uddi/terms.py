@@ -29,8 +29,17 @@ def spelled(value: str, mode: int) -> str:
     return unicodedata.normalize("NFC", value)
 
 
-def token(kind: str, field: str, system: str = "", value: str = "") -> str:
-    whole = f"{kind} {field} {system}\t{value}"  # no system holds a tab
+def token(kind: str, field: str, system: str = "") -> str:
+    """What comes before the value."""
+    return f"{kind} {field} {system}\t"  # no system holds a tab
+
+
+def name_token(kind: str, mode: int) -> str:
+    """Folded names are kept apart, which halves the work of a pattern that starts with `%`."""
+    return token(kind, "name", "folded" if mode & IGNORE_CASE else "")
+
+
+def clipped(whole: str) -> str:
     return whole.encode()[:LONGEST_TOKEN].decode(errors="ignore")
 
 
@@ -40,7 +49,8 @@ def address_token(kind: str, address: str) -> str:
 
 def terms_of(entry: Entry, element: Element) -> Iterator[Term]:
     for name in every(element, "name"):
-        yield from _spellings(entry, "name", "", name.text or "", name.get(LANGUAGE, "").lower())
+        heads = [name_token(entry.kind, mode) for mode in MODES]
+        yield from _spellings(entry, heads, name.text or "", name.get(LANGUAGE, "").lower())
     for field in ("categoryBag", "identifierBag"):
         for each in every(element, f"{field}/keyedReference"):
             yield from _references(entry, field, each)
@@ -49,8 +59,6 @@ def terms_of(entry: Entry, element: Element) -> Iterator[Term]:
         yield Term(entry=entry, token=heading, modes=EVERY_MODE, group=number)
         for each in group:
             yield from _references(entry, "member", each, number)
-    for key in set(fingerprint_of(element)):
-        yield Term(entry=entry, token=token(entry.kind, "tModel", key), modes=EVERY_MODE)
     for each in every(element, "discoveryURLs/discoveryURL"):
         found = address_token(entry.kind, each.text or "")
         yield Term(entry=entry, token=found, label=each.get("useType", ""), modes=EVERY_MODE)
@@ -64,15 +72,15 @@ def fingerprint_of(binding: Element) -> list[str]:
 def _references(entry: Entry, field: str, found: Element, group: int = 0) -> Iterator[Term]:
     system = found.get("tModelKey", "")
     name = found.get("keyName", "") if system == keys.KEYWORDS else ""  # elsewhere it is a comment
-    return _spellings(entry, field, system, found.get("keyValue", ""), name, group)
+    heads = [token(entry.kind, field, system)] * len(MODES)
+    return _spellings(entry, heads, found.get("keyValue", ""), name, group)
 
 
 def _spellings(
-    entry: Entry, field: str, system: str, value: str, label: str, group: int = 0
+    entry: Entry, heads: list[str], value: str, label: str, group: int = 0
 ) -> Iterator[Term]:
     modes: dict[tuple[str, str], int] = defaultdict(int)
-    for mode in MODES:
-        modes[spelled(value, mode), spelled(label, mode)] |= 1 << mode
-    for (value, label), bits in modes.items():
-        found = token(entry.kind, field, system, value)
-        yield Term(entry=entry, token=found, label=label, modes=bits, group=group)
+    for mode, head in enumerate(heads):
+        modes[head + spelled(value, mode), spelled(label, mode)] |= 1 << mode
+    for (whole, label), bits in modes.items():
+        yield Term(entry=entry, token=clipped(whole), label=label, modes=bits, group=group)

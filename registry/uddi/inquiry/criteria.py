@@ -12,8 +12,8 @@ from registry.uddi import keys
 from registry.uddi.callers import Caller
 from registry.uddi.inquiry.qualifiers import Qualifiers
 from registry.uddi.inquiry.wildcards import literally
-from registry.uddi.models import Kind, Term
-from registry.uddi.terms import EVERY_MODE, address_token, spelled, token
+from registry.uddi.models import Fingerprint, Kind, Projection, Term
+from registry.uddi.terms import EVERY_MODE, address_token, clipped, name_token, spelled, token
 from registry.uddi.wire.elements import LANGUAGE, Element, every, name_of
 
 
@@ -25,9 +25,8 @@ class Criteria:
     def names(self, kind: Kind, names: list[Element]) -> Q:
         if not names:
             return Q()
-        wildcard = "approximateMatch" in self.qualifiers
-        if kind != Kind.SERVICE and wildcard and any(_is_any(each) for each in names):
-            return Q(kind=kind)  # only a service may have no name
+        if "approximateMatch" in self.qualifiers and any(map(_is_any, names)):
+            return Q(sort_name__gt=b"")
         return self._having(reduce(or_, (self._name(kind, each) for each in names)))
 
     def addresses(self, found: list[Element]) -> Q:
@@ -53,17 +52,20 @@ class Criteria:
             conditions.append(self.containing(kind, *holders))
         return all_of(conditions)
 
-    def fingerprint(self, tmodel_keys: list[str]) -> Q:
-        """The condition on a binding."""
-        tokens = [token(Kind.BINDING, "tModel", key) for key in dict.fromkeys(tmodel_keys)]
-        if "orAllKeys" in self.qualifiers or not tokens:
-            return self._having(Q(token__in=tokens))
-        return all_of([self._having(Q(token=each)) for each in tokens])
+    def fingerprint(self, kind: Kind, tmodel_keys: list[str]) -> Q:
+        """Entities that are, or hold, one visible binding which names the tModels."""
+        needed = [] if "orAllKeys" in self.qualifiers else list(dict.fromkeys(tmodel_keys))
+        prints = Fingerprint.objects.filter(self.caller.sees(), key__in=needed[:1] or tmodel_keys)
+        for key in needed[1:]:
+            prints = prints.filter(
+                binding__in=Fingerprint.objects.filter(key=key).values("binding")
+            )
+        own = Q(id__in=prints.values(kind.value))
+        return self._or_projecting(own, prints.values("service")) if kind == Kind.BUSINESS else own
 
     def containing(self, kind: Kind, *inner: tuple[Kind, Q]) -> Q:
         """Entities of a kind that are, or hold, a visible one which meets any of the conditions."""
-        first, *more = [ids for level, met in inner for ids in self._lifted(kind, level, met)]
-        return Q(id__in=first.union(*more, all=True) if more else first)
+        return reduce(or_, (self._lifted(kind, level, met) for level, met in inner))
 
     def any_of(self, kind: Kind, references: list[Element], field: str = "categoryBag") -> Q:
         wanted = [
@@ -85,18 +87,21 @@ class Criteria:
             return [[each] for each in bag]
         return [bag] if bag else []
 
-    def _lifted(self, kind: Kind, level: Kind, met: Q) -> list[QuerySet[Any, Any]]:
-        found = self.caller.entries(level).filter(met)
+    def _lifted(self, kind: Kind, level: Kind, met: Q) -> Q:
         if level == kind:
-            return [found.values("id")]
+            return met
         if kind == Kind.SERVICE:
-            return [found.values("parent")]
-        service = "parent__" if level == Kind.BINDING else ""
-        own = found.values(f"{service}parent")
+            return Q(Exists(self.caller.entries(level).filter(met, parent=OuterRef("id"))))
+        services = self.caller.entries(Kind.SERVICE).filter(self._lifted(Kind.SERVICE, level, met))
+        return self._or_projecting(Q(Exists(services.filter(parent=OuterRef("id")))), services)
+
+    def _or_projecting(self, own: Q, services: QuerySet[Any, Any]) -> Q:
         if "suppressProjectedServices" in self.qualifiers:
-            return [own]
-        projected = found.filter(**{f"{service}projected_in__isnull": False})
-        return [own, projected.values(f"{service}projected_in__business")]
+            return own
+        # Asked apart, since an OR in the main question would keep the database from joining.
+        projections = Projection.objects.filter(service__in=services)
+        projecting = list(projections.values_list("business", flat=True).distinct())
+        return own | Q(id__in=projecting) if projecting else own
 
     def _having(self, wanted: Q) -> Q:
         return Q(id__in=Term.objects.filter(wanted).values("entry"))
@@ -104,7 +109,7 @@ class Criteria:
     def _name(self, kind: Kind, name: Element) -> Q:
         language = name.get(LANGUAGE, "").lower()
         spoken = Q(label__startswith=language) if language else Q()
-        return self._value(token(kind, "name"), name.text or "") & spoken
+        return self._value(name_token(kind, self.qualifiers.mode), name.text or "") & spoken
 
     def _group(self, kind: Kind, group: Element) -> Q:
         """One stored group must hold all the references of this one."""
@@ -128,7 +133,7 @@ class Criteria:
         value = spelled(value, self.qualifiers.mode)
         if "approximateMatch" in self.qualifiers:
             return Q(**{f"{column}__wildcards": literally(head) + value})
-        return Q(**{column: head + value})
+        return Q(**{column: clipped(head + value)})
 
 
 def all_of(conditions: list[Q]) -> Q:

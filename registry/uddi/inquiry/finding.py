@@ -1,6 +1,7 @@
 """The `find_` calls for businesses, services, bindings and tModels."""
 
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
 
 from registry.uddi import answers
 from registry.uddi.callers import Caller
@@ -43,13 +44,13 @@ def find_business(caller: Caller, call: Element) -> Element:
         criteria.addresses(every(call, "discoveryURLs/discoveryURL")),
     ]
     shown = _subset(criteria, call, levels)
-    if fingerprint := _fingerprint(criteria, call):
-        conditions.append(criteria.containing(kind, (Kind.BINDING, fingerprint)))
-        shown &= criteria.containing(Kind.SERVICE, (Kind.BINDING, fingerprint))
+    if fingerprint := _fingerprint(criteria, kind, call):
+        conditions.append(fingerprint)
+        shown &= _fingerprint(criteria, Kind.SERVICE, call)
     for embedded in every(call, "find_relatedBusinesses"):
         conditions.append(Q(id__in=list(relations_of(caller, embedded))))
     projected = "suppressProjectedServices" not in criteria.qualifiers
-    return page_of(call, _matches(criteria, kind, conditions)).answer(
+    return page_of(call, _matches(criteria, kind, call, conditions)).answer(
         "businessList",
         lambda found: wrapped(
             "businessInfos", answers.business_infos(caller, found, shown, projected)
@@ -62,12 +63,11 @@ def find_service(caller: Caller, call: Element) -> Element:
     conditions = [
         criteria.names(kind, every(call, "name")),
         criteria.categories(kind, call, _levels(criteria, SERVICE_LEVELS)),
+        _fingerprint(criteria, kind, call),
     ]
-    if fingerprint := _fingerprint(criteria, call):
-        conditions.append(criteria.containing(kind, (Kind.BINDING, fingerprint)))
     if key := call.get("businessKey"):
         conditions.append(_offered_by(criteria, *caller.entries_at(Kind.BUSINESS, [key])))
-    return page_of(call, _matches(criteria, kind, conditions)).answer(
+    return page_of(call, _matches(criteria, kind, call, conditions)).answer(
         "serviceList",
         lambda found: wrapped("serviceInfos", [answers.service_info(e.document) for e in found]),
     )
@@ -75,10 +75,10 @@ def find_service(caller: Caller, call: Element) -> Element:
 
 def find_binding(caller: Caller, call: Element) -> Element:
     criteria, kind = _criteria(caller, call), Kind.BINDING
-    conditions = [criteria.categories(kind, call), _fingerprint(criteria, call)]
+    conditions = [criteria.categories(kind, call), _fingerprint(criteria, kind, call)]
     if key := call.get("serviceKey"):
         conditions.append(Q(parent=caller.entries_at(Kind.SERVICE, [key])[0]))
-    page = page_of(call, _matches(criteria, kind, conditions))
+    page = page_of(call, _matches(criteria, kind, call, conditions))
     return page.answer("bindingDetail", lambda found: answers.details(caller, found))
 
 
@@ -95,13 +95,20 @@ def _criteria(caller: Caller, call: Element) -> Criteria:
     return Criteria(caller, qualifiers_of(call))
 
 
-def _matches(criteria: Criteria, kind: Kind, conditions: list[Q]) -> QuerySet[Entry]:
+def _matches(criteria: Criteria, kind: Kind, call: Element, conditions: list[Q]) -> QuerySet[Entry]:
     """A call with no arguments matches nothing."""
     if not (wanted := all_of(conditions)):
         return Entry.objects.none()
     if "signaturePresent" in criteria.qualifiers:
         wanted &= SIGNED[kind]
-    return criteria.caller.entries(kind).filter(wanted).order_by(*criteria.qualifiers.order(kind))
+    matches, order = criteria.caller.entries(kind).filter(wanted), criteria.qualifiers.order(kind)
+    if any(not name.startswith("%") for name in texts(call, "name")):
+        # Names that start alike lie together, perhaps at the far end. Sorting by an expression
+        # keeps the database from walking the whole order to reach them.
+        column = order[0].lstrip("-")
+        matches = matches.alias(first=Coalesce(column, column))
+        order[0] = order[0].replace(column, "first")
+    return matches.order_by(*order)
 
 
 def _tmodels(caller: Caller, call: Element) -> QuerySet[Entry]:
@@ -111,19 +118,19 @@ def _tmodels(caller: Caller, call: Element) -> QuerySet[Entry]:
         criteria.identifiers(kind, call),
         criteria.categories(kind, call),
     ]
-    return _matches(criteria, kind, conditions).filter(is_hidden=False)
+    return _matches(criteria, kind, call, conditions).filter(is_hidden=False)
 
 
-def _fingerprint(criteria: Criteria, call: Element) -> Q:
-    """The condition on a binding, if the call has a tModelBag or a find_tModel."""
+def _fingerprint(criteria: Criteria, kind: Kind, call: Element) -> Q:
+    """No condition, unless the call has a tModelBag or a find_tModel."""
     named = texts(call, "tModelBag/tModelKey")
     if (embedded := find(call, "find_tModel")) is None:
-        return criteria.fingerprint(named) if named else Q()
+        return criteria.fingerprint(kind, named) if named else Q()
     tmodels = _tmodels(criteria.caller, embedded).values_list("key", flat=True)
     if len(found := list(tmodels[: MOST_ARGUMENTS + 1])) > MOST_ARGUMENTS:
         message = f"The embedded find_tModel matches more than {MOST_ARGUMENTS} tModels. Narrow it."
         raise UddiError(Code.E_resultSetTooLarge, message)
-    return criteria.fingerprint(named + found)
+    return criteria.fingerprint(kind, named + found)
 
 
 def _levels(criteria: Criteria, table: dict[str, list[Kind]]) -> list[Kind] | None:

@@ -10,7 +10,7 @@ from registry.uddi.wire.elements import Element, U
 
 MOST_ROWS = 500
 # Counting every match of a broad question would cost more than answering it.
-COUNTED_AHEAD = 1000
+COUNTED_AHEAD = 200
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,10 @@ class Page:
 def page_of(call: Element, matches: QuerySet[Entry]) -> Page:
     head = max(int(call.get("listHead", 1)), 1)
     size = min(max(int(call.get("maxRows", MOST_ROWS)), 0), MOST_ROWS)
-    start, reach = head - 1, head + size + COUNTED_AHEAD
-    ids = list(matches.values_list("id", flat=True)[start:reach])
-    if len(ids) == reach - start:
-        total = None
-    else:
-        total = start + len(ids) if ids or not start else matches.count()
-    found = Entry.objects.in_bulk(ids[:size])
-    return Page([found[each] for each in ids[:size] if each in found], head, total)
+    ids = list(matches.values_list("id", flat=True)[head - 1 : head - 1 + size])
+    total, reach = head - 1 + len(ids), head + size + COUNTED_AHEAD
+    if len(ids) == size or (head > 1 and not ids):
+        total = matches.order_by().values("id")[:reach].count()
+    found = Entry.objects.in_bulk(ids)
+    entries = [found[each] for each in ids if each in found]
+    return Page(entries, head, total if total < reach else None)

@@ -81,6 +81,7 @@ class Migration(migrations.Migration):
                 (
                     "parent",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="children",
@@ -175,6 +176,39 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Fingerprint",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=255)),
+                ("service", models.BigIntegerField()),
+                ("business", models.BigIntegerField()),
+                ("is_public", models.BooleanField()),
+                (
+                    "binding",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="fingerprint",
+                        to="uddi.entry",
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="accounts.organisation",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Partition",
             fields=[
                 (
@@ -238,6 +272,7 @@ class Migration(migrations.Migration):
                 (
                     "entry",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="terms",
                         to="uddi.entry",
@@ -247,15 +282,55 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="entry",
-            index=models.Index(fields=["kind", "sort_name"], name="entry_by_name"),
+            index=models.Index(
+                fields=["kind", "sort_name", "changed_at", "id", "is_public", "owner"],
+                name="entry_by_name",
+            ),
         ),
         migrations.AddIndex(
             model_name="entry",
-            index=models.Index(fields=["kind", "sort_folded"], name="entry_by_folded_name"),
+            index=models.Index(
+                fields=["kind", "sort_folded", "changed_at", "id", "is_public", "owner"],
+                name="entry_by_folded",
+            ),
         ),
         migrations.AddIndex(
             model_name="entry",
-            index=models.Index(fields=["kind", "changed_at"], name="entry_by_date"),
+            index=models.Index(
+                fields=["kind", "changed_at", "id", "is_public", "owner"], name="entry_by_date"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="entry",
+            index=models.Index(
+                fields=["id", "kind", "is_public", "owner", "parent", "sort_name", "changed_at"],
+                name="entry_by_id",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="entry",
+            index=models.Index(
+                fields=["parent", "kind", "is_public", "owner", "id"], name="entry_by_parent"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="fingerprint",
+            index=models.Index(
+                fields=["key", "business", "service", "binding", "is_public", "owner"],
+                name="print_by_key",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="fingerprint",
+            index=models.Index(
+                fields=["service", "key", "is_public", "owner", "binding"], name="print_by_service"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="fingerprint",
+            index=models.Index(
+                fields=["binding", "key", "is_public", "owner"], name="print_by_binding"
+            ),
         ),
         migrations.AddIndex(
             model_name="term",
@@ -264,5 +339,9 @@ class Migration(migrations.Migration):
                 name="term_by_token",
                 opclasses=["text_pattern_ops", "int8_ops", "int2_ops"],
             ),
+        ),
+        migrations.AddIndex(
+            model_name="term",
+            index=models.Index(fields=["entry", "token", "modes"], name="term_by_entry"),
         ),
     ]

@@ -113,7 +113,7 @@ def _stays_safe(service: Service | None, endpoint: str) -> bool:
 def _certifier(binding: Element, source: Specification | Version) -> Organisation | None:
     for each in references_in(binding, keys.CERTIFIER) if isinstance(source, Version) else ():
         name = each.get("keyValue", "")
-        accepted = Organisation.objects.filter(accepting_standards__versions=source)
+        accepted = Organisation.objects.filter(accepting_standards__versions=source.id)
         if not (certifier := accepted.filter(name__iexact=name).first()):
             raise ValidationError(f"{source} accepts no certifier named '{name}'.")
         return certifier

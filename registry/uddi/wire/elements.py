@@ -16,7 +16,7 @@ BLANKS = re.compile(r"[ \t\r\n]+")
 NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 LONGEST_TEXT = 255
 
-U = ElementMaker(namespace=UDDI, nsmap={None: UDDI})  # type: ignore[dict-item]
+U = ElementMaker(namespace=UDDI, nsmap={None: UDDI})
 
 
 def name_of(element: Element) -> str:
