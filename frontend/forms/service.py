@@ -102,8 +102,12 @@ class ServiceForm(forms.Form):
         """Whether nothing is wrong, and nothing is left to ask."""
         if not self.is_bound or self.has_errors:
             return False
-        is_unasked = any(each in self.fields and each not in self.data for each in CHOICES)
-        return not (is_unasked or (self.source and self.source.is_held_up))
+        return not (self.unasked or (self.source and self.source.is_held_up))
+
+    @property
+    def unasked(self) -> list[str]:
+        """The choices that the files have only now brought up."""
+        return [each for each in CHOICES if each in self.fields and each not in self.data]
 
     def clean_endpoint(self) -> str:
         endpoint: str = self.cleaned_data["endpoint"]

@@ -79,3 +79,11 @@ profiles: [{name: Zones, requirements: POST-1}]
     assert [(e.name, e.status) for e in part.coverage if e.kind == "requirement"] == [
         ("POST-1", "covered")
     ]
+
+
+@pytest.mark.parametrize("slug", ["library", "library-holds-for-ever"])
+def test_a_time_out_beyond_the_profile_may_come_or_not(examples, slug):
+    given = library(MANIFEST.replace("[LIB-1, LIB-2,", "[LIB-1, LIB-2, LIB-8,"))
+    report = lending(examples, slug, given)
+    assert (report.verdict, musts(report)) == ("passed", []), report.summary
+    assert "collect" in {each.operation for each in report.timings}
