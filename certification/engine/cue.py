@@ -21,6 +21,7 @@ from portal.network.messages import Request
 from registry.descriptions.expressions.nodes import Scope, value_or_null
 from registry.descriptions.expressions.operators import show
 from registry.descriptions.paths import overlap
+from registry.descriptions.shapes import Value
 from registry.descriptions.suite import ANY_FAULT, Pin, Step
 from registry.descriptions.validity import written
 from registry.descriptions.wording import clipped, count, printable
@@ -136,8 +137,8 @@ class Cue:
         rows = [(spot_of(e.path), e.expected, e.actual, e.path in in_soft) for e in found]
         rows += [] if is_status_right else [("status", pin.status, scope.status, False)]
         differences = tuple(
-            Difference(number, call, field, *(clipped(show(v), KEPT_VALUE) for v in values), soft)
-            for field, *values, soft in rows
+            Difference(number, call, field, _shown(wanted), _shown(got), is_soft)
+            for field, wanted, got, is_soft in rows
         )
         charge = self._wrong_fields(conversation, differences)
         charge = replace(charge, detail=field_of(found[0].path) if found else "status")
@@ -166,6 +167,10 @@ class Cue:
             return "in the setup"
         step = f", step '{self.step.name}'" if self.step.name else ""
         return f"in the case '{conversation.case.name}'{step}"
+
+
+def _shown(value: Value) -> str:
+    return clipped(show(value), KEPT_VALUE)
 
 
 def _excuse_lateness(conversation: Conversation) -> None:

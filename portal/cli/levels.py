@@ -24,6 +24,9 @@ from registry.descriptions.agreements.wsla_writer import wsla
 from registry.descriptions.specification import read_specification
 from registry.descriptions.wording import count, printable
 
+KINDS = {"behaviour": "Wrong behaviour", "slowness": "Slowness", "outage": "Outage"}
+SIGNS = {"good": "no", "bad": "yes", "unknown": "cannot tell"}
+
 
 def describe(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(required=True, metavar="ACTION")
@@ -98,7 +101,7 @@ def _check(arguments: argparse.Namespace) -> Status:
     for each in standings:
         print(printable(f"{each.status:<9}{each.objective}. {each.message}"))
     for kind, sign in checked.signs.items():
-        print(printable(f"{sign:<9}{kind.capitalize()}. {checked.reasons.get(kind, '')}".strip()))
+        print(printable(f"{KINDS[kind]}: {SIGNS[sign]}. {checked.reasons.get(kind, '')}".strip()))
     signs = {*checked.signs.values(), *("bad" for each in standings if each.status == "breached")}
     is_unmeasured = standings and all(each.status == "unknown" for each in standings)
     if "bad" in signs:

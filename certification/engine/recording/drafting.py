@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from certification.engine.comparison import field_of, is_within
+from certification.engine.identifiers.names import words
 from certification.engine.recording.suspects import SECRET_NAME
 from certification.engine.recording.takes import Take, answer_of, fault_of, is_refusal
 from certification.engine.reproducers.case import (
@@ -29,6 +30,7 @@ from registry.descriptions.shapes import Text, Value
 from registry.descriptions.suite import Action, Case, Pin, Step, Wait
 
 SHORTEST_IN_HEADER = 8
+PROSE = frozenset({"message", "description", "summary", "title", "label", "comment", "note"})
 
 
 class Draft:
@@ -114,17 +116,17 @@ def source_of(text: str, turns: list[Turn]) -> tuple[int, Path] | None:
     return None
 
 
-def plain_fields(turn: Turn, ignored: dict[str, str]) -> Iterator[str]:
-    """What the soft check compares unless it is told otherwise: all but free text."""
+def compared_fields(turn: Turn, ignored: dict[str, str]) -> Iterator[tuple[str, bool]]:
+    """Those of a success that a soft check could name, and whether each holds prose."""
     shape, result = turn.intent.operation.response, answer_of(turn).result
     for path, value in _leaves(result, ()) if not is_refusal(turn) else ():
         field = field_at(shape, path)
-        if field is None or is_within(path, ignored) or not all(_is_spellable(e) for e in path):
+        if field is None or is_within(path, ignored) or not all(map(_is_spellable, path)):
             continue
         own = field.shape
         is_coded = own.enumeration or (isinstance(own, Text) and own.patterns)
-        if is_coded or not isinstance(value, str):
-            yield field_of(path)
+        is_worded = " " in str(value) or not PROSE.isdisjoint(words(field_name(path))[-1:])
+        yield field_of(path), isinstance(value, str) and is_worded and not is_coded
 
 
 def _is_spellable(key: str | int) -> bool:

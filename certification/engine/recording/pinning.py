@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from certification.engine.comparison import field_of
-from certification.engine.recording.drafting import Draft, plain_fields
+from certification.engine.recording.drafting import Draft, compared_fields
 from certification.engine.recording.suspects import Suspects
 from certification.engine.recording.takes import (
     answer_of,
@@ -74,13 +74,16 @@ def _outermost(ignored: dict[str, str]) -> dict[str, str]:
 
 
 def choose_soft(calls: list[tuple[Turn, Pin]]) -> dict[str, tuple[str, ...]]:
-    chosen: dict[str, dict[str, None]] = {}
+    """By operation, the fields that never held prose. Gives each pin its own."""
+    is_prose: dict[str, dict[str, bool]] = {}
     for turn, pin in calls:
-        own = chosen.setdefault(turn.intent.operation.name, {})
-        own |= dict.fromkeys(plain_fields(turn, pin.ignore))
+        own = is_prose.setdefault(turn.intent.operation.name, {})
+        for name, is_worded in compared_fields(turn, pin.ignore):
+            own[name] = own.get(name, False) or is_worded
+    chosen = {call: tuple(f for f in own if not own[f]) for call, own in sorted(is_prose.items())}
     for turn, pin in calls:
-        pin.soft = () if is_refusal(turn) else tuple(chosen[turn.intent.operation.name])
-    return {name: tuple(fields) for name, fields in sorted(chosen.items())}
+        pin.soft = () if is_refusal(turn) else chosen[turn.intent.operation.name]
+    return chosen
 
 
 def _is_symbolic(echoes: dict[Path, Link], params: Collection[str], path: Path, text: str) -> bool:

@@ -29,11 +29,9 @@ def secrets_of_specification(specification: Specification, options: Options) -> 
     """The passwords that its own files spell out. A recording may travel further than they do."""
     protocols = specification.protocols
     cases = [case for suite in specification.suites for case in suite.cases]
-    calls = [
-        *(c for p in protocols for c in (*p.setup, *p.transitions)),
-        *(s for c in cases for s in c.steps),
-    ]
-    given = [*specification.inputs.values(), *(each.inputs for each in (*protocols, *calls))]
+    steps = [*(s for each in protocols for s in each.setup), *(s for c in cases for s in c.steps)]
+    given = [*specification.inputs.values(), *(each.inputs for each in steps)]
+    given += [*(p.inputs for p in protocols), *(t.inputs for p in protocols for t in p.transitions)]
     names = {value: name for case in cases for name, value in case.secrets.items()}
     for path, node in (each for inputs in given for each in inputs.items()):
         for inner, text in scalars(None if node.references else value_or_null(node, Scope()), path):

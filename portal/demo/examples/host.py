@@ -10,10 +10,12 @@ from time import sleep
 from typing import Any, Self
 
 from portal.demo.examples.catalogue import EXAMPLES
+from portal.demo.examples.choices import CANDIDATES
 from portal.demo.examples.locator import RELEASES
 from portal.demo.examples.server import LoopbackServer
 from portal.demo.examples.soap import Reply, SoapService
 
+HOSTED = EXAMPLES | CANDIDATES
 MAX_REQUEST_BYTES = 4 << 20
 TEXT = "text/plain; charset=utf-8"
 NOT_FOUND = Reply(HTTPStatus.NOT_FOUND, b"Nothing is served at this address.", TEXT)
@@ -25,7 +27,7 @@ class ExampleHost:
     def __init__(self, port: int = 0) -> None:
         self.port = port
         self._services: dict[str, SoapService] = {
-            slug: example.service() for slug, example in EXAMPLES.items()
+            slug: example.service() for slug, example in HOSTED.items()
         }
         self._files: dict[str, Reply] = {}
         self._calls: Counter[str] = Counter()
@@ -42,14 +44,14 @@ class ExampleHost:
         self._exits.close()
 
     def endpoint(self, slug: str) -> str:
-        return f"http://127.0.0.1:{self.port}/{EXAMPLES[slug].slug}"
+        return f"http://127.0.0.1:{self.port}/{HOSTED[slug].slug}"
 
     def serve_file(self, path: str, text: str) -> None:
         self._files[path.strip("/")] = Reply(HTTPStatus.OK, text.encode(), TEXT)
 
     def switch(self, slug: str, to_slug: str) -> None:
         """Puts another example behind an endpoint, as a provider deploys a fix."""
-        self._services[slug] = EXAMPLES[to_slug].service()
+        self._services[slug] = HOSTED[to_slug].service()
 
     def release_locator(self, version: str) -> None:
         self._services["locator"] = RELEASES[version]()

@@ -60,6 +60,7 @@ def test_what_would_differ_after_a_restart_on_another_day_is_left_out_with_its_r
     steps = [step for case in yaml.safe_load(result.text)["cases"] for step in case["steps"]]
     status = next(step for step in steps if step["call"] == "status")
     assert status["answer"].keys() == {"currency", "founded", "regions"}
+    assert "result.currency" in yaml.safe_load(result.text)["soft"]["status"]
     assert any(str(step.get("inputs", {}).get("id")).startswith("=") for step in steps)
 
     with serve(later := Shop(days=3)) as endpoint:
