@@ -1,8 +1,10 @@
 """The limits that operators and providers set, and what has been used. Null is no limit."""
 
 from datetime import time
+from math import isnan
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
@@ -10,8 +12,13 @@ from portal.accounts.models import Entity, Organisation, User
 from registry.services.models import Service
 
 
+def require_number(value: float) -> None:
+    if isnan(value):
+        raise ValidationError("Enter a number.")
+
+
 def _rate() -> "models.FloatField[Any, float | None]":
-    bounds = [MinValueValidator(0.01), MaxValueValidator(1_000_000)]
+    bounds: list[Any] = [require_number, MinValueValidator(0.01), MaxValueValidator(1_000_000)]
     return models.FloatField("calls a second", null=True, blank=True, validators=bounds)
 
 

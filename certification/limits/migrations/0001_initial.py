@@ -5,6 +5,8 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+import certification.limits.models
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -31,6 +33,7 @@ class Migration(migrations.Migration):
                         blank=True,
                         null=True,
                         validators=[
+                            certification.limits.models.require_number,
                             django.core.validators.MinValueValidator(0.01),
                             django.core.validators.MaxValueValidator(1000000),
                         ],
@@ -67,6 +70,7 @@ class Migration(migrations.Migration):
                         blank=True,
                         null=True,
                         validators=[
+                            certification.limits.models.require_number,
                             django.core.validators.MinValueValidator(0.01),
                             django.core.validators.MaxValueValidator(1000000),
                         ],
@@ -115,6 +119,7 @@ class Migration(migrations.Migration):
                         blank=True,
                         null=True,
                         validators=[
+                            certification.limits.models.require_number,
                             django.core.validators.MinValueValidator(0.01),
                             django.core.validators.MaxValueValidator(1000000),
                         ],
@@ -167,6 +172,7 @@ class Migration(migrations.Migration):
                         blank=True,
                         null=True,
                         validators=[
+                            certification.limits.models.require_number,
                             django.core.validators.MinValueValidator(0.01),
                             django.core.validators.MaxValueValidator(1000000),
                         ],
@@ -218,6 +224,7 @@ class Migration(migrations.Migration):
                         blank=True,
                         null=True,
                         validators=[
+                            certification.limits.models.require_number,
                             django.core.validators.MinValueValidator(0.01),
                             django.core.validators.MaxValueValidator(1000000),
                         ],
@@ -254,6 +261,7 @@ class Migration(migrations.Migration):
                         blank=True,
                         null=True,
                         validators=[
+                            certification.limits.models.require_number,
                             django.core.validators.MinValueValidator(0.01),
                             django.core.validators.MaxValueValidator(1000000),
                         ],
@@ -323,6 +331,7 @@ class Migration(migrations.Migration):
                         blank=True,
                         null=True,
                         validators=[
+                            certification.limits.models.require_number,
                             django.core.validators.MinValueValidator(0.01),
                             django.core.validators.MaxValueValidator(1000000),
                         ],
@@ -359,6 +368,7 @@ class Migration(migrations.Migration):
                         blank=True,
                         null=True,
                         validators=[
+                            certification.limits.models.require_number,
                             django.core.validators.MinValueValidator(0.01),
                             django.core.validators.MaxValueValidator(1000000),
                         ],
