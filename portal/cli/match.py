@@ -117,6 +117,10 @@ def _lines(selection: Selection) -> Iterator[str]:
         yield from (f"  {case}: {why}" for case, why in (tried.failed | tried.undecided).items())
         yield from (f"  {gap}" for gap in tried.gaps)
     yield from ("", *selection.notes)
+    if selection.wrapper and not tried:
+        yield "Only what the interfaces leave open was tested. --confirm plays every example."
+    elif any(each.conflictive for each in selection.operations.values()) and not selection.table:
+        yield "To settle conflicts, give examples of those operations as --suite, and --endpoint."
     calls = f" ({count(selection.calls, 'call')})" * bool(selection.calls)
     yield f"{selection.verdict.capitalize()}. {selection.summary}{calls}"
 

@@ -8,8 +8,9 @@ from certification.engine.identifiers.names import PREPOSITIONS, words
 # These say how a thing is asked for, not which: getOrder and getCustomer are not alike.
 LIGHT = PREPOSITIONS | {"get", "set", "do", "the", "a", "an", "and", "is", "on", "at", "v", "api"}
 SUFFIX = re.compile(r"(?<=...)(ation|ate|ing|ion|ed|e)$")
-SIMILAR = 1 / 3  # the least share of their words that similar names have in common
+SIMILAR = 0.4  # the least share of their words that similar names have in common
 SHORTEST_ABBREVIATION = 3
+VOWELS = frozenset("aeiou")
 SYNONYMS = """
     add sum plus total addition
     subtract minus difference deduct subtraction
@@ -90,11 +91,12 @@ def likeness(one: str, other: str) -> float:
     if bare(one) == bare(other):
         return 1
     ours, theirs = stems(one), stems(other)
-    return 0.95 * (_found(ours, theirs) + _found(theirs, ours)) / (len(ours) + len(theirs))
+    # A word that the other name lacks weighs more than one that it adds.
+    return 0.65 * _found(ours, theirs) + 0.3 * _found(theirs, ours)
 
 
 def _found(wanted: frozenset[str], among: frozenset[str]) -> float:
-    return sum(_best(word, among) for word in wanted)
+    return sum(_best(word, among) for word in wanted) / len(wanted)
 
 
 def _best(word: str, among: frozenset[str]) -> float:
@@ -102,5 +104,13 @@ def _best(word: str, among: frozenset[str]) -> float:
         return 1
     if synonyms(word) & among:
         return 0.8
-    pairs = (sorted((word, each), key=len) for each in among)
-    return 0.7 * any(len(s) >= SHORTEST_ABBREVIATION and long.startswith(s) for s, long in pairs)
+    return 0.7 * any(_abbreviates(*sorted((word, each), key=len)) for each in among)
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    """As `calc` does `calculate`, or `msg` `message`."""
+    if len(short) < SHORTEST_ABBREVIATION or short[0] != long[0]:
+        return False
+    letters = iter(long)
+    is_skeleton = VOWELS.isdisjoint(short[1:]) and all(each in letters for each in short)
+    return is_skeleton or long.startswith(short)

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import combinations, permutations
 from typing import TypeAlias
 
 from certification.engine.selection.names import bare, likeness
-from certification.engine.selection.signatures import Leaf
+from certification.engine.selection.signatures import Leaf, Names
 
 Leaves: TypeAlias = tuple[Leaf, ...]
 
@@ -76,11 +77,16 @@ def fit(wanted: Leaf, offered: Leaf, is_input: bool) -> float:
         # Whole numbers in may well give whole numbers out, and an untyped result anything.
         return NARROWED * (not is_input and (kinds == ("number", "integer") or kinds[0] == "any"))
     if wanted.kind == "list":
-        inner = pair(wanted.items, offered.items, is_input)
-        return max(inner.closeness, NARROWED) if inner else 0
+        return _fit_of_items(wanted.items, offered.items, is_input)
     if wanted.values and offered.values and set(wanted.values).isdisjoint(offered.values):
         return 0
     return SAME if (wanted.detail, wanted.values) == (offered.detail, offered.values) else CONVERTED
+
+
+@lru_cache(maxsize=4_096)
+def _fit_of_items(wanted: Leaves, offered: Leaves, is_input: bool) -> float:
+    inner = pair(wanted, offered, is_input)
+    return max(inner.closeness, NARROWED) if inner else 0
 
 
 def pair(wanted: Leaves, offered: Leaves, is_input: bool) -> Pairing | None:
@@ -115,10 +121,13 @@ def _key(leaf: Leaf, start: int) -> str:
 
 
 def _likeness(wanted: Leaf, offered: Leaf) -> float:
-    last = likeness("".join(wanted.path[-1:]), "".join(offered.path[-1:]))
-    if len(wanted.path) == len(offered.path) == 1:
-        return last
-    return (last + likeness(" ".join(wanted.path), " ".join(offered.path))) / 2
+    return _likeness_of(wanted.path, offered.path)
+
+
+@lru_cache(maxsize=1 << 16)
+def _likeness_of(ours: Names, theirs: Names) -> float:
+    last = likeness("".join(ours[-1:]), "".join(theirs[-1:]))
+    return (last + likeness(" ".join(ours), " ".join(theirs))) / 2
 
 
 Node: TypeAlias = tuple[bool, int]  # whether it is of the required message, and its index there

@@ -8,8 +8,9 @@ import heapq
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from math import log
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 from zlib import crc32
 
 from certification.engine.selection.matching import POINTS, Level, match_interfaces
@@ -22,18 +23,19 @@ Key = TypeVar("Key")
 WEIGHTS = {"n": 3.0, "t": 2.0, "w": 1.0, "p": 0.5}  # name, types, word of a name, parameter
 SYNONYM_WEIGHT = 0.3
 MOST_FEATURES = 400
-SHORTLIST = 2  # times as many as are asked for
+MOST_COMPARED = 3  # of one service's operations, with one required operation
+SPARE = 10  # how many more are matched than are asked for
 
 
 @dataclass(frozen=True, slots=True)
 class Ranked(Generic[Key]):
-    """`score` runs from 0 to 1. `levels` has None for an operation with no match."""
+    """`score` runs from 0 to 1. `levels` and `likeliest` have None for an operation with no match."""
 
     key: Key
     score: float
     is_complete: bool
     levels: dict[str, Level | None]
-    candidates: dict[str, list[str]]
+    likeliest: dict[str, str | None]
 
 
 def digest_of(signatures: Sequence[Signature]) -> str:
@@ -45,16 +47,16 @@ def digest_of(signatures: Sequence[Signature]) -> str:
 def rank(
     required: Sequence[Signature],
     digests: Iterable[tuple[Key, str]],
-    load: Callable[[list[Key]], Mapping[Key, list[Any]]],
+    load: Callable[[list[Key]], Mapping[Key, str]],
     most: int = 20,
 ) -> list[Ranked[Key]]:
-    """The best first. `load` is called once, for the stored signatures of a few keys."""
+    """The best first. `load` is called once, for the `stored` signatures of a few keys."""
     weights = _weights(required)
     wanted = frozenset(weights)
-    shared = [(key, wanted.intersection(digest.split())) for key, digest in digests]
-    counts = Counter(feature for _, features in shared for feature in features)
+    shared = [(key, tuple(wanted.intersection(digest.split()))) for key, digest in digests]
+    counts = Counter(chain.from_iterable(features for _, features in shared))
     worth = {each: weights[each] * log(1 + len(shared) / n) for each, n in counts.items()}
-    best = heapq.nlargest(SHORTLIST * most, shared, key=lambda e: sum(map(worth.__getitem__, e[1])))
+    best = heapq.nlargest(most + SPARE, shared, key=lambda e: sum(map(worth.__getitem__, e[1])))
     stored = load([key for key, _ in best])
     found = [_ranked(key, required, restored(stored[key])) for key, _ in best if key in stored]
     found.sort(key=lambda each: (not each.is_complete, -each.score))
@@ -62,14 +64,14 @@ def rank(
 
 
 def _ranked(key: Key, required: Sequence[Signature], offered: list[Signature]) -> Ranked[Key]:
-    matches = match_interfaces(required, offered)
+    matches = match_interfaces(required, offered, MOST_COMPARED)
     points = sum(POINTS[each[0].level] + each[0].score for each in matches.values() if each)
     return Ranked(
         key,
         round(points / (POINTS["exact"] + 1) / max(len(required), 1), 4),
         all(matches.values()),
         {name: each[0].level if each else None for name, each in matches.items()},
-        {name: [each.offered.name for each in best] for name, best in matches.items()},
+        {name: each[0].offered.name if each else None for name, each in matches.items()},
     )
 
 

@@ -1,6 +1,7 @@
 """An interface cut down to what matching reads, small and plain enough to be stored."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from registry.descriptions.interface import Interface, Operation
@@ -57,7 +58,7 @@ class Signature(NamedTuple):
 
 
 def signatures_of(interface: Interface) -> list[Signature]:
-    """Of the operations that can be called. Being tuples, they go into JSON as they are."""
+    """Of the operations that can be called."""
     return [signature_of(each) for each in interface.operations.values() if not each.defect]
 
 
@@ -66,17 +67,20 @@ def signature_of(operation: Operation) -> Signature:
     return Signature(operation.name, operation.declared_name, inputs, outputs, operation.faults)
 
 
-def restored(plain: list[Any]) -> list[Signature]:
-    """Signatures that have been through JSON."""
+def stored(signatures: Sequence[Signature]) -> str:
+    return json.dumps(signatures, separators=(",", ":"))
+
+
+def restored(text: str) -> list[Signature]:
     return [
         Signature(name, title, _restored(inputs), _restored(outputs), tuple(faults))
-        for name, title, inputs, outputs, faults in plain
+        for name, title, inputs, outputs, faults in json.loads(text)
     ]
 
 
 def _restored(plain: list[Any]) -> tuple[Leaf, ...]:
     return tuple(
-        Leaf(tuple(path), kind, detail, required, tuple(values), _restored(items))
+        Leaf(tuple(path), kind, detail, required, tuple(values), _restored(items) if items else ())
         for path, kind, detail, required, values, items in plain
     )
 
