@@ -60,7 +60,9 @@ def main() -> int:
     return int(min(share, services / len(wanted)) < TARGET)
 
 
-def _services_ranked_first(wanted: list[list[Signature]], listed: dict[int, list[Signature]]) -> int:
+def _services_ranked_first(
+    wanted: list[list[Signature]], listed: dict[int, list[Signature]]
+) -> int:
     digests = [(key, digest_of(each)) for key, each in listed.items()]
     plain = {key: stored(each) for key, each in listed.items()}
     found = (rank(required, digests, lambda _keys: plain, most=3) for required in wanted)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from certification.engine.selection.matching import Match
-from certification.engine.selection.names import are_similar, content, likeness
+from certification.engine.selection.names import are_similar, likeness, shared_words
 from certification.engine.selection.pairing import NARROWED, Leaves, Pairing, fit, pair
 from certification.engine.selection.signatures import Leaf, Signature
 from certification.engine.selection.wrappers import fault_names
@@ -55,7 +55,7 @@ def _on_names(match: Match) -> str:
     if match.level == "near-exact":
         return "The name is the same, and the types fit."
     if match.level == "soft":
-        shared = series(f"'{each}'" for each in sorted(content(ours) & content(theirs)))
+        shared = series(f"'{each}'" for each in shared_words(ours, theirs))
         names = f"share {shared}" if shared else "differ only in spelling"
         return f"The names {names}, and the types fit."
     hint = " The names are related in meaning, which puts it higher." * bool(likeness(ours, theirs))

@@ -49,7 +49,9 @@ def match_interfaces(
         claims[best.offered.name] = max(_merit(best), claims.get(best.offered.name, (0, 0)))
 
     def is_outbid(match: Match) -> bool:
-        return match.level.endswith("soft") and claims.get(match.offered.name, (0, 0)) > _merit(match)
+        return match.level.endswith("soft") and claims.get(match.offered.name, (0, 0)) > _merit(
+            match
+        )
 
     for each in required:
         # If the only name like createOrder is cancelOrder, which is needed too, it proves little.
@@ -76,10 +78,14 @@ def _by_name(required: Signature, offered: Sequence[Signature], most: int | None
         return [replace(each, level="exact") for each in near if _is_exact(each)] or near
     similar = [each for each in offered if are_similar(required.title, each.title)]
     respelled = [each for each in similar if bare(each.title) == bare(required.title)]
-    return list(_fitting("soft", required, respelled)) or list(_fitting("soft", required, _likeliest(required, similar, most)))
+    return list(_fitting("soft", required, respelled)) or list(
+        _fitting("soft", required, _likeliest(required, similar, most))
+    )
 
 
-def _by_types(required: Signature, offered: Sequence[Signature], claimed: Container[str], most: int | None) -> list[Match]:
+def _by_types(
+    required: Signature, offered: Sequence[Signature], claimed: Container[str], most: int | None
+) -> list[Match]:
     """With no name to go by, every value needs a counterpart, the optional ones too.
 
     An operation that answers to another's name competes only if none fits more closely.

@@ -78,6 +78,10 @@ def bare(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold()) or name
 
 
+def shared_words(one: str, other: str) -> list[str]:
+    return [each for each in words(one) if _stem(each) in content(one) & content(other)]
+
+
 def are_similar(one: str, other: str) -> bool:
     """Synonyms have no say here."""
     ours, theirs = content(one), content(other)

@@ -29,7 +29,7 @@ SPARE = 10  # how many more are matched than are asked for
 
 @dataclass(frozen=True, slots=True)
 class Ranked(Generic[Key]):
-    """`score` runs from 0 to 1. `levels` and `likeliest` have None for an operation with no match."""
+    """`score` runs from 0 to 1. An operation with no match has None in both maps."""
 
     key: Key
     score: float

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from certification.engine.selection.signatures import leaves_of
 from registry.descriptions.documents import read_documents, text_of
@@ -19,6 +19,7 @@ from registry.descriptions.validity import typed, violation
 from registry.descriptions.wording import clipped
 
 MOST_ROWS = 2_000
+MOST_TITLE_ROWS = 10
 DELIMITERS = ",;\t|"
 OPERATION = ("operation", "call")
 RESULT = ("result", "expected", "return", "output")
@@ -48,11 +49,12 @@ def read_table(name: str, content: bytes, interface: Interface) -> Suite:
 def _rows(name: str, text: str) -> Iterator["_Row"]:
     for delimiter in DELIMITERS:
         lines = _lines(name, text, delimiter)
-        heading = next(lines, (0, []))[1]
-        if column := next((each for each in heading if each.casefold() in OPERATION), ""):
+        headings = (cells for _, cells in islice(lines, MOST_TITLE_ROWS))
+        heading = next((each for each in headings if each[1:] and _column_of_calls(each)), [])
+        if column := _column_of_calls(heading):
             break
     else:
-        message = "the first row must name the columns, and one of them 'operation'."
+        message = "a row at the top must name the columns, and one of them 'operation'."
         raise SpecificationError.at(Place(name, 1), message)
     for number, (line, cells) in enumerate(lines):
         place = Place(name, line)
@@ -69,12 +71,16 @@ def _rows(name: str, text: str) -> Iterator["_Row"]:
         yield _Row(place, dict(filled), column, delimiter)
 
 
+def _column_of_calls(heading: list[str]) -> str:
+    return next((each for each in heading if each.casefold() in OPERATION), "")
+
+
 def _lines(name: str, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     try:
         for cells in reader:
             stripped = [each.strip() for each in cells]
-            if any(stripped) and not re.fullmatch("sep=.?", "".join(stripped)):
+            if any(stripped):
                 yield reader.line_num, stripped
     except csv.Error as error:
         message = f"this is not a CSV table: {error}."
@@ -139,7 +145,7 @@ class _Row:
             except SpecificationError as error:
                 raise self._error(f"'{title}' is not JSON: {error.problems[0].message}") from error
         elif isinstance(shape, Number):
-            value = self._number(title, cell)
+            value = self._number(shape, title, cell)
         elif isinstance(shape, Flag):
             value = cell.lower()
         value = typed(shape, "" if cell == '""' else value)
@@ -147,14 +153,14 @@ class _Row:
             raise self._error(f"'{clipped(cell, 60)}' does not fit '{title}': {broken}.")
         return value
 
-    def _number(self, title: str, cell: str) -> str:
+    def _number(self, shape: Number, title: str, cell: str) -> str:
         """Where the comma marks decimals, spreadsheets part the cells with semicolons."""
         text = re.sub(r"\s", "", cell).replace("\N{MINUS SIGN}", "-")
         if GROUPED_BY_DOTS.fullmatch(text):
             return text.replace(".", "").replace(",", ".")
         if not GROUPED.fullmatch(text) or (self.delimiter == ";" and "." not in text):
             return text.replace(",", ".")
-        if "." in text or text.count(",") > 1 or self.delimiter == ",":
+        if "." in text or text.count(",") > 1 or shape.fraction_digits == 0:
             return text.replace(",", "")
         raise self._error(f"'{cell}' in '{title}' can be read two ways. Write it with no comma.")
 

@@ -14,7 +14,9 @@ SUITE = ["--suite", str(REQUIRED_CALCULATOR / "examples.csv")]
 def test_the_papers_calculator_is_settled_in_twelve_calls(examples, capsys):
     assert main([*MATCH, *SUITE, "--endpoint", examples.endpoint("calculator"), "--json"]) == 0
     found = json.loads(capsys.readouterr().out)
-    assert {n: (e["level"], e["chosen"], e["conflictive"]) for n, e in found["operations"].items()} == {
+    assert {
+        n: (e["level"], e["chosen"], e["conflictive"]) for n, e in found["operations"].items()
+    } == {
         "sum": ("near-soft", "add", True),
         "subtract": ("exact", "subtract", False),
         "product": ("near-soft", "multiply", True),

@@ -131,7 +131,7 @@ def test_a_service_that_is_down_does_not_fall_out():
 
 
 def test_a_candidate_too_slow_for_the_graph_falls_out_at_the_last_step():
-    with running(lambda n: time.sleep(0.35) or {"code": 1}) as (endpoint, _):
+    with running(lambda n: time.sleep(0.35) or {"code": int(n)}) as (endpoint, _):
         found = assessed(chain(), "first", ISSUE, endpoint)
     assert (found.verdict, found.step) == ("failed", 4)
     assert "the application needs c < 0.2" in found.reason
@@ -139,19 +139,21 @@ def test_a_candidate_too_slow_for_the_graph_falls_out_at_the_last_step():
 
 def test_a_candidates_answer_is_passed_on_and_a_slow_partner_is_not_its_fault():
     application = chain()
-    *_, last = select(read_examples(application.components["second"].specification), interface(REDEEM))
+    *_, last = select(
+        read_examples(application.components["second"].specification), interface(REDEEM)
+    )
     with (
-        running(lambda n: {"code": 42}) as (endpoint, _),
+        running(lambda n: {"code": 42 + n}) as (endpoint, _),
         running(lambda code: time.sleep(0.35) or True) as (other, heard),
     ):
         partner = Partner(interface(REDEEM), last.selection.wrapper, options(other))
         found = assessed(application, "first", ISSUE, endpoint, {"second": partner})
-    assert heard == [(0, {"code": 42})]
+    assert heard in ([(0, {"code": 42})], [(0, {"code": 43})])
     assert (found.verdict, found.step) == ("inconclusive", 4)
 
 
 def test_an_answer_that_the_next_component_cannot_take_is_a_reason_to_fall_out():
-    with running(lambda n: {"code": 2**40}) as (endpoint, _):
+    with running(lambda n: {"code": 2**40 + n}) as (endpoint, _):
         found = assessed(chain(), "first", ISSUE, endpoint)
     assert (found.verdict, found.step) == ("failed", 4)
     assert found.reason.startswith("Its answer cannot be passed on to second")

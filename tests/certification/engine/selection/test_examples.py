@@ -30,9 +30,12 @@ def read(content):
     "content",
     [
         b'operation,item,kilos,gift,result\nprice,"t\xc3\xa9, 007",1.5,true,1234.5\n',
-        '\ufeffOperation,Item,Kilos,Gift,Total,\r\nprice,"té, 007",1.5,TRUE,"1,234.5",\r\n,,,,,\r\n'.encode(),
-        "sep=;\r\noperation;item;kilos;gift;expected\r\nprice;té, 007;1,5;TRUE;1.234,5\r\n".encode(),
-        "operation\titem\tkilos\tgift\tresult.total\rprice\tté, 007\t1.5\t1\t1234.5".encode("utf-16"),
+        "\ufeffOperation,Item,Kilos,Gift,Total,\r\n"
+        'price,"té, 007",1.5,TRUE,"1,234.5",\r\n,,,,,\r\n'.encode(),
+        "sep=;\r\noperation;item;kilos;gift;total\r\nprice;té, 007;1,5;TRUE;1.234,5\r\n".encode(),
+        "operation\titem\tkilos\tgift\tresult.total\rprice\tté, 007\t1.5\t1\t1234.5".encode(
+            "utf-16"
+        ),
     ],
     ids=["clean", "Excel", "European Excel", "Unicode text"],
 )
