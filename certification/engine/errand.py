@@ -139,7 +139,7 @@ class Errand:
         # Where cases share a state, one that is broken off leaves the next a wrong one.
         gate.may_cut = stage.side_by_side or bool(stage.setup) or not (stage.planners or case)
         if not gate.pacer.stale_at:
-            gate.refresh(is_busy=False)
+            gate.refresh()
         daily = gate.pacer.grant.daily
         calls = len(case.steps) + len(stage.setup) if case else self._likely_calls(daily)
         if calls > daily:

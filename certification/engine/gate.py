@@ -96,11 +96,11 @@ class Gate:
             self._promised[line] -= 1
         return True
 
-    def refresh(self, is_busy: bool) -> None:
+    def refresh(self, is_busy: bool = False, queued: int = 0) -> None:
         """Keeps its reservations alive, and gives up the seats that it has no use for."""
         if monotonic() >= self.pacer.stale_at:
             seats = self.seats if is_busy or self._keeps else self.flying
-            self._ask(seats, calls=int(is_busy))
+            self._ask(seats, calls=queued)
 
     def rest(self) -> None:
         self.pacer.ask(Ask())

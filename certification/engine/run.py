@@ -52,11 +52,19 @@ def sitting(
     except Interrupted as interruption:
         yield from map(attributed, map(stage.signer.masked, run.news()))
         stage.earlier_seconds, stage.working_seconds = run.budget.elapsed, run.budget.worked
-        wait, keeps_place = interruption.wait, bool(stage.shared.unrestorable)
+        wait, keeps_place = interruption.wait, _relies_on_leftovers(stage)
         seconds = max(wait.until - monotonic(), 0)
         yield Paused(checkpoints.written(stage), seconds, wait.reason, keeps_place)
     finally:
         stage.scheduler.close()
+
+
+def _relies_on_leftovers(stage: Stage) -> bool:
+    """Whether later cases may count on data from earlier ones, which another run would upset."""
+    if stage.side_by_side or stage.setup:
+        return False
+    items = stage.coverage.items.values()
+    return bool(stage.shared.unrestorable) or any(e.kind == "case" and e.is_open for e in items)
 
 
 class Run:

@@ -95,7 +95,8 @@ class Scheduler:
             polled = self._receive(polled)
             if polled - ticked > TICK:
                 ticked = polled
-                self.gate.refresh(is_busy=bool(self._queued or self._starting or self.gate.flying))
+                is_busy = bool(self._queued or self._starting or self.gate.flying)
+                self.gate.refresh(is_busy, len(self._queued))
                 yield
 
     def _has_room(self) -> bool:

@@ -36,6 +36,7 @@ def limits_on(caller: Caller) -> list[Limit]:
         *own_limits(terms, caller.organisation, caller.user),
         *(limit for each in stated for limit in _of_provider(each, caller)),
         *_of_host(terms, caller.host, stated),
+        *_pauses(caller),
     ]
 
 
@@ -109,8 +110,13 @@ def _of_host(terms: Defaults, host: Host, stated: list[ServiceLimit]) -> Iterato
 
     for address in {*host.addresses} - {host.name, *(each.host for each in named)}:
         yield _with_record(replace(limit, key=f"host:{address}"), Q(address=address))
-    # An address may serve strangers too, so a plea for a pause holds only for the name.
-    yield Limit(f"pause:{host.name}", "the host's", backs_off=True)
+
+
+def _pauses(caller: Caller) -> list[Limit]:
+    """An address may serve strangers too, so there a pause holds only for one provider."""
+    host, service = caller.host, caller.service
+    aliases = [f"{service.provider_id}:{each}" for each in host.addresses] if service else []
+    return [Limit(f"pause:{each}", "the host's", backs_off=True) for each in (host.name, *aliases)]
 
 
 def _limit(source: Model, scope: str, name: object, usage: Q, whose: str = "") -> Limit:

@@ -7,8 +7,8 @@ from certification.engine.credentials.masking import MASK
 from certification.runs.models import Finding, Purpose, Run, State, Verdict
 from certification.runs.queue import enqueue
 from portal.accounts.models import User
+from registry.services.claims import testable
 from registry.services.control import clearance
-from registry.services.listing import locked
 
 
 def hindrance(finding: Finding) -> str:
@@ -31,7 +31,7 @@ def request_replay(finding: Finding, user: User | None = None) -> Run:
         raise ValidationError(reason)
     clearance(finding.run.service)
     with transaction.atomic():
-        service = locked(finding.run.service)
+        service = testable(finding.run.service)
         if finding.run.side_effects and not service.side_effects:  # its calls may be malicious
             raise ValidationError(
                 "This finding was made with side effects allowed. Allow them again."
