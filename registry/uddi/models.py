@@ -60,7 +60,10 @@ class Entry(models.Model):
         # Each holds all that a find needs, so that only the page's own documents are read.
         indexes = [
             models.Index(fields=["kind", "sort_name", *BY_DATE, *ACCESS], name="entry_by_name"),
-            models.Index(fields=["kind", "sort_folded", *BY_DATE, *ACCESS], name="entry_by_folded"),
+            models.Index(
+                fields=["kind", "sort_folded", *BY_DATE, *ACCESS, "sort_name"],
+                name="entry_by_folded",
+            ),
             models.Index(fields=["kind", *BY_DATE, *ACCESS], name="entry_by_date"),
             models.Index(fields=["id", "kind", *ACCESS, "parent", *SORTED], name="entry_by_id"),
             models.Index(fields=["parent", "kind", *ACCESS, "id"], name="entry_by_parent"),

@@ -13,7 +13,7 @@ from registry.uddi.models import Entry, Kind
 from registry.uddi.tmodels import published_versions
 
 WAITING = {
-    Status.PENDING.value: "It has not passed its audition yet.",
+    Status.PENDING.value: "It waits for a proof of control, its audition or its review.",
     Status.DENIED.value: "It did not pass its audition.",
     Status.SUSPENDED.value: "Its listing is suspended.",
 }

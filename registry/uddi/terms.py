@@ -34,9 +34,9 @@ def token(kind: str, field: str, system: str = "") -> str:
     return f"{kind} {field} {system}\t"  # no system holds a tab
 
 
-def name_token(kind: str, mode: int) -> str:
+def name_token(kind: str, mode: int, field: str = "name") -> str:
     """Folded names are kept apart, which halves the work of a pattern that starts with `%`."""
-    return token(kind, "name", "folded" if mode & IGNORE_CASE else "")
+    return token(kind, field, "folded" if mode & IGNORE_CASE else "")
 
 
 def clipped(whole: str) -> str:
@@ -48,9 +48,11 @@ def address_token(kind: str, address: str) -> str:
 
 
 def terms_of(entry: Entry, element: Element) -> Iterator[Term]:
-    for name in every(element, "name"):
-        heads = [name_token(entry.kind, mode) for mode in MODES]
-        yield from _spellings(entry, heads, name.text or "", name.get(LANGUAGE, "").lower())
+    names = every(element, "name")
+    for field, found in (("name", names), ("later name", names[1:])):
+        heads = [name_token(entry.kind, mode, field) for mode in MODES]
+        for name in found:
+            yield from _spellings(entry, heads, name.text or "", name.get(LANGUAGE, "").lower())
     for field in ("categoryBag", "identifierBag"):
         for each in every(element, f"{field}/keyedReference"):
             yield from _references(entry, field, each)

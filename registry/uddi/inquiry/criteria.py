@@ -1,5 +1,6 @@
 """Turns the arguments of a `find_` call into conditions on entries."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import reduce
@@ -13,8 +14,19 @@ from registry.uddi.callers import Caller
 from registry.uddi.inquiry.qualifiers import Qualifiers
 from registry.uddi.inquiry.wildcards import literally
 from registry.uddi.models import Fingerprint, Kind, Projection, Term
-from registry.uddi.terms import EVERY_MODE, address_token, clipped, name_token, spelled, token
+from registry.uddi.terms import (
+    EVERY_MODE,
+    IGNORE_DIACRITICS,
+    address_token,
+    clipped,
+    name_token,
+    spelled,
+    token,
+)
 from registry.uddi.wire.elements import LANGUAGE, Element, every, name_of
+
+START = re.compile(r"([^%_\\]*)%")
+MOST_LISTED = 1000  # ids in one question
 
 
 @dataclass(frozen=True)
@@ -25,8 +37,8 @@ class Criteria:
     def names(self, kind: Kind, names: list[Element]) -> Q:
         if not names:
             return Q()
-        if "approximateMatch" in self.qualifiers and any(map(_is_any, names)):
-            return Q(sort_name__gt=b"")
+        if len(names) == 1 and (starting := self._starting(kind, names[0])):
+            return starting
         return self._having(reduce(or_, (self._name(kind, each) for each in names)))
 
     def addresses(self, found: list[Element]) -> Q:
@@ -106,6 +118,20 @@ class Criteria:
     def _having(self, wanted: Q) -> Q:
         return Q(id__in=Term.objects.filter(wanted).values("entry"))
 
+    def _starting(self, kind: Kind, name: Element) -> Q | None:
+        """A quicker form of the commonest pattern: first names that start alike are a range."""
+        mode, start = self.qualifiers.mode, START.fullmatch(name.text or "")
+        is_plain = not (name.get(LANGUAGE) or mode & IGNORE_DIACRITICS)
+        if not (start and is_plain and "approximateMatch" in self.qualifiers):
+            return None
+        if not start[1]:
+            return Q(sort_name__gt=b"")
+        later = Term.objects.filter(self._value(name_token(kind, mode, "later name"), start[0]))
+        if len(others := later.values_list("entry", flat=True)[:MOST_LISTED]) == MOST_LISTED:
+            return None
+        low, column = spelled(start[1], mode).encode(), "sort_folded" if mode else "sort_name"
+        return Q(**{f"{column}__range": (low, low + b"\xff")}) | Q(id__in=list(others))
+
     def _name(self, kind: Kind, name: Element) -> Q:
         language = name.get(LANGUAGE, "").lower()
         spoken = Q(label__startswith=language) if language else Q()
@@ -138,7 +164,3 @@ class Criteria:
 
 def all_of(conditions: list[Q]) -> Q:
     return reduce(and_, conditions, Q())
-
-
-def _is_any(name: Element) -> bool:
-    return name.text == "%" and not name.get(LANGUAGE)

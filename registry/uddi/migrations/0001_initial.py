@@ -290,7 +290,15 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="entry",
             index=models.Index(
-                fields=["kind", "sort_folded", "changed_at", "id", "is_public", "owner"],
+                fields=[
+                    "kind",
+                    "sort_folded",
+                    "changed_at",
+                    "id",
+                    "is_public",
+                    "owner",
+                    "sort_name",
+                ],
                 name="entry_by_folded",
             ),
         ),

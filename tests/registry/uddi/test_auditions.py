@@ -1,16 +1,23 @@
 from urllib.parse import urlsplit
 
 import pytest
+from django.utils import timezone
 
+from portal.network.policy import LOOPBACK
 from registry.services.claims import retire
 from registry.services.listing import listed, set_status
 from registry.services.models import Service, Status
+from registry.services.submission import prove_and_audition
+from registry.specifications.reading import Upload
+from registry.specifications.uploads import read_upload
 from registry.standards.publishing import withdraw
 from registry.uddi import keys
 from registry.uddi.keys import key_of
 from registry.uddi.tmodels import hang
 from registry.uddi.wire.elements import every, text, texts
-from tests.providers import changed, drafted, reading, submitted
+from tests.library import library
+from tests.providers import body, changed, drafted, published, reading, submitted
+from tests.registry.services.test_control import public  # noqa: F401
 from tests.registry.uddi.clients import (
     SIGNATURE,
     Fault,
@@ -184,11 +191,42 @@ def test_a_projection_shows_only_what_is_listed(acme, rival, visitor, passed, ke
     assert texts(rival.get("business", mall), ".//name") == ["Mall"]
 
 
-def test_addresses_and_proof_of_control_are_judged_as_on_the_form(acme, key, settings):
+def test_a_private_address_is_refused_as_on_the_form(acme, key, settings):
     settings.ALLOWED_NETWORKS = ()
     with pytest.raises(Fault, match=r"E_invalidValue: .*private address"):
         publish(acme, binding(HERE, key))
     assert not Service.objects.exists()
+
+
+def test_no_run_starts_until_control_is_proved(acme, key, public, examples):  # noqa: F811
+    for _ in range(2):
+        publish(acme, binding(examples.endpoint("postage"), key, bindingKey=DOOR))
+    waiting = Service.objects.get()
+    assert not waiting.runs.exists()
+    waiting.provider.proofs.update(proved_at=timezone.now())
+    prove_and_audition(waiting, acme.user)
+    assert waiting.runs.get().purpose == "certification"
+
+
+def test_a_binding_names_its_profile_and_a_wrong_one_is_explained(acme, client):
+    key = key_of(
+        published(
+            body("Librarians"),
+            read_upload(Upload(list(library().items())), LOOPBACK),
+            name="Lending",
+        ).id
+    )
+
+    def profiled(profile):
+        details = tag("instanceDetails", tag("instanceParms", profile))
+        return binding(HERE, tag("tModelInstanceInfo", details, tModelKey=key), bindingKey=DOOR)
+
+    publish(acme, profiled("Lent"))
+    assert "no profile 'Lent'" in reasons(client, acme.user)
+    publish(acme, profiled("Lending"))
+    assert Service.objects.get().profile == "Lending"
+    changed(Service.objects.get(), profile="")
+    assert "Lending" not in texts(acme.get("binding", DOOR), ".//instanceParms")
 
 
 def test_side_effects_are_declared_for_one_access_point(acme, key):

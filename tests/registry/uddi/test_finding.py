@@ -52,6 +52,14 @@ def test_a_language_matches_from_the_left(acme):
     assert acme.names("business", name("Magasin", "en")) == []
 
 
+def test_the_start_of_any_name_matches(acme):
+    second = tag("businessEntity", name("Shop"), name("Magasin"))
+    acme.save("business", second, *map(business, ("Mag", "magpie", "Mah", "Ma")))
+    assert acme.names("business", name("Mag%"), how=WILD) == ["Mag", "Shop"]
+    found = acme.names("business", name("MAG%"), how=f"{WILD} caseInsensitiveMatch")
+    assert found == ["Mag", "Shop", "magpie"]
+
+
 def test_bags_combine_their_references_as_the_qualifiers_say(acme):
     red, blue, big = ref("red"), ref("blue"), ref("big", SIZES)
     held = {"A": (red, big), "B": (blue, big), "C": (red,)}
