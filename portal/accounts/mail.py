@@ -11,8 +11,8 @@ from portal.accounts.tasks import deliver_mail
 from portal.live import announce
 
 
-def send(address: str, subject: str, text: str) -> None:
-    Mail.objects.create(
+def send(address: str, subject: str, text: str) -> Mail:
+    mail = Mail.objects.create(
         to=address,
         subject=" ".join(subject.split()),
         sealed_text=seal(text),
@@ -21,6 +21,7 @@ def send(address: str, subject: str, text: str) -> None:
     announce(OPERATOR_TOPIC)
     if settings.MAIL_SERVER:
         transaction.on_commit(deliver_mail.delay, robust=True)
+    return mail
 
 
 def tell(users: QuerySet[User], subject: str, text: str) -> None:

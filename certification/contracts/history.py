@@ -1,0 +1,112 @@
+"""Adds checks up by hour and by day, so that single ones can be forgotten."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import OuterRef, Subquery
+from django.utils import timezone
+
+from certification.contracts.models import Check, Monitor, Outcome, Rollup, midnight
+from certification.engine.levels.breaches import REMEMBERED
+from certification.engine.levels.usage import Usage, rolled_up
+from certification.runs.models import Run, State
+from portal.sandbox.plain import Plain
+
+CHECKS_KEPT, HOURS_KEPT = timedelta(days=2), timedelta(days=35)
+BATCH = 500
+CHECK, RETEST = "check", "retest"  # the purposes of their runs
+
+
+@dataclass
+class Tally:
+    """`standings` counts each objective's statuses. `releases` are in the order seen."""
+
+    usage: Usage = field(default_factory=Usage)
+    outcomes: dict[str, int] = field(default_factory=dict)
+    standings: dict[str, dict[str, int]] = field(default_factory=dict)
+    releases: list[str] = field(default_factory=list)
+
+    @classmethod
+    def stored(cls, plain: Plain) -> "Tally":
+        return cls(**plain | {"usage": Usage(**plain.get("usage", {}))})
+
+    @classmethod
+    def of(cls, check: Check) -> "Tally":
+        standings = {each["objective"]: {each["status"]: 1} for each in check.standings}
+        return cls(Usage(**check.usage), {check.outcome: 1}, standings, [check.release])
+
+
+def added(tallies: Iterable[Tally]) -> Tally:
+    parts = list(tallies)
+    outcomes: Counter[str] = Counter()
+    standings: dict[str, dict[str, int]] = {}
+    for part in parts:
+        outcomes.update(part.outcomes)
+        for name, counts in part.standings.items():
+            standings[name] = dict(Counter(standings.get(name)) + Counter(counts))
+    releases = list(dict.fromkeys(release for part in parts for release in part.releases))
+    return Tally(rolled_up(part.usage for part in parts), dict(outcomes), standings, releases)
+
+
+def keep(check: Check) -> None:
+    """Stores a check that has its outcome. The caller holds the service's lock."""
+    check.save()
+    hour = check.at.replace(minute=0, second=0, microsecond=0)
+    rollup = Rollup.objects.filter(monitor=check.monitor_id, at=hour).first()
+    rollup = rollup or Rollup(monitor_id=check.monitor_id, at=hour)
+    rollup.tally = asdict(added([Tally.stored(rollup.tally), Tally.of(check)]))
+    rollup.save()
+    Monitor.objects.filter(id=check.monitor_id).update(outcome=check.outcome)
+
+
+def has_single_checks(since: datetime, until: datetime) -> bool:
+    return until - since <= timedelta(days=1) and since > timezone.now() - CHECKS_KEPT
+
+
+def between(monitor: Monitor, since: datetime, until: datetime) -> list[tuple[datetime, Tally]]:
+    """Oldest first: single checks for a short and recent time, and else whole hours or days."""
+    if has_single_checks(since, until):
+        checks = monitor.checks.filter(at__gte=since, at__lt=until).exclude(outcome=Outcome.PENDING)
+        slim = checks.defer("failures", "reasons", "summary").order_by("at")
+        return [(each.at, Tally.of(each)) for each in slim]
+    hour = since.replace(minute=0, second=0, microsecond=0)
+    rollups = monitor.rollups.filter(at__gte=hour, at__lt=until).order_by("at")
+    return [(max(each.at, since), Tally.stored(each.tally)) for each in rollups]
+
+
+def total(monitor: Monitor, since: datetime, until: datetime) -> Tally:
+    return added(tally for _, tally in between(monitor, since, until))
+
+
+def forget_old_checks() -> None:
+    """The last few stay however old, since they confirm the next breach."""
+    limit = timezone.now() - CHECKS_KEPT
+    last_kept = Check.objects.filter(monitor=OuterRef("monitor")).values("at")[REMEMBERED:][:1]
+    old = Check.objects.filter(at__lt=limit).filter(at__lte=Subquery(last_kept))
+    old.exclude(outcome=Outcome.PENDING).delete()
+    unused = Run.objects.filter(
+        purpose__in=[CHECK, RETEST], state=State.FINISHED, finished_at__lt=limit, checks=None
+    )
+    while batch := list(unused.values_list("id", flat=True)[:BATCH]):
+        Run.objects.filter(id__in=batch).delete()
+
+
+def merge_old_hours() -> None:
+    limit = midnight((timezone.now() - HOURS_KEPT).date())
+    while oldest := Rollup.objects.filter(is_daily=False, at__lt=limit).order_by("at").first():
+        _merge_day(oldest)
+
+
+@transaction.atomic
+def _merge_day(hour: Rollup) -> None:
+    Monitor.objects.select_for_update(no_key=True).get(id=hour.monitor_id)
+    day = midnight(hour.at.date())
+    hours = Rollup.objects.filter(
+        monitor=hour.monitor_id, at__gte=day, at__lt=day + timedelta(days=1)
+    )
+    tally = added(Tally.stored(each.tally) for each in hours.order_by("at"))
+    hours.delete()
+    Rollup.objects.create(monitor_id=hour.monitor_id, at=day, is_daily=True, tally=asdict(tally))

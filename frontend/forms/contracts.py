@@ -1,0 +1,191 @@
+"""What subscribers and providers type about contracts."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from certification.contracts import drafting
+from certification.contracts.models import Contract, Mode, Offer
+from certification.contracts.schedules import LONGEST, SHORTEST
+from frontend.forms.credentials import UNSUGGESTED, CredentialsForm
+from frontend.forms.reviews import ActForm
+from portal.accounts.models import Organisation, User
+from registry.descriptions.agreements.model import DAY, span_text
+from registry.services.models import Service
+
+INTERVALS = (SHORTEST, 30, 60, 300, 900, 3600, 6 * 3600, DAY, 7 * DAY)
+METRICS = [
+    ("response_time", "Response time, at most"),
+    ("throughput", "Throughput, at least"),
+    ("availability", "Availability, at least"),
+    ("error_rate", "Error rate, at most"),
+]
+
+
+def _day(label: str, hint: str = "") -> forms.Field:
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    return forms.DateField(label=label, required=False, widget=widget, help_text=hint)
+
+
+def _moment(label: str, **options: Any) -> forms.Field:
+    widget = forms.DateTimeInput({"type": "datetime-local"})
+    return forms.DateTimeField(label=label, widget=widget, **options)
+
+
+def _percentile(hint: str) -> forms.Field:
+    return forms.FloatField(required=False, min_value=1, max_value=100, help_text=hint)
+
+
+class SuppliesForm(ActForm):
+    """Its cleaned data has `credentials` too."""
+
+    params = forms.CharField(
+        label="Parameters",
+        required=False,
+        max_length=20_000,
+        widget=forms.Textarea({"rows": 2, **UNSUGGESTED}),
+        help_text="Only if the suites use any: one a line, as name=value. Stored encrypted.",
+    )
+
+    def __init__(self, user: User, contract: Contract | None, data: Any, **options: Any) -> None:
+        super().__init__(data, **options)
+        stored = drafting.carried_supplies(contract) if contract else {}
+        self.access = CredentialsForm(user, stored.get("credentials", {}), data)
+        if names := ", ".join(stored.get("params", ())):
+            self.fields["params"].widget.attrs["placeholder"] = f"Kept: {names}. Type to replace."
+
+    def clean_params(self) -> dict[str, str] | None:
+        lines = filter(str.strip, self.cleaned_data["params"].splitlines())
+        pairs = [line.partition("=") for line in lines]
+        if not all(name.strip() and sign for name, sign, _ in pairs):
+            raise ValidationError("Write each line as name=value.")
+        return {name.strip(): value.strip() for name, _, value in pairs} or None
+
+    def clean(self) -> None:
+        if not self.access.is_valid():
+            self.add_error(None, "See what is marked under Credentials.")
+        self.access.hold_secrets()
+        self.cleaned_data["credentials"] = self.access.credentials
+
+
+class TermsForm(SuppliesForm):
+    name = forms.CharField(max_length=100, required=False, help_text="Optional.")
+    suites = forms.MultipleChoiceField(
+        widget=forms.CheckboxSelectMultiple, error_messages={"required": "Choose a suite."}
+    )
+    mode = forms.ChoiceField(label="Comparison", choices=Mode, initial=Mode.SOFT)
+    interval = forms.TypedChoiceField(label="Check every", coerce=int)
+    cron = forms.CharField(
+        label="Or by cron",
+        max_length=100,
+        required=False,
+        widget=forms.TextInput({"placeholder": "*/15 8-18 * * MON-FRI"}),
+    )
+    time_zone = forms.CharField(max_length=64, initial="UTC", required=False)
+    starts_on = _day("First day", "Today, if left empty.")
+    ends_on = _day("Last day", "A year later, if left empty.")
+    on_test_endpoint = forms.BooleanField(
+        label="Check only the test endpoint",
+        required=False,
+        help_text="The contract then says nothing about the live one, and states that.",
+    )
+    side_effects = forms.BooleanField(
+        label="Call operations with side effects",
+        required=False,
+        help_text="Only with the provider's consent. Otherwise such cases are left out.",
+    )
+    certifier = forms.ModelChoiceField(
+        None,
+        label="Run by",
+        required=False,
+        empty_label="My own organisation",
+        help_text="A certifier that agrees runs the checks for you, and gets the alerts too.",
+    )
+
+    def __init__(
+        self, user: User, service: Service, contract: Contract | None, data: Any, **options: Any
+    ) -> None:
+        super().__init__(user, contract, data, **options)
+        fields: dict[str, Any] = self.fields
+        fields["suites"].choices = drafting.suite_choices(service, user.organisation).items()
+        intervals = sorted({*INTERVALS, contract.interval if contract else SHORTEST})
+        fields["interval"].choices = [(each, span_text(each)) for each in intervals]
+        certifiers = Organisation.objects.filter(is_certifier=True).exclude(id=service.provider_id)
+        fields["certifier"].queryset = certifiers.order_by("name")
+        if not service.live_endpoint:
+            del fields["on_test_endpoint"]
+        if not service.side_effects:
+            del fields["side_effects"]
+        if contract:
+            own = (name for name in fields if name not in ("params", "suites"))
+            self.initial = {name: getattr(contract, name) for name in own}
+            self.initial["suites"] = [each["source"] for each in contract.suites]
+
+
+class ObjectiveForm(ActForm):
+    metric = forms.ChoiceField(choices=METRICS)
+    limit = forms.CharField(
+        max_length=40, help_text="Such as 150 ms, 20 (calls a second) or 99.9%."
+    )
+    case = forms.ChoiceField(label="Of", required=False)
+    percentile = _percentile("Optional. Without it, the limit is for the mean.")
+    window = forms.CharField(
+        max_length=20, required=False, help_text="Optional, such as 30 d. Else at each check."
+    )
+
+    def __init__(self, contract: Contract, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        cases = [(case, case) for suite in contract.suites for case in suite["cases"]]
+        field: Any = self.fields["case"]
+        field.choices = [("", "The whole service"), *cases]
+
+
+class BaselineForm(ActForm):
+    tolerance = forms.FloatField(
+        label="Tolerance, in per cent",
+        initial=50,
+        min_value=0,
+        max_value=10_000,
+        help_text="Added to the mean that is measured.",
+    )
+    percentile = _percentile("Optional. Bounds that percentile instead.")
+
+
+class ImportForm(ActForm):
+    file = forms.FileField(label="WSLA, WS-Agreement or YAML file")
+
+
+class PeriodForm(ActForm):
+    first_day = _day("First day")
+    last_day = _day("Last day")
+
+
+class OfferForm(ActForm):
+    policy = forms.ChoiceField(label="Tests by others", choices=Offer.Policy)
+    shortest_interval = forms.IntegerField(
+        label="Shortest interval, in seconds",
+        min_value=SHORTEST,
+        max_value=LONGEST,
+        help_text="A contract that checks more often waits for your answer.",
+    )
+    side_effects = forms.BooleanField(
+        label="Their suites may call operations with side effects",
+        required=False,
+        help_text="Only at the endpoint that you declared safe for them.",
+    )
+
+
+class InterfaceForm(ActForm):
+    interface_path = forms.CharField(
+        label="Path of the served interface",
+        max_length=500,
+        required=False,
+        help_text="Only if it is somewhere else on the same host.",
+    )
+
+
+class MaintenanceForm(ActForm):
+    starts_at = _moment("From (UTC)", required=False, help_text="Now, if left empty.")
+    ends_at = _moment("Until (UTC)")
+    reason = forms.CharField(max_length=200, help_text="Subscribers see it.")

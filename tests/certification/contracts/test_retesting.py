@@ -1,0 +1,76 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from certification.alerts.models import Alert
+from certification.certificates import standing
+from certification.certificates.models import Cause
+from certification.contracts import monitors
+from certification.contracts.models import Check
+from portal.accounts.models import Mail
+from tests.contractors import EUROPE, checked, proposed, reported
+from tests.providers import auditioned, changed, submitted
+from tests.support.servers import closed_port, serve
+
+
+@pytest.fixture
+def certificate(owner, examples):
+    service = submitted(owner, examples.endpoint("postage"), side_effects=False)
+    auditioned(service)
+    monitors.follow_certificates()
+    return service.certificates.get()
+
+
+def statuses(certificate):
+    certificate.refresh_from_db()
+    return certificate.status, certificate.service.status
+
+
+def end_cure_period():
+    Alert.objects.update(suspends_at=timezone.now() - timedelta(seconds=1))
+
+
+def test_a_breach_warns_then_suspends_and_a_pass_lifts_only_that(certificate, examples):
+    examples.switch("postage", "postage-overcharges")
+    checked(2)
+    assert "will be suspended" in Mail.objects.get(subject__startswith="Alert").text
+    assert statuses(certificate) == ("valid", "listed")
+    end_cure_period()
+    checked()
+    assert statuses(certificate) == ("suspended", "suspended")
+    standing.suspend(certificate, Cause.SUSPENSION, "A certifier's doubt.")
+    examples.switch("postage", "postage")
+    checked()
+    assert [each.cause for each in certificate.holds.filter(lifted_at=None)] == ["suspension"]
+    assert statuses(certificate) == ("suspended", "suspended")
+
+
+def test_refused_credentials_are_a_gap_and_silence_is_an_outage(certificate):
+    services = type(certificate.service).objects
+    with serve(lambda call: (401, "text/plain", "expired")) as url:
+        services.update(endpoint=url)
+        checked()
+    with closed_port() as url:
+        services.update(endpoint=url)
+        checked()
+    signs = Check.objects.order_by("at").values_list("outcome", "signs__outage")
+    assert list(signs) == [("gap", "unknown"), ("failed", "bad")]
+
+
+def test_a_subscribers_suite_never_suspends(certificate, shop):
+    certificate.monitor.delete()
+    text = EUROPE.split("steps")[0] + "steps: [{call: quote}]"
+    certificate.service.suites.create(owner=shop.organisation, name="Own", text=text)
+    contract = proposed(certificate.service, shop)
+    monitors.start(contract)
+    reported(3, behaviour="Wrong.")
+    assert Alert.objects.get().suspends_at is None
+    assert statuses(certificate) == ("valid", "listed")
+
+
+def test_a_certificate_that_has_ended_is_no_longer_retested(certificate):
+    changed(certificate.service, release="2")
+    monitors.follow_certificates()
+    checked()
+    assert not Check.objects.exists()
