@@ -56,7 +56,7 @@ def suite_choices(service: Service, subscriber: Organisation) -> dict[str, str]:
         for each in usable_suites(service, subscriber).defer("text")
     }
     may_read = service.has_open_files or subscriber.id == service.provider_id
-    if may_read and service.specification.summary["suites"]:
+    if may_read and service.specification.summary["cases"]:
         return {OWN_SUITES: "The suites of the service's specification"} | choices
     return choices
 

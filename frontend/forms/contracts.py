@@ -9,7 +9,6 @@ from certification.contracts import drafting
 from certification.contracts.models import Contract, Mode, Offer
 from certification.contracts.schedules import LONGEST, SHORTEST
 from frontend.forms.credentials import UNSUGGESTED, CredentialsForm
-from frontend.forms.reviews import ActForm
 from portal.accounts.models import Organisation, User
 from registry.descriptions.agreements.model import DAY, span_text
 from registry.services.models import Service
@@ -37,7 +36,7 @@ def _percentile(hint: str) -> forms.Field:
     return forms.FloatField(required=False, min_value=1, max_value=100, help_text=hint)
 
 
-class SuppliesForm(ActForm):
+class SuppliesForm(forms.Form):
     """Its cleaned data has `credentials` too."""
 
     params = forms.CharField(
@@ -123,7 +122,7 @@ class TermsForm(SuppliesForm):
             self.initial["suites"] = [each["source"] for each in contract.suites]
 
 
-class ObjectiveForm(ActForm):
+class ObjectiveForm(forms.Form):
     metric = forms.ChoiceField(choices=METRICS)
     limit = forms.CharField(
         max_length=40, help_text="Such as 150 ms, 20 (calls a second) or 99.9%."
@@ -141,7 +140,7 @@ class ObjectiveForm(ActForm):
         field.choices = [("", "The whole service"), *cases]
 
 
-class BaselineForm(ActForm):
+class BaselineForm(forms.Form):
     tolerance = forms.FloatField(
         label="Tolerance, in per cent",
         initial=50,
@@ -152,16 +151,16 @@ class BaselineForm(ActForm):
     percentile = _percentile("Optional. Bounds that percentile instead.")
 
 
-class ImportForm(ActForm):
+class ImportForm(forms.Form):
     file = forms.FileField(label="WSLA, WS-Agreement or YAML file")
 
 
-class PeriodForm(ActForm):
+class PeriodForm(forms.Form):
     first_day = _day("First day")
     last_day = _day("Last day")
 
 
-class OfferForm(ActForm):
+class OfferForm(forms.Form):
     policy = forms.ChoiceField(label="Tests by others", choices=Offer.Policy)
     shortest_interval = forms.IntegerField(
         label="Shortest interval, in seconds",
@@ -176,7 +175,7 @@ class OfferForm(ActForm):
     )
 
 
-class InterfaceForm(ActForm):
+class InterfaceForm(forms.Form):
     interface_path = forms.CharField(
         label="Path of the served interface",
         max_length=500,
@@ -185,7 +184,7 @@ class InterfaceForm(ActForm):
     )
 
 
-class MaintenanceForm(ActForm):
+class MaintenanceForm(forms.Form):
     starts_at = _moment("From (UTC)", required=False, help_text="Now, if left empty.")
     ends_at = _moment("Until (UTC)")
     reason = forms.CharField(max_length=200, help_text="Subscribers see it.")
