@@ -80,8 +80,12 @@ def report_of(**bad):
     """As a check's job reports it. Each argument is a kind of breach, with its reason."""
     signs = {kind: "bad" if kind in bad else "good" for kind in ("behaviour", "slowness", "outage")}
     return {
-        "verdict": "failed" if bad else "passed", "summary": "Checked.", "signs": signs,
-        "reasons": bad, "failures": [], "standings": {},
+        "verdict": "failed" if bad else "passed",
+        "summary": "Checked.",
+        "signs": signs,
+        "reasons": bad,
+        "failures": [],
+        "standings": {},
         "usage": {"checks": 1, "outages": int("outage" in bad)},
     }
 
