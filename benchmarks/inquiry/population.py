@@ -74,7 +74,8 @@ def _service(rows, ids, business, number, population, chance):
     )
     rows[Service].append(service)
     shared = {"owner": business.owner, "is_public": is_public}
-    topics = (reference(keys.CATEGORY, each) for each in chance.choices(CATEGORIES, WEIGHTS, k=2))
+    categories = chance.choices(CATEGORIES, WEIGHTS, k=2)
+    topics = (reference(keys.CATEGORY, each) for each in categories)
     offer = U.businessService(
         U.name(service.name), U.categoryBag(*topics), businessKey=business.key
     )
@@ -88,7 +89,7 @@ def _service(rows, ids, business, number, population, chance):
     if is_public:
         names = {"name": service.name, "firm": business.name, "version": keys.key_of(version.id)}
         found = {"business": business.key, "service": entry.key, "binding": binding.key}
-        population.listed.append(names | found)
+        population.listed.append(names | found | {"category": categories[0]})
 
 
 def _add(rows, entry, element):

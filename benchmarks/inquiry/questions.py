@@ -1,6 +1,6 @@
 """The kinds of inquiry that are timed, each with an element that its answer must hold."""
 
-from benchmarks.inquiry.population import CATEGORIES, WORDS
+from benchmarks.inquiry.population import WORDS
 from portal.accounts.tokens import issue_token
 from registry.uddi import keys
 from registry.uddi.callers import get_auth_token
@@ -15,7 +15,6 @@ def questions(population):
     auth = tag("authInfo", text(token, "authInfo"))
     loose = ("approximateMatch", "caseInsensitiveMatch")
     wild = tag("findQualifiers", *(tag("findQualifier", each) for each in loose))
-    everywhere = keys.key_of(population.versions[0].specification_id)
 
     def find(kind, arguments, expected=""):
         def ask(chance):
@@ -31,8 +30,8 @@ def questions(population):
 
         return ask, "accessPoint"
 
-    def category(chance, among):
-        return bag(ref(chance.choice(CATEGORIES[:among]), keys.CATEGORY))
+    def category(service):
+        return bag(ref(service["category"], keys.CATEGORY))
 
     return {
         "find_service by name": find("service", lambda s, _: name(s["name"])),
@@ -44,10 +43,10 @@ def questions(population):
             "service", lambda s, _: wild + name(f"%{s['name'][-5:]}")
         ),
         "find_service, all": find("service", lambda *_: wild + name("%")),
-        "find_service by category": find("service", lambda _, chance: category(chance, 50)),
+        "find_service by category": find("service", lambda s, _: category(s)),
         "find_service by version": find("service", lambda s, _: tmodel_bag(s["version"])),
-        "find_service by category and tModel": find(
-            "service", lambda _, chance: category(chance, 50) + tmodel_bag(everywhere)
+        "find_service by category and version": find(
+            "service", lambda s, _: category(s) + tmodel_bag(s["version"])
         ),
         "find_binding by version": find(
             "binding", lambda s, _: tmodel_bag(s["version"]), "accessPoint"

@@ -62,8 +62,8 @@ def terms_of(entry: Entry, element: Element) -> Iterator[Term]:
         for each in group:
             yield from _references(entry, "member", each, number)
     for each in every(element, "discoveryURLs/discoveryURL"):
-        found = address_token(entry.kind, each.text or "")
-        yield Term(entry=entry, token=found, label=each.get("useType", ""), modes=EVERY_MODE)
+        digest = address_token(entry.kind, each.text or "")
+        yield Term(entry=entry, token=digest, label=each.get("useType", ""), modes=EVERY_MODE)
 
 
 def fingerprint_of(binding: Element) -> list[str]:
