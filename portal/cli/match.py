@@ -61,6 +61,8 @@ def execute(arguments: argparse.Namespace) -> Status:
         print(*map(printable, _lines(selection)), sep="\n", flush=True)
     if arguments.suites:
         _write_suites(arguments.suites, examples, selection)
+    if not selection.wrapper and (arguments.adapter or arguments.serve):
+        print("No wrapper won, so there is no adapter.", file=sys.stderr)
     if selection.wrapper and arguments.adapter:
         _write_adapter(arguments, examples, candidate, theirs, selection)
     if selection.wrapper and options and arguments.serve:

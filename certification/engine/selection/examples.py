@@ -14,7 +14,7 @@ from registry.descriptions.paths import fields_of
 from registry.descriptions.problems import Place, SpecificationError
 from registry.descriptions.references import References
 from registry.descriptions.specification import Specification, read_parts
-from registry.descriptions.suite import Case, Step, Suite
+from registry.descriptions.suite import Case, Inputs, Step, Suite
 from registry.descriptions.wording import count, series
 
 MOST_DATA_SETS = 3  # for one sequence of several operations
@@ -115,7 +115,7 @@ class Examples:
                     giver, taker = steps[givers[-1]], steps[index]
                     kept = {name: Reference("result", (name,))}
                     steps[givers[-1]] = replace(giver, set=giver.set | kept)
-                    taken = {(name,): Reference("variables", (name,))}
+                    taken: Inputs = {(name,): Reference("variables", (name,))}
                     steps[index] = replace(taker, inputs={**taker.inputs, **taken})
         return tuple(steps)
 

@@ -75,8 +75,8 @@ class Selector:
             for each in required
         }
         self._conflicts = {name: each for name, each in self._mappings.items() if len(each) > 1}
-        self._open = {n: e for n, e in self._mappings.items() if sum(map(len, e.values())) > 1}
         self.wrapper = likeliest(self._mappings)
+        self._open = {name: self._mappings[name] for name in self.wrapper if self._is_open(name)}
         suite = examples.reduced(list(self._open))
         self.suite = replace(suite, cases=tuple(filter(self._can_tell, suite.cases)))
         self._is_refuted = not all(matches.values())
@@ -119,6 +119,13 @@ class Selector:
             wrapper=None if left else self.wrapper,
             notes=self._notes,
         )
+
+    def _is_open(self, name: str) -> bool:
+        """With several mappings, or with a weak one to an operation that another needs too."""
+        operation, choice = self.wrapper[name].operation, self._choices[name]
+        is_shared = sum(each.chosen == operation for each in self._choices.values()) > 1
+        is_weak = choice.level in ("soft", "near-soft")
+        return sum(each.orders for each in choice.offers) > 1 or (is_shared and is_weak)
 
     def _can_tell(self, case: Case) -> bool:
         return all(step.call in self.wrapper for step in case.steps)

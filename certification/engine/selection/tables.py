@@ -23,7 +23,8 @@ MOST_TITLE_ROWS = 10
 DELIMITERS = ",;\t|"
 OPERATION = ("operation", "call")
 RESULT = ("result", "expected", "return", "output")
-OWN = {"case": "case", "fault": "fault", "note": "note", "notes": "note", "comment": "note"}
+NOTES = ("note", "notes", "comment", "comments", "remark", "remarks", "description")
+OWN = {"case": "case", "fault": "fault"} | dict.fromkeys(NOTES, "note")
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 GROUPED_BY_DOTS = re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+,\d*")
 
@@ -98,7 +99,8 @@ class _Row:
         inputs: dict[Path, Node] = {}
         expect: list[Node] = []
         for title, cell in self.cells.items():
-            if title.casefold() in OWN and not field_at(operation.request, (title,)):
+            messages = (operation.request, operation.response)
+            if title.casefold() in OWN and not any(field_at(each, (title,)) for each in messages):
                 self.own[OWN[title.casefold()]] = cell
                 continue
             is_input, path, shape = self._column(operation, title)
@@ -126,7 +128,8 @@ class _Row:
         path = parse_path(title)
         head, rest = "".join(map(str, path[:1])).casefold(), path[1:]
         request, response = operation.request, operation.response
-        readings = [(True, request, path), *[(True, request, rest)] * (head == "input")]
+        readings: list[tuple[bool, Shape | None, Path]] = [(True, request, path)]
+        readings += [(True, request, rest)] * (head == "input")
         readings += [(False, response, rest)] * (head in RESULT) + [(False, response, path)]
         for is_input, message, named in readings:
             found = _spelt(message, named, is_input)

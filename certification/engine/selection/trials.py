@@ -141,7 +141,8 @@ class _Trial(Conversation):
 
     async def run(self) -> None:
         try:
-            await play(self, cues_of(self.stage, self.case), Scope({}, self.stage.options.params))
+            self._cues = cues_of(self.stage, self.case)
+            await play(self, self._cues, Scope({}, self.stage.options.params))
             ruling = self._ruled(has_ended=True)
         except Over:
             ruling = self._ruled(has_ended=False)
@@ -199,7 +200,9 @@ class _Trial(Conversation):
             charge = charges[-1]
             wrong = (f"{e.field} is {e.actual}, not {e.expected}" for e in charge.differences)
             reason = f"{call}: {next(wrong, charge.message.rstrip('.'))}."
-            return Ruling("missed", steps, reason, charge.needs is Needs.NOTHING)
+            # An expectation proves nothing about inputs that the example left to us.
+            is_sure = charge.needs is Needs.NOTHING and not self._cues[steps - 1].generates
+            return Ruling("missed", steps, reason, is_sure)
         if _is_own(last) and self._binding.breach(last.intent.operation, last.intent.inputs):
             return Ruling("missed", steps, f"{call} does not fit its schema: {answer}.", False)
         return Ruling("undecided", steps, self._doubt or f"{call} got no usable answer: {answer}.")

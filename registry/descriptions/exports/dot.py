@@ -90,14 +90,14 @@ def _graph(protocol: Protocol) -> pygraphviz.AGraph:
             "final": state in protocol.final,
         }
         rims = 2 if marks["final"] else 1
-        inside = (_label(each.transition.label) for each in _staying(protocol, state).values())
-        label = _label(state) + "\\n" + "".join(f"{line} \\l" for line in inside)
+        inside = (label_of(each.transition.label) for each in _staying(protocol, state).values())
+        label = label_of(state) + "\\n" + "".join(f"{line} \\l" for line in inside)
         graph.add_node(key, id=key, label=label, peripheries=rims, **_classes(marks))
     graph.add_edge("start", keys[protocol.initial], **{"class": "start"})
     for index, edge in enumerate(protocol.edges):
         if edge.source == edge.target:
             continue
-        looks = {"id": f"edge-{index}", "label": _label(edge.transition.label), **_looks(edge)}
+        looks = {"id": f"edge-{index}", "label": label_of(edge.transition.label), **_looks(edge)}
         graph.add_edge(keys[edge.source], keys[edge.target], **looks)
     return graph
 
@@ -113,7 +113,7 @@ def _classes(marks: dict[str, bool]) -> dict[str, str]:
     return {"class": " ".join(name for name, applies in marks.items() if applies)}
 
 
-def _label(text: str) -> str:
+def label_of(text: str) -> str:
     """Graphviz reads escapes and entities in a label, and one in angle brackets as HTML."""
     shown = clipped(printable(text), MAX_LABEL)
     return " " + shown.replace("\\", "\\\\").replace("&", "&amp;") + " "

@@ -17,7 +17,7 @@ from registry.descriptions.wsdl.model import WsdlOperation
 from registry.descriptions.xml import local
 from registry.descriptions.xsd.model import Family, XmlField
 from registry.descriptions.xsd.nodes import SOAP_ENCODING
-from registry.descriptions.xsd.standard import standard_schema
+from registry.descriptions.xsd.standard import SHIPPED, standard_schema
 
 SERVE_INSTEAD = "Serve the adapter as an endpoint instead."
 
@@ -33,8 +33,12 @@ def about(interface: Interface, bundle: Bundle) -> dict[str, str]:
     folders = [posixpath.dirname(each) + "/" for each in names if not is_url(each)]
     root = posixpath.commonprefix(folders).rpartition("/")[0] + "/"
     files = {name.removeprefix(root): bundle.files[name] for name in names}
-    if any(SOAP_ENCODING.encode() in each for each in files.values()):
-        files[SOAP_ENCODING] = standard_schema(SOAP_ENCODING) or b""
+    whole = b"".join(files.values())
+    for namespace, path in SHIPPED.items():
+        # zeep fetches the schema of SOAP encoding by its namespace, and any other by its location.
+        name = namespace if namespace == SOAP_ENCODING else posixpath.basename(path)
+        if name.encode() in whole:
+            files.setdefault(name, standard_schema(namespace) or b"")
     texts = json.dumps({name: content.decode("latin-1") for name, content in files.items()})
     packed = base64.b64encode(zlib.compress(texts.encode(), 9)).decode()
     return {"wsdl": interface.file.removeprefix(root).rpartition("://")[2], "documents": packed}

@@ -11,7 +11,7 @@ import pygraphviz
 from lxml import etree
 
 from certification.engine.selection.applications.model import Application, Link
-from registry.descriptions.exports.dot import FONT, _label, laid_out
+from registry.descriptions.exports.dot import FONT, label_of, laid_out
 from registry.descriptions.wording import printable
 
 
@@ -34,11 +34,11 @@ def _graph(application: Application, states: Mapping[str, tuple[str, str]]) -> p
         state, caption = states.get(name, ("", ""))
         is_component = name in application.components
         classes = ["state", *["component"] * is_component, *[f"is-{state}"] * state.isalpha()]
-        label = "\\n".join(map(_label, filter(None, (name, caption))))
+        label = "\\n".join(map(label_of, filter(None, (name, caption))))
         style = "rounded" if is_component else "bold"
         graph.add_node(key, label=label, style=style, **{"class": " ".join(classes)})
     for link in application.links:
-        label = _label(_text(link))
+        label = label_of(_text(link))
         graph.add_edge(keys[link.source], keys[link.target], label=label)
     return graph
 

@@ -11,7 +11,7 @@ from registry.descriptions.protocol import Edge
 
 MOST_PATHS = 2_000
 LONGEST_PATH = 200
-Arc = TypeVar("Arc", Edge, Link)
+Arc = TypeVar("Arc", bound=Edge | Link)
 
 
 class Visit(NamedTuple):

@@ -80,7 +80,7 @@ def test_a_match_and_a_mismatch_are_explained():
     assert explanation(matches({"getQuote": QUOTE}, offered)["getQuote"][0]) == [
         "The names share 'quote', and the types fit.",
         "The input symbol is called ticker.",
-        "The input shares has the type number, not int.",
+        "The input shares has the type decimal, not int.",
         "The inputs come in another order.",
     ]
     reason = why_none(*signatures({"getQuote": QUOTE}), signatures({"quote": (QUOTE[0], "string")}))

@@ -61,6 +61,7 @@ def test_equal_values_leave_the_order_untold():
 def test_a_candidate_fails_only_with_evidence():
     with running(*ARITHMETIC) as (endpoint, _):
         wrong = selected(SUM, BOTH, HEAD + "sum,2,3,99", endpoint)
+        assert selected(SUM, BOTH, HEAD + "sum,,3,99", endpoint).verdict == "inconclusive"
     assert wrong.verdict == "failed"
     assert "sum(a=2, b=3): result is 5, not 99" in wrong.summary
     with closed_port() as endpoint:
@@ -115,6 +116,12 @@ def test_confirming_finds_a_namesake_that_does_something_else():
         assert not heard
         found = selected(SUM, SUM, HEAD + "sum,2,3,5", endpoint, confirm=True)
     assert (found.verdict, found.wrapper) == ("failed", None)
+
+
+def test_one_operation_does_not_stand_for_two_untested():
+    with running(ARITHMETIC[0]) as (endpoint, _):
+        found = selected(api({"sum": PAIR, "product": PAIR}), SUM, HEAD + "product,2,3,6", endpoint)
+    assert (found.verdict, found.operations["product"].chosen) == ("failed", None)
 
 
 def test_credentials_are_sent_and_never_shown():

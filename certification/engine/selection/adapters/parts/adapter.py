@@ -16,4 +16,5 @@ class Adapter:
         except Fault as fault:
             named = [ours for ours, theirs in plan["faults"] if theirs in fault.names]
             raise Fault(str(fault), [*(named or plan["other_faults"]), *fault.names]) from fault
-        return converted(carried(answer, plan["outputs"], plan["result"]), plan["result_types"])
+        result = carried(answer, plan["outputs"], plan["result"])
+        return converted(result, plan["result_types"], is_result=True)

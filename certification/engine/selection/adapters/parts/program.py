@@ -27,13 +27,14 @@ class Fault(Exception):
         self.names = tuple(names)
 
 
-def converted(value: Any, form: Any) -> Any:
-    """A form is the name of a type, or a list or dict of forms. An absent list is empty."""
+def converted(value: Any, form: Any, is_result: bool = False) -> Any:
+    """A form is the name of a type, or a list or dict of forms. A result lacks no list."""
     if isinstance(form, list):
-        return [converted(item, form[0]) for item in value or ()]
+        return [converted(item, form[0], is_result) for item in value or ()]
     if isinstance(form, dict) and isinstance(value, dict):
-        lists: dict[str, Any] = {name: [] for name, each in form.items() if isinstance(each, list)}
-        return lists | {name: converted(each, form.get(name)) for name, each in value.items()}
+        lists = [name for name, each in form.items() if is_result and isinstance(each, list)]
+        fields = dict.fromkeys(lists) | value
+        return {name: converted(each, form.get(name), is_result) for name, each in fields.items()}
     convert = CONVERSIONS.get(form) if isinstance(form, str) else None
     return convert(value) if convert and value is not None else value
 
