@@ -1,6 +1,7 @@
 """The four faults that can be injected into a call to a partner or a dependency."""
 
 from dataclasses import dataclass
+from itertools import islice
 from random import Random
 from typing import Literal, get_args
 
@@ -41,10 +42,16 @@ def noisy(body: bytes, variant: int = 0) -> tuple[str, bytes]:
     return noises[variant % len(noises)]
 
 
-def wrong_data(record: Record, fields: Fields, variant: int = 0) -> tuple[str, Fields] | None:
-    """Valid `fields` with one rule of the schema broken, and which; None if it has no rules."""
-    found = list(zip(range(variant + 1), broken(record, fields, Random(0)), strict=False))
-    if not found:
+def wrong_data(
+    record: Record, fields: Fields, variant: int = 0, keeps_fields: bool = False
+) -> tuple[str, Fields] | None:
+    """Which rule of the schema is broken, and valid `fields` with that one broken.
+
+    None if there is no rule. With `keeps_fields`, none of the outermost fields comes or goes.
+    """
+    variations = broken(record, fields, Random(0))
+    fitting = (e for e in variations if not keeps_fields or e.inputs.keys() == fields.keys())
+    if not (found := list(islice(fitting, variant + 1))):
         return None
-    _, chosen = found[variant % len(found)]
+    chosen = found[variant % len(found)]
     return chosen.phrase, chosen.inputs

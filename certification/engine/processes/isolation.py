@@ -79,11 +79,11 @@ class _Rewriter:
         old = self._twins[activity.element]
         if isinstance(activity, Invoke):
             self._drop(activity, activity.request, activity.response)
-            new = self._answering(activity, stand_in)
+            new = _indented(self._answering(activity, stand_in), old)
             self._swap(old, self._with_handlers(old, new))
             return
         assert isinstance(activity, Receive)
-        new = self._assigning(activity, activity.port, stand_in)
+        new = _indented(self._assigning(activity, activity.port, stand_in), old)
         if activity.port.starts:  # a process must begin with a message, whose values then give way
             self._swap(old, both := self._element("sequence"))
             both.extend([old, new])
@@ -200,6 +200,11 @@ class _Rewriter:
             if each.get("set") in names and each.get("initiate", "no") == "no":
                 each.set("initiate", "yes" if self._is_old else "join")
                 names -= {each.get("set", "")} if self._is_old else set()
+
+
+def _indented(new: Element, old: Element) -> Element:
+    etree.indent(new, level=len(list(old.iterancestors())))
+    return new
 
 
 def _markup(element: Element, attributes: str) -> str:

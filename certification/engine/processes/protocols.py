@@ -41,7 +41,7 @@ class Referee:
             return ""
         operation = heard.responder.operation
         call = Call(operation.name, heard.inputs, Span(now, now))
-        answer = response and self._binding.decode(operation, response)
+        answer = self._binding.decode(operation, response) if response else None
         tracks = [e for e in self._tracks if operation.name in e.tracker.protocol.operations]
         for each in tracks if heard.breach else ():
             each.is_trusted = False

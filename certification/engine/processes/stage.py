@@ -216,7 +216,7 @@ class Stage:
             return wire.answer_in(operation, response)
         if form and injection.kind == "wrong-data" and not isinstance(answer, Fault):
             values = typed(form.record, from_xml(form, answer))
-            if found := wrong_data(form.record, values, injection.variant):
+            if found := wrong_data(form.record, values, injection.variant, keeps_fields=True):
                 self.injected = found[0]
                 return to_xml(form, found[1])
         return answer

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from certification.engine.processes.cases.generating import Generator
+from certification.engine.processes.cases.judging import report_of
 from certification.engine.processes.cases.touching import touched
 from certification.engine.processes.partners import Partners
 from portal.cli.process import inputs
-from portal.cli.process.showing import describe_json, report_lines, report_of, show
+from portal.cli.process.showing import describe_json, report_lines, show
 from portal.cli.status import Status
 from registry.descriptions.bpel.changes import changes
 from registry.descriptions.wording import series

@@ -6,13 +6,12 @@ from typing import Any
 
 from certification.engine.injection import KINDS
 from certification.engine.processes.cases.generating import DELAY, Generator
+from certification.engine.processes.cases.judging import injection_report
 from portal.cli.arguments import positive
 from portal.cli.process import inputs
-from portal.cli.process.showing import describe_json, finding_lines, report_of, show
+from portal.cli.process.showing import describe_json, finding_lines, show
 from portal.cli.status import Status
 from registry.descriptions.wording import count, series
-
-GRAVE = ("unhandled-fault", "no-reply", "uncompensated", "protocol", "deadlock")
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
@@ -37,13 +36,11 @@ def execute(arguments: argparse.Namespace) -> Status:
     cases = Generator(process).for_injection(
         ids, kinds, arguments.seconds, arguments.variant - 1, values
     )
-    report = report_of(partners, cases)
+    report = injection_report(partners, cases)
     tried = {each for case in cases for each in case.rules.needs}
     report["untried"] = [
         e.id for e in process.invokes if e.id not in tried and e.id in (ids or [e.id])
     ]
-    is_grave = any(each["check"] in GRAVE for each in report["findings"])
-    report["verdict"] = "failed" if is_grave else report["verdict"]
     show(arguments, report, _lines(report))
     return Status[report["verdict"].upper()]
 

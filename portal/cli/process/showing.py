@@ -6,9 +6,6 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from certification.engine.processes.cases.differences import Difference
-from certification.engine.processes.cases.judging import Finished, run_cases
-from certification.engine.processes.cases.model import Case
-from certification.engine.processes.partners import Partners
 from registry.descriptions.wording import printable, series
 
 MOST_DIFFERENCES = 8
@@ -28,10 +25,6 @@ def reach_lines(reach: dict[str, Any]) -> Iterator[str]:
         for sort, ids in reach.get(status, {}).items():
             if ids:
                 yield f"{title} ({sort}): {series(ids, most=12)}."
-
-
-def report_of(partners: Partners, cases: list[Case], version: str = "") -> dict[str, Any]:
-    return next(e.report for e in run_cases(partners, cases, version) if isinstance(e, Finished))
 
 
 def report_lines(report: dict[str, Any]) -> Iterator[str]:

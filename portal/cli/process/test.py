@@ -8,11 +8,12 @@ from typing import Any
 
 from certification.engine.processes.cases.files import misfits, write_cases
 from certification.engine.processes.cases.generating import Generator
+from certification.engine.processes.cases.judging import report_of
 from certification.engine.processes.cases.model import Case
 from certification.engine.processes.cases.touching import touched
 from portal.cli.process import inputs
 from portal.cli.process.cases import describe_generation, generate
-from portal.cli.process.showing import describe_json, report_lines, report_of, show
+from portal.cli.process.showing import describe_json, report_lines, show
 from portal.cli.status import Status, UsageError
 from registry.descriptions.bpel.changes import fingerprint
 from registry.descriptions.bpel.model import Process

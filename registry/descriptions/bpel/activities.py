@@ -103,11 +103,11 @@ def _invoke(node: Node, names: Names, common: Common) -> Activity:
     operation = declarations.operation_of(node, names, is_mine=False)[1]
     request = port_of(node, names, operation.input, "inputVariable", "request")
     output = operation.output
-    response = output and port_of(node, names, output, "outputVariable", "response")
+    response = port_of(node, names, output, "outputVariable", "response") if output else None
     invoke = model.Invoke(**common, request=request, response=response)
     if not node.children("catch", "catchAll", "compensationHandler"):
         return invoke
-    around = common | {"id": _fresh(names, f"{invoke.id}/scope"), "kind": "scope"}
+    around: Common = common | {"id": _fresh(names, f"{invoke.id}/scope"), "kind": "scope"}
     return _with_handlers(Scope(**around, body=invoke), node, names, common)
 
 

@@ -97,7 +97,7 @@ def _detail(activity: Activity) -> str:
 
 
 def _arm_label(arm: Arm) -> str:
-    timer = arm.timer and (arm.timer.duration or arm.timer.deadline or arm.timer.interval)
+    timer = (arm.timer.duration or arm.timer.deadline or arm.timer.interval) if arm.timer else None
     return _said(arm.condition) or f"{arm.label} {_said(timer)}".strip()
 
 

@@ -275,7 +275,7 @@ class Process:
     @cached_property
     def branches(self) -> dict[str, Activity]:
         """The id of every branch, with the activity that decides on it."""
-        found = {}
+        found: dict[str, Activity] = {}
         for each in self.activities.values():
             found |= {arm.id: each for arm in each.arms}
             for link in (link for link, condition in each.sources.items() if condition):

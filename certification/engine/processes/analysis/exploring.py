@@ -12,8 +12,9 @@ from certification.engine.processes.analysis.solving import Solver, Values, rela
 from certification.engine.processes.analysis.survey import Survey
 from certification.engine.processes.analysis.symbols import candidates
 from certification.engine.processes.analysis.terms import Spot
-from registry.descriptions.bpel.model import Process, is_vendors
+from registry.descriptions.bpel.model import BPEL, Flow, ForEach, Process, Scope, is_vendors
 from registry.descriptions.paths import value_at
+from registry.descriptions.xml import namespace_of
 
 MOST_REPAIRS = 10
 MOST_GUESSES = 24
@@ -37,7 +38,21 @@ class Explorer:
     @cached_property
     def _is_orderly(self) -> bool:
         """Whether one run can speak for every engine and every timing."""
-        return not (self.survey.racing or any(map(is_vendors, self.process.activities.values())))
+        activities = self.process.activities.values()
+        loops = (each for each in activities if isinstance(each, ForEach))
+        is_loose = any(each.is_parallel or each.enough for each in loops)
+        return not (self.survey.racing or is_loose or any(map(is_vendors, activities)))
+
+    @cached_property
+    def _interruptions(self) -> set[str]:
+        """The branches before which a scope may have been cut short at any of several points."""
+        found: set[str] = set()
+        for each in self.process.activities.values():
+            if isinstance(each, Scope):
+                found.update(c.id for c in each.catches if namespace_of(c.fault) in ("", BPEL))
+                is_concurrent = any(isinstance(e, Flow) for e in each.walk()) or each.events
+                found.update(c.id for c in each.catches if is_concurrent)
+        return found
 
     def run(self, plan: Plan, repairs: int = MOST_REPAIRS) -> Run:
         """Where other values would spare the process a fault, the fault was ours, and is mended."""
@@ -82,9 +97,9 @@ class Explorer:
 
     def _is_ruled_out(self, run: Run, index: int, way: int) -> bool:
         fork = run.forks[index]
-        sure = (each for each in run.forks[:index] if each.term and (each.taken or each.major))
-        conditions = related(fork.demand(way), (each.demand(each.taken) for each in sure))
-        return self._is_orderly and self.solver.is_impossible(conditions)
+        if not self._is_orderly or self._interruptions.intersection(run.path[: fork.before]):
+            return False
+        return self.solver.is_impossible(related(fork.demand(way), run.demands(index)))
 
 
 def _has_turned(found: Run, run: Run, index: int, way: int) -> bool:

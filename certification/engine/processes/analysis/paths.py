@@ -143,7 +143,11 @@ def _path(run: Run) -> dict[str, Any]:
 
 def _missed(run: Run, index: int, way: int) -> dict[str, Any]:
     fork = run.forks[index]
-    last = [str(fork.demand(way))] if fork.term else []
+    last = [str(fork.demand(way))] if fork.term and fork.term.keys else []
+    if fork.text and not last:
+        last = [
+            f"{fork.text if way else f'not({fork.text})'}, which no message can bring about here"
+        ]
     return {
         "branches": [*run.path[: fork.before], fork.leads[way]],
         "conditions": conditions_of(run, index) + last,

@@ -1,12 +1,14 @@
 """Follows the data through one run, and records where it could have gone otherwise."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import Any, Literal
 
 from certification.engine.processes.analysis import contents, tracing
 from certification.engine.processes.analysis.contents import Content
-from certification.engine.processes.analysis.terms import Term, both, constant, negation
+from certification.engine.processes.analysis.terms import IMPLICIT, Term, both, constant, negation
 from certification.engine.processes.running.correlating import Key
 from certification.engine.processes.running.evaluating import evaluate
 from certification.engine.processes.running.faults import Fault
@@ -19,7 +21,6 @@ from registry.descriptions.bpel.xpath import Syntax
 from registry.descriptions.xml import Element, tag_of
 
 MOST_FORKS = 2_000
-MOST_ROUNDS = 30
 TIMES = {"duration": "PT1H", "deadline": "2030-01-15T12:00:00Z"}
 
 
@@ -39,6 +40,7 @@ class Fork:
     major: int = 2
     round: int = 0
     before: int = 0
+    text: str = ""
 
     def demand(self, way: int) -> Term:
         assert self.term
@@ -61,21 +63,23 @@ class Recorder(Log):
     ) -> None:
         is_traced = _Now(frame).depends(condition.tree)
         term = tracing.condition(_Now(frame), condition) if is_traced else constant(outcome)
-        self.fork(Fork("test", leads, outcome, term))
+        self.fork(Fork("test", leads, outcome, term, text=condition.text))
 
-    def counted(self, frame: Frame, loop: Activity, rounds: int | None) -> None:
+    def counted(self, frame: Frame, loop: Activity, is_valid: bool) -> Callable[[bool], None]:
         assert isinstance(loop, ForEach)
-        lens, one = _Now(frame), constant(1.0)
-        first, last = (tracing.value(lens, each) for each in (loop.first, loop.last))
+        first, last = (tracing.value(_Now(frame), each) for each in (loop.first, loop.last))
         for bound in (first, last):
             whole = Term("=", "boolean", Term("floor", "number", bound), bound)
-            self._guard(
-                both(whole, Term(">=", "boolean", bound, constant(0.0))), rounds is not None
-            )
-        for done in range(0 if rounds is None else min(rounds, MOST_ROUNDS) + 1):
-            test = Term("<=", "boolean", first, last)
-            self.fork(Fork("test", (loop.leave.id, loop.again.id), done != rounds, test))
-            first = Term("+", "number", first, one)
+            self._guard(both(whole, Term(">=", "boolean", bound, constant(0.0))), is_valid)
+        rounds = count()
+
+        def goes_on(is_so: bool) -> None:
+            done = float(next(rounds))
+            counter = Term("+", "number", first, constant(done)) if done else first
+            test = Term("<=", "boolean", *(_as_number(each) for each in (counter, last)))
+            self.fork(Fork("test", (loop.leave.id, loop.again.id), is_so, test))
+
+        return goes_on
 
     def timed(self, frame: Frame, expression: Expression, kind: str, is_valid: bool) -> None:
         if not is_valid:
@@ -110,6 +114,10 @@ class Recorder(Log):
     def _guard(self, term: Term, holds: bool) -> None:
         if term.keys:
             self.fork(Fork("guard", ("", ""), holds, term, major=0))
+
+
+def _as_number(term: Term) -> Term:
+    return Term("number", "number", term, value=IMPLICIT)
 
 
 def _may_be_missing(nodes: Term) -> bool:

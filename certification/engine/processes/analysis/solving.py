@@ -139,10 +139,10 @@ def _apply(symbols: Symbols, model: z3.ModelRef, values: Fields) -> None:
         holder.pop(name, None)
     if spot.parent and (record := record_of(spot.parent.shape)):
         _settle_groups(record.content, holder, name)
-    if is_there:
-        place = holder[name] if spot.repeats else holder
-        if not spot.repeats or key < len(place):
-            place[key] = symbols.value_in(model, place[key])
+    if is_there and isinstance(key, str):
+        holder[key] = symbols.value_in(model, holder[key])
+    elif is_there and isinstance(key, int) and key < len(holder[name]):
+        holder[name][key] = symbols.value_in(model, holder[name][key])
 
 
 def _settle_groups(group: Group, values: Fields, name: str) -> None:

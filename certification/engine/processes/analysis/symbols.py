@@ -1,6 +1,7 @@
 """The unknowns of z3 that stand for one node of a message, and what its schema says of them."""
 
 import math
+import re
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -19,6 +20,7 @@ from registry.descriptions.shapes import Flag, Many, Number, Shape, Text, Value
 from registry.descriptions.validity import per_shape
 
 LARGEST_PLAIN = 10**9  # libxml2 writes larger numbers with an exponent
+ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")
 DRAWS = 8
 MOST_ITEMS = 50
 
@@ -190,4 +192,10 @@ class Symbols:
             return int(exact) if exact.denominator == 1 else text_of(float(exact))
         if isinstance(self.shape, Number) or not self.uses("text"):
             return "NaN"
-        return evaluated(self.text).py_value()
+        return _readable(evaluated(self.text).as_string())
+
+
+def _readable(spelled: str) -> str:
+    """z3 escapes what is not ASCII, and fills a free place with any character at all."""
+    text = ESCAPE.sub(lambda found: chr(int(found[1], 16)), spelled)
+    return "".join(each if each.isprintable() else "a" for each in text)

@@ -137,7 +137,7 @@ class _Tracer:
             content = content and self._follow(content, step)
         if content:
             return content
-        where = part and self.lens.found(self.expression, tree, part)
+        where = self.lens.found(self.expression, tree, part) if part else None
         if part is None or where is None:
             return contents.untraced(self.expression.text)
         return contents.guessed(self.lens.content(part).below(where))

@@ -67,7 +67,8 @@ class Generator:
 
     def for_boundaries(self) -> list[Case]:
         """These catch a threshold that a later version moves."""
-        _, found = self._runs, {}
+        _ = self._runs
+        found: dict[str, tuple[str, Run]] = {}
         for phrase, run in boundary_runs(self._explorer):
             found.setdefault(repr([each.as_data() for each in run.steps]), (phrase, run))
         numbered = enumerate(found.values(), 1)

@@ -13,6 +13,7 @@ from certification.engine.results import Verdict
 from registry.descriptions.bpel.model import Process
 from registry.descriptions.wording import count, series
 
+GRAVE = ("unhandled-fault", "no-reply", "uncompensated", "protocol", "deadlock")
 Status = Literal["passed", "failed", "inconclusive", "skipped"]
 
 
@@ -76,6 +77,17 @@ def run_cases(partners: Partners, cases: Iterable[Case], version: str = "") -> I
             results.append(judge(case, play))
         yield CaseEnded(results[-1])
     yield Finished(report(partners.process, results))
+
+
+def report_of(partners: Partners, cases: Iterable[Case], version: str = "") -> dict[str, Any]:
+    return next(e.report for e in run_cases(partners, cases, version) if isinstance(e, Finished))
+
+
+def injection_report(partners: Partners, cases: Iterable[Case]) -> dict[str, Any]:
+    """For new injections, which ask not whether the process has changed but whether it copes."""
+    found = report_of(partners, cases)
+    is_grave = any(each["check"] in GRAVE for each in found["findings"])
+    return found | {"verdict": "failed"} if is_grave else found
 
 
 def played(case: Case, partners: Partners) -> Play:

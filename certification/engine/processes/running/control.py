@@ -96,9 +96,9 @@ async def _for_each(activity: ForEach, frame: Frame) -> None:
     try:
         counters = range(count_of(frame, activity.first), count_of(frame, activity.last) + 1)
     except Fault:
-        watcher.counted(frame, activity, None)
+        watcher.counted(frame, activity, is_valid=False)
         raise
-    watcher.counted(frame, activity, len(counters))
+    goes_on = watcher.counted(frame, activity, is_valid=True)
     needed = count_of(frame, activity.enough) if activity.enough else None
     if needed is not None and needed > len(counters):
         raise standard("invalidBranchCondition", f"{needed} of {len(counters)} rounds cannot end")
@@ -108,10 +108,13 @@ async def _for_each(activity: ForEach, frame: Frame) -> None:
     for counter in counters:
         if rounds.needed == 0:
             break
+        goes_on(True)
         if activity.is_parallel:
             rounds.group.start(rounds.make(counter))
         else:
             await rounds.make(counter)
+    else:
+        goes_on(False)
     await rounds.group.join()
     await frame.follow(activity, activity.leave)
 

@@ -53,8 +53,9 @@ class Watcher:
     ) -> None:
         """`leads` are the branches on which the condition is false, and true."""
 
-    def counted(self, frame: "Frame", loop: Activity, rounds: int | None) -> None:
-        """A forEach is to make so many rounds, or has bounds that it cannot use."""
+    def counted(self, frame: "Frame", loop: Activity, is_valid: bool) -> Callable[[bool], None]:
+        """A forEach has its bounds. What this returns is told, each time, if a round follows."""
+        return lambda _: None
 
     def timed(self, frame: "Frame", expression: Expression, kind: str, is_valid: bool) -> None:
         pass

@@ -1,0 +1,107 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import pytest
+import requests
+import zeep
+
+from certification.engine.bindings.serving import Reply
+from certification.engine.mock.host import Host
+from certification.engine.processes.partners import Partner, Partners, sender
+from certification.engine.processes.serving import Service
+from portal.network.policy import LOOPBACK
+from tests.certification.engine.processes.making import (
+    GET,
+    REPLY,
+    TIED,
+    loan,
+    process_of,
+    say,
+)
+
+SOAP = '<s:Envelope xmlns:s="http://schemas.xmlsoap.org/soap/envelope/"><s:Body>{}</s:Body></s:Envelope>'
+
+
+@contextmanager
+def serving(process, allowed=(), **addresses):
+    given = {link: Partner(address) for link, address in addresses.items()}
+    service = Service(Partners(process, given, sender(LOOPBACK)), allowed)
+    with service, Host(service.respond) as host:
+        service.deployment.address = host.address
+        yield host.address
+
+
+@contextmanager
+def depot(body, status=200):
+    paths = []
+
+    def respond(_method, target, _headers, _body):
+        paths.append(target)
+        return Reply(status, [("Content-Type", "text/xml")], SOAP.format(body).encode())
+
+    with Host(respond) as host:
+        yield host.address, paths
+
+
+def post(address, operation, content):
+    body = SOAP.format(f'<t:{operation} xmlns:t="urn:t">{content}</t:{operation}>')
+    return requests.post(address, body, headers={"Content-Type": "text/xml"}, timeout=10)
+
+
+def start(address, n=1):
+    return post(address, "start", f"<o><n>{n}</n></o>")
+
+
+def test_another_toolkit_can_call_it_from_its_wsdl():
+    with serving(loan()) as address:
+        assert zeep.Client(f"{address}/?wsdl").service.apply(name="Ada", amount=5) is True
+
+
+def test_each_message_finds_its_own_instance_while_requests_stay_open():
+    tell = f'<receive partnerLink="client" operation="tell" variable="num">{TIED}</receive>'
+    ask = f'<receive partnerLink="client" operation="ask" variable="num">{TIED}</receive>'
+    answer = '<reply partnerLink="client" operation="ask" variable="out"/>'
+    process = process_of(REPLY + ask + tell + say("$in.o/n") + answer, reply="")
+    with serving(process) as address, ThreadPoolExecutor() as pool:
+        assert [start(address, n).status_code for n in (1, 2)] == [200, 200]
+        asked = [pool.submit(post, address, "ask", f"<n>{n}</n>") for n in (1, 2)]
+        assert [post(address, "tell", f"<n>{n}</n>").status_code for n in (2, 1)] == [202, 202]
+        assert ["<s>1</s>" in asked[0].result().text, "<s>2</s>" in asked[1].result().text] == [
+            True
+        ] * 2
+
+
+@pytest.mark.parametrize(
+    ("detail", "name"),
+    [('<t:word xmlns:t="urn:t">no</t:word>', "Gone"), ('<t:Odd xmlns:t="urn:t"/>', "Odd")],
+)
+def test_a_partners_uncaught_fault_reaches_the_caller_by_name(detail, name):
+    fault = (
+        f"<s:Fault><faultcode>s:Server</faultcode><faultstring/><detail>{detail}</detail></s:Fault>"
+    )
+    with depot(fault, 500) as (partner, _), serving(process_of(GET), depot=partner) as address:
+        answer = start(address)
+    assert (answer.status_code, f"<faultcode>f:{name}<" in answer.text) == (500, True)
+
+
+def test_an_assigned_address_is_called_only_if_the_user_allowed_it():
+    with depot('<t:getResponse xmlns:t="urn:t"><n>5</n></t:getResponse>') as (partner, paths):
+        reference = (
+            f"<x:EndpointReference><x:Address>{partner}/other</x:Address></x:EndpointReference>"
+        )
+        copy = f'<copy><from><literal>{reference}</literal></from><to partnerLink="depot"/></copy>'
+        process = process_of(f"<assign>{copy}</assign>{GET}{say('$num.n')}")
+        with serving(process, depot=partner) as address:
+            assert "no address that was given" in start(address).text
+        assert paths == []
+        with serving(process, [f"{partner}/other"], depot=partner) as address:
+            assert "<s>5</s>" in start(address).text
+        assert paths == ["/other"]
+
+
+def test_bad_requests_are_refused_and_the_service_lives_on():
+    with serving(process_of("")) as address:
+        assert "not XML" in requests.post(address, "hello", timeout=10).text
+        assert "no operation takes &lt;stop&gt;" in post(address, "stop", "").text
+        assert "it lacks &lt;o&gt;" in post(address, "start", "").text
+        assert start(address).status_code == 200
