@@ -15,6 +15,7 @@ SANDBOX_PRELOAD = [
     "certification.runs.job",
     "certification.outlines.job",
     "certification.mocks.job",
+    "certification.contracts.jobs",
     "registry.specifications.drafting",
     "registry.descriptions.drawings.selection",
 ]
