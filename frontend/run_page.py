@@ -117,7 +117,12 @@ def _status(run: Run, findings: int, waiting: dict[str, Any], may_act: bool) -> 
     certificate = Certificate.objects.filter(run=run).first() if finished else None
     advice = run.findings.filter(level="should").count()
     counts = {"findings": findings - advice, "advice": advice}
-    context = {"run": run, "certificate": certificate, "setbacks": setbacks(run), **counts}
+    context: dict[str, Any] = {
+        "run": run,
+        "certificate": certificate,
+        "setbacks": setbacks(run),
+        **counts,
+    }
     context |= {"waiting": waiting, "may_act": may_act, "certifies": run.purpose in AUDITIONS}
     context["has_gaps"] = any(each["gaps"] for each in run.specification.summary["protocols"])
     return render_to_string("runs/status.html", context | {"outcome": outcome(run)})

@@ -21,6 +21,7 @@ class Bookmarks:
     earlier: Counter[TaskKey] = field(default_factory=Counter)  # done, and not yet passed over
     needs: dict[TaskKey, int] = field(default_factory=dict)  # of tasks that outran a reservation
     too_large: set[TaskKey] = field(default_factory=set)
+    lost_calls: int = 0  # of tasks that were broken off; the budget does not pay for those
 
     def reopen(self) -> None:
         self.earlier = self.done.copy()

@@ -87,4 +87,5 @@ class Budget:
             share -= REPLAY_RESERVE
         if not (stage.side_by_side and stage.planners):
             share -= TIDYING_RESERVE
-        return int(self.calls * share) - stage.calls
+        forgiven = 0 if stage.options.max_calls else stage.bookmarks.lost_calls
+        return int(self.calls * share) - stage.calls + forgiven

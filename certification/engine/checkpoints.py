@@ -6,7 +6,7 @@ Only a run's own process loads one. The specification is read anew, and referred
 import io
 import pickle
 import zlib
-from dataclasses import fields, replace
+from dataclasses import fields, is_dataclass, replace
 from time import monotonic, time
 from typing import Any
 
@@ -93,7 +93,7 @@ class _Writer(pickle.Pickler):
         return self._positions.get(id(value))
 
     def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, Node):  # without what it has been compiled to
+        if isinstance(value, Node) and is_dataclass(value):  # without what it was compiled to
             return type(value), tuple(getattr(value, f.name) for f in fields(value) if f.init)
         return NotImplemented
 

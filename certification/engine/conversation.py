@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from math import inf
 from time import monotonic
 from typing import NoReturn
 
@@ -9,7 +10,8 @@ from certification.engine.bindings.base import Answer, Outcome
 from certification.engine.charge import Charge, Demand, Needs
 from certification.engine.credentials.signer import CredentialError
 from certification.engine.findings import Suspicion
-from certification.engine.scheduler import Cut, exchanged, slept_until
+from certification.engine.gate import Gate
+from certification.engine.scheduler import Cut, exchanged, reserved, slept_until
 from certification.engine.stage import Stage
 from certification.engine.timers import overrun
 from certification.engine.turns import Intent, Turn, outcome_of
@@ -44,6 +46,14 @@ class Purse:
     spent: int = field(default=0, init=False)
 
 
+async def reserve(gate: Gate, line: Line, calls: int) -> None:
+    if not gate.admit(line, calls):
+        try:
+            await reserved(line, calls)
+        except Cut:
+            raise Spent from None
+
+
 class Conversation:
     def __init__(self, stage: Stage, line: Line, purse: Purse, case: Case | None = None) -> None:
         self.stage, self.line, self.purse, self.case = stage, line, purse, case
@@ -71,6 +81,8 @@ class Conversation:
         stage, purse, turns = self.stage, self.purse, self.turns
         if purse.spent >= purse.calls or not stage.may_call:
             raise Spent
+        if stage.gate.pacer.allowance < inf and not (stage.side_by_side or self.case):
+            await self._reserve_the_way_back()
         signed = self._signed(request) if stage.signer.is_active else request
         purse.spent += 1
         stage.calls += 1
@@ -161,6 +173,14 @@ class Conversation:
                     demand=Demand(may_fault=True, within=within),
                 )
             )
+
+    async def _reserve_the_way_back(self) -> None:
+        """Ends while the quota still has the calls that undo what this conversation did."""
+        gate = self.stage.gate
+        changes = sum(not each.intent.operation.safe for each in self.turns)
+        calls = int(min(changes + 2, gate.pacer.grant.daily // 3))
+        if gate.can_pause and not self.stage.is_tidying:
+            await reserve(gate, self.line, calls)
 
     def _excuse_delay(self, case: Case) -> None:
         """A written case expects its calls to follow at once, and a limit may have parted them."""

@@ -7,12 +7,12 @@ from functools import partial
 from math import inf
 
 from certification.engine.bookmarks import TaskKey
-from certification.engine.conversation import Conversation, Over, Purse, Spent
+from certification.engine.conversation import Conversation, Over, Purse, Spent, reserve
 from certification.engine.dialogue import Dialogue
 from certification.engine.driver import Driver
 from certification.engine.homecoming import prepare_service, restore_service
 from certification.engine.player import Cue, play
-from certification.engine.scheduler import Cut, reserved
+from certification.engine.scheduler import Cut
 from certification.engine.solving.composer import Manner
 from certification.engine.solving.goals import Goal
 from certification.engine.solving.planner import DETOURS, Planner, Route
@@ -146,11 +146,7 @@ class Errand:
             self._give_up()
             raise Spent
         self._reserved = max(self._reserved, calls)
-        if not gate.admit(self.line, calls):
-            try:
-                await reserved(self.line, calls)
-            except Cut:
-                raise Spent from None
+        await reserve(gate, self.line, calls)
 
     def _likely_calls(self, daily: float) -> int:
         if daily == inf:
@@ -164,7 +160,9 @@ class Errand:
         marks, gate, key = self.stage.bookmarks, self.stage.gate, self.task.key
         if not (was_cut and gate.pause):
             marks.done[key] += not self.task.is_repeatable
-        elif gate.pause.cause == "quota" and self.purse.spent:
+            return
+        marks.lost_calls += self.purse.spent
+        if gate.pause.cause == "quota" and self.purse.spent:
             if self._reserved >= gate.pacer.grant.daily:
                 self._give_up()
             marks.needs[key] = 2 * max(self.purse.spent, self._reserved)
@@ -185,9 +183,10 @@ class Errand:
         """Tidying up is never cut short by the task's own allowance."""
         self._driver = None
         allowance, self.purse.calls = self.purse.calls, inf
+        self.stage.is_tidying = True
         await driver.supply.tidy()
         with suppress(Spent):
             await restore_service(
                 Driver(driver.dialogue, replace(self.task.manner, patience=self.stage.patience))
             )
-        self.purse.calls = allowance
+        self.purse.calls, self.stage.is_tidying = allowance, False

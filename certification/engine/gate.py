@@ -60,8 +60,11 @@ class Gate:
         pacer = self.pacer
         return pacer.stale_at if self._is_seated else pacer.due
 
-    def admit(self, line: Line, calls: int) -> bool:
-        """Reserves so many calls for the case on this line, if it can start now."""
+    def admit(self, line: Line, calls: int, is_idle: bool = False) -> bool:
+        """Reserves so many calls for the case on this line, if it can start now.
+
+        Unless the run `is_idle`, a case is under way that may give back part of its reservation.
+        """
         more = max(calls - self._promised.get(line, 0), 0)
         if not self._can_admit(line, more):
             if monotonic() < self.admits_at:
@@ -70,9 +73,7 @@ class Gate:
             if not self._can_admit(line, more):
                 grant = self.pacer.grant
                 self.admits_at = monotonic() + LOOK_AGAIN
-                # What the open cases have reserved and do not use will be free again.
-                is_alone = not self._promised.keys() - {line}
-                self._note(grant.wait or grant.shortage, may_pause=is_alone)
+                self._note(grant.wait or grant.shortage, may_pause=is_idle)
                 return False
         self._promised[line] = self._promised.get(line, 0) + more
         return True

@@ -120,7 +120,7 @@ class Scheduler:
             self._open -= 1
             return
         if type(wish) is tuple:
-            (self._queued.appendleft if urgent else self._queued.append)((job, *wish))
+            (self._queued.appendleft if urgent else self._queued.append)((job, wish[0], wish[1]))
         elif type(wish) is Reservation:
             self._starting.append((job, wish))
         else:
@@ -132,11 +132,12 @@ class Scheduler:
         return self.is_stopped or bool(pause and pause.until > monotonic())
 
     def _admit(self) -> None:
-        while self._starting:
-            is_admitted = self.gate.admit(*self._starting[0][1])
-            if not (is_admitted or self._is_cutting):
-                return
-            self._advance(self._starting.popleft()[0], None if is_admitted else Cut())
+        for waiting in list(self._starting):
+            job, (line, calls) = waiting
+            is_admitted = self.gate.admit(line, calls, is_idle=len(self._starting) == self._open)
+            if is_admitted or self._is_cutting:
+                self._starting.remove(waiting)
+                self._advance(job, None if is_admitted else Cut())
 
     def _send(self) -> None:
         gate, queued = self.gate, self._queued

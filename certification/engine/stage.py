@@ -87,6 +87,7 @@ class Stage:
         self.scheduler = Scheduler(self.client, self.gate)
         self.given: Fields = {}  # by cases, for later ones to take
         self.bookmarks = Bookmarks()
+        self.is_tidying = False  # only where cases take turns does this mean anything
         self.cramp = ""  # how a limit kept some case from being played
         self.earlier_seconds = self.working_seconds = 0.0  # of earlier sittings; without waiting
         self.lanes = options.concurrency or (LOOPBACK_CONCURRENCY if local else REMOTE_CONCURRENCY)

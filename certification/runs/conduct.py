@@ -6,7 +6,6 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from threading import Event
 from time import monotonic
-from typing import Any
 from uuid import UUID
 
 from django.conf import settings
@@ -69,10 +68,9 @@ def _sit(run: Run) -> None:
     follow_endpoint(run.service)
     caller = Caller(host_of(plan.options.endpoint), run.organisation_id, run.user_id, run.service)
     with Meter(caller) as meter:
-        if wait := waiting.in_sight(meter.desk):
-            kind, content = "stalled", wait
-        else:
-            kind, content = _perform(run, plan, meter)
+        wait = waiting.in_sight(meter.desk)
+        ending: Message = ("stalled", wait) if wait else _perform(run, plan, meter)
+    kind, content = ending
     if kind == "report":
         finish(run, content)
     elif kind == "paused":
@@ -83,7 +81,7 @@ def _sit(run: Run) -> None:
         leases.hand_back(run)
 
 
-def _perform(run: Run, plan: Plan, meter: Meter) -> tuple[str, Any]:
+def _perform(run: Run, plan: Plan, meter: Meter) -> Message:
     with ExitStack() as stack:
         for accompany in companions:
             plan = stack.enter_context(accompany(run, plan))

@@ -25,7 +25,7 @@ def test_a_provider_sets_a_quota_and_sees_the_wait_and_the_calls(client, owner, 
     conduct(run.id)
     calls = examples.calls("postage")
     assert "quota of 60 calls a day to renew. About" in words(client.get(run.get_absolute_url()))
-    assert f"{calls} of 60 calls today" in words(client.get(page))
+    assert f"{calls} of 60 calls today at its host" in words(client.get(page))
     assert f"{calls} calls in 30 days" in words(client.get("/usage/"))
     api = api_of(owner)
     [tester] = api.get(f"/api/v1/limits/{service.id}/testers/").json()["results"]

@@ -32,7 +32,7 @@ class RedisStore:
     def update(self, keys: list[str], change: Change[Result]) -> tuple[Result, float]:
         names = [PREFIX + key for key in keys]
 
-        def attempt(pipeline: Any) -> tuple[Result, float]:
+        def attempt(pipeline: Any) -> Any:
             texts = pipeline.mget(names)
             seconds, microseconds = pipeline.time()
             now = seconds + microseconds / 1e6

@@ -13,6 +13,7 @@ from portal.network.pacing.desk import Desk
 from portal.network.pacing.store import MemoryStore
 from portal.network.pacing.terms import DAY, Limit
 from portal.network.policy import LOOPBACK
+from tests.certification.engine.test_taking_turns import Door
 from tests.certification.engine.test_time import DEADLINE, Offer
 from tests.certification.engine.toys import Tank
 from tests.support.auditions import musts
@@ -84,6 +85,12 @@ def test_no_case_of_a_suite_is_played_twice_or_broken_off(over_days):
     labels = Counter(fields["label"] for name, fields in tank.log if name == "open")
     assert (report.verdict, set(labels.values()), len(labels)) == ("passed", {2}, 7)
     assert [len(each) for each in days] == [4] * 7
+
+
+def test_a_service_with_one_state_passes_over_several_days(over_days):
+    report, days = over_days(Door(), quota(60), max_calls=200)
+    assert (report.verdict, report.findings) == ("passed", [])
+    assert len(days) > 3
 
 
 def test_a_case_longer_than_the_quota_is_inconclusive_with_the_reason(over_days):
