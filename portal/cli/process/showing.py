@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from certification.engine.processes.cases.differences import Difference
-from registry.descriptions.wording import printable, series
+from registry.descriptions.exports.documents import dump
+from registry.descriptions.wording import clipped, printable, series
 
 MOST_DIFFERENCES = 8
+LONGEST_STEP = 300
 REACH = {"dead": "Dead", "unreached": "Not reached, and not proved dead"}
 
 
@@ -50,3 +52,7 @@ def finding_lines(report: dict[str, Any]) -> Iterator[str]:
         yield ""
         yield f"{each['message']}. ({each['check']}, {each['level']})"
         yield f"  in {series(each['cases'], most=4)}"
+        if each["level"] == "must":
+            shown = (case["steps"] for case in report["cases"] if case["case"] in each["cases"])
+            for number, step in enumerate(min(shown, key=len), 1):
+                yield f"  {number}. {clipped(dump(step, on_one_line=True)[1:-1], LONGEST_STEP)}"

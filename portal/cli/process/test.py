@@ -27,7 +27,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     inputs.describe_process(parser)
     add("--cases", type=Path, metavar="FILE", help="run these, and generate none")
     add("--version", default="", metavar="LABEL", help="the process's, for the cases' rules")
-    add("--record", action="store_true", help="add each result to its case's history in FILE")
+    add("--record", action="store_true", help="rewrite FILE with each result in its history")
     describe_generation(parser)
     inputs.describe_tested_partners(parser)
     describe_json(parser)

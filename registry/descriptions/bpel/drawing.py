@@ -17,13 +17,12 @@ from registry.descriptions.bpel import model
 from registry.descriptions.bpel.data import Expression
 from registry.descriptions.bpel.model import Activity, Arm, Process
 from registry.descriptions.bpel.summary import operation_of
-from registry.descriptions.exports.dot import FONT, laid_out
+from registry.descriptions.exports.dot import FONT, label_of, laid_out
 from registry.descriptions.problems import SpecificationError
-from registry.descriptions.wording import clipped, printable
+from registry.descriptions.wording import printable
 from registry.descriptions.xml import local
 
 MOST_ACTIVITIES = 600
-LONGEST_LABEL = 44
 SHAPES = {"if": "hexagon", "pick": "hexagon", "while": "hexagon", "repeatUntil": "hexagon"}
 SHAPES |= {"forEach": "hexagon", "throw": "octagon", "rethrow": "octagon", "exit": "octagon"}
 
@@ -74,10 +73,7 @@ def _graph(process: Process, marks: list[tuple[str, str]]) -> pygraphviz.AGraph:
 
 
 def _label(*lines: str) -> str:
-    """Graphviz reads backslashes and entities in a label, and HTML in one that starts with `<`."""
-    texts = (printable(clipped(each, LONGEST_LABEL)) for each in lines if each)
-    safe = (each.replace("\\", "\\\\").replace("&", "&amp;").replace("<", "&lt;") for each in texts)
-    return "\\n".join(safe)
+    return "\\n".join(label_of(each) for each in lines if each)
 
 
 def _said(expression: Expression | None) -> str:

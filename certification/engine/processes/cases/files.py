@@ -78,9 +78,7 @@ def misfits(case: Case, process: Process) -> list[Problem]:
 
 def _case(entry: Entry) -> Case:
     entry.require("case", "steps")
-    kind = entry.values.get("type", 2)
-    if type(kind) is not int or kind not in TYPES:
-        entry.refuse("type", f"'type' is a number from 1 to {len(TYPES)}, not '{kind}'.")
+    kind = int(_word(entry, "type", tuple(map(str, TYPES))) or 2)
     rules = entry.entry("applies", ("versions", "except", "needs"))
     return Case(
         name=entry.text("case"),

@@ -31,6 +31,7 @@ class Result:
     activities: list[str] = field(default_factory=list)
     injected: str = ""
     ending: str = ""
+    steps: list[dict[str, Any]] = field(default_factory=list)
 
     def as_data(self) -> dict[str, Any]:
         return asdict(self) | {"behaviour": self.behaviour.as_data()}
@@ -136,6 +137,7 @@ def judge(case: Case, play: Play) -> Result:
         list(play.log.entered),
         play.injected,
         play.ending,
+        [each.as_data() for each in case.steps],
     )
 
 

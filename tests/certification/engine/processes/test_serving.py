@@ -7,6 +7,8 @@ import zeep
 
 from certification.engine.bindings.serving import Reply
 from certification.engine.mock.host import Host
+from certification.engine.processes.cases.generating import Generator
+from certification.engine.processes.cases.judging import report_of
 from certification.engine.processes.partners import Partner, Partners, sender
 from certification.engine.processes.serving import Service
 from portal.network.policy import LOOPBACK
@@ -105,3 +107,17 @@ def test_bad_requests_are_refused_and_the_service_lives_on():
         assert "no operation takes &lt;stop&gt;" in post(address, "stop", "").text
         assert "it lacks &lt;o&gt;" in post(address, "start", "").text
         assert start(address).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("answer", "statuses"), [(1, ["passed"] * 2), ("x", ["inconclusive", "failed"])]
+)
+def test_cases_call_a_live_partner_and_blame_the_right_side(answer, statuses):
+    generator = Generator(process := process_of(GET + say("$num.n")))
+    cases = generator.for_paths()[:1] + generator.for_partners()
+    with depot(f'<t:getResponse xmlns:t="urn:t"><n>{answer}</n></t:getResponse>') as (
+        partner,
+        paths,
+    ):
+        report = report_of(Partners(process, {"depot": Partner(partner)}, sender(LOOPBACK)), cases)
+    assert ([each["status"] for each in report["cases"]], len(paths)) == (statuses, 2)

@@ -85,5 +85,5 @@ def test_the_drawing_marks_each_activity_and_branch_and_keeps_text_as_text():
     drawn = {key for key, each in process.activities.items() if each.kind != "sequence"}
     assert set(svg.xpath("//@data-activity")) == drawn
     assert set(svg.xpath("//@data-branch")) == set(process.branches)
-    assert r"<b>\N &amp;" in [each.text for each in svg.iter("{*}text")]
+    assert r"<b>\N &amp;" in [each.text.strip() for each in svg.iter("{*}text")]
     assert svg.xpath("//@id") == []
