@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from registry.descriptions.changes.model import Change, Party, paired
 from registry.descriptions.changes.shapes import Difference, differences
 from registry.descriptions.interface import Interface, Operation
+from registry.descriptions.openapi.messages import Reply
 from registry.descriptions.openapi.operation import RestOperation
-from registry.descriptions.shapes import Shape, record_of
+from registry.descriptions.openapi.parameters import schema_of
+from registry.descriptions.shapes import Anything, Field, Shape, record_of
 from registry.descriptions.wsdl.model import WsdlOperation
 
 
@@ -23,6 +25,9 @@ def interface_changes(old: Interface, new: Interface) -> Iterator[Change]:
             yield from _operation(before, after)
             yield from _message(name, "request", before.request, after.request)
             yield from _message(name, "answer", before.response, after.response)
+            for role, was, now in paired(_asides(before), _asides(after)):
+                if was and now:
+                    yield from _message(name, role, was, now)
 
 
 def _operation(old: Operation, new: Operation) -> Iterator[Change]:
@@ -54,6 +59,27 @@ def _wire(operation: Operation) -> dict[str, str]:
             elements = " ".join(part.element for part in message.parts)
             facts[f"{role}'s element"] = message.wrapper or elements
     return facts
+
+
+def _asides(operation: Operation) -> dict[str, Shape]:
+    """What a service writes besides its result: faults, and the headers of REST answers."""
+    if isinstance(operation, WsdlOperation):
+        details = operation.signatures[0].details
+        return {f"fault {name}": shape for name, shape in details.items()}
+    assert isinstance(operation, RestOperation)
+    found: dict[str, Shape] = {}
+    for status, reply in operation.replies.items():
+        found[f"headers of {status.lower()}"] = record_of(*_headers(operation, reply))
+        if reply not in operation.successes:
+            body = operation.result_of(reply) if reply.content else Anything()
+            found[f"fault {status.lower()}"] = body
+    return found
+
+
+def _headers(operation: RestOperation, reply: Reply) -> Iterator[Field]:
+    for name, node in reply.headers.items():
+        shape = operation.api.shape_of(schema_of(node))
+        yield Field(name=name.lower(), shape=shape, required=node.flag("required"))
 
 
 def _soap_versions(operation: Operation) -> set[str]:

@@ -75,7 +75,7 @@ class RestOperation(Operation):
 
     @cached_property
     def response(self) -> Shape | None:
-        found = (self._result_of(reply) for reply in self.successes if reply.content)
+        found = (self.result_of(reply) for reply in self.successes if reply.content)
         shapes = tuple(dict.fromkeys(found))
         if len(shapes) > 1:
             return OneOf(read_alternatives=lambda: shapes)
@@ -171,7 +171,7 @@ class RestOperation(Operation):
             message = "a body that is offered only as XML cannot be written. Offer JSON too."
             raise body.schema.error(message)
 
-    def _result_of(self, reply: Reply) -> Shape:
+    def result_of(self, reply: Reply) -> Shape:
         schema = reply.json_schema
         if schema is None:
             return Text() if all(name.startswith("text/") for name in reply.content) else Anything()

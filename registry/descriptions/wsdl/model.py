@@ -9,6 +9,7 @@ from registry.descriptions.interface import Interface, Operation
 from registry.descriptions.problems import Problem
 from registry.descriptions.shapes import Field, Group, OneOf, Record, Shape, record_of
 from registry.descriptions.wsdl.messages import Message, Part
+from registry.descriptions.xsd.model import XmlRecord, xml_record
 from registry.descriptions.xsd.validator import Validator
 
 SoapVersion = Literal["1.1", "1.2"]
@@ -68,6 +69,15 @@ class Signature:
     @property
     def defect(self) -> Problem | None:
         return self.flaw or self.input.defect or (self.output.defect if self.output else None)
+
+    @cached_property
+    def details(self) -> dict[str, XmlRecord]:
+        """What each fault carries, by its name."""
+        types = self.input.types
+        return {
+            name: xml_record(*(part.member(types) for part in parts if not part.defect(types)))
+            for name, parts in self.faults.items()
+        }
 
 
 @dataclass(eq=False, kw_only=True)

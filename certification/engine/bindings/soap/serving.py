@@ -29,7 +29,7 @@ from registry.descriptions.shapes import Value
 from registry.descriptions.suite import ANY_FAULT
 from registry.descriptions.wsdl.model import Signature, WsdlInterface, WsdlOperation
 from registry.descriptions.xml import local, tag_of
-from registry.descriptions.xsd.model import XmlRecord, xml_record
+from registry.descriptions.xsd.model import XmlRecord
 from registry.descriptions.xsd.validator import Validator
 
 ACTION = re.compile(r'action="([^"]*)"')
@@ -106,7 +106,7 @@ class SoapResponder(Responder):
 
     def forms(self, fault: str | None) -> list[Form]:
         if fault is not None:
-            return [Form(500, self._details.get(fault), fault)]
+            return [Form(500, self.signature.details.get(fault), fault)]
         output = self.signature.output
         return [Form(200, output.record) if output else Form(202, None)]
 
@@ -143,14 +143,6 @@ class SoapResponder(Responder):
         assert signature.output
         turned = replace(signature, input=signature.output, soap_action="", addressing="")
         return RequestWriter(turned, self._writer, "")
-
-    @cached_property
-    def _details(self) -> dict[str, XmlRecord]:
-        types = self.signature.input.types
-        return {
-            name: xml_record(*(part.member(types) for part in parts if not part.defect(types)))
-            for name, parts in self.signature.faults.items()
-        }
 
 
 def _fault(

@@ -20,6 +20,10 @@ paths:
         "201":
           description: Added.
           content: {application/json: {schema: {$ref: "#/components/schemas/Pet"}}}
+          headers: {Location: {required: true, schema: {type: string}}}
+        "409":
+          description: Taken.
+          content: {application/json: {schema: {type: object, properties: {why: {type: string}}}}}
 components:
   schemas:
     Pet:
@@ -53,6 +57,8 @@ def told(files, old, new):
         ("integer, maximum: 99", "string", "answer: id was a number, is text", "clients"),
         ("   mood:", "   #", "answer: mood is gone", "clients"),
         ("   mood:", "   age: {}\n        mood:", "answer: age is new, and optional", ""),
+        ("{why: {type: string}}", "{}", "fault 409: why is gone", "clients"),
+        ("n: {required: true, ", "n: {", "headers of 201: location is now optional", "clients"),
         ("/pets", "/animals", "its route was POST /pets, is POST /animals", "clients"),
     ],
 )
@@ -81,3 +87,12 @@ def test_behaviour_and_requirements_are_compared_too(old, new, text, breaks):
 
 def test_a_comment_is_no_change():
     assert told(library(), "# A member may", "# Anyone may") == []
+
+
+def test_the_case_of_a_header_is_no_change():
+    assert told({"pets.yaml": PETS.encode()}, "Location", "LOCATION") == []
+
+
+def test_what_a_soap_fault_carries_is_compared():
+    found = told(library(), 'element="tns:Overpayment"', 'element="tns:LoanLimit"')
+    assert ("pay fault Overpayment: Overpayment is gone", "clients") in found
