@@ -2,7 +2,7 @@
 
 import csv
 import io
-from unicodedata import normalize
+import re
 
 from certification.conformance.survey import batches, implementers, latest_attempts
 from registry.standards.models import Version
@@ -11,7 +11,12 @@ HEADINGS = (
     *("Provider", "Service", "Release", "Profile"),
     *("Attempts", "Latest verdict", "Finished (UTC)", "Certificate"),
 )
-FORMULA_STARTS = ("=", "+", "-", "@")
+# Where the separator is a semicolon, quotes are ignored and a cell may start inside the text.
+# Some spreadsheets take the full-width signs too.
+FORMULA_START = re.compile(
+    r"(?:^|(?<=[;\t\r\n]))(?=[ \"]*[-=+@\uff0d\uff1d\uff0b\uff20])|^(?=[\t\r\n])"
+)
+VALUE = re.compile(r"(?=.*\d)[\d .,/:%e+-]+|true|false", re.IGNORECASE)
 
 
 def spreadsheet(version: Version) -> str:
@@ -29,7 +34,5 @@ def spreadsheet(version: Version) -> str:
 
 
 def as_text(typed: str) -> str:
-    """An apostrophe keeps a spreadsheet from running it as a formula."""
-    plain = normalize("NFKC", typed)  # some take the full-width signs too
-    is_risky = plain.lstrip().startswith(FORMULA_STARTS) or typed.startswith(("\t", "\r", "\n"))
-    return f"'{typed}" if is_risky else typed
+    """An apostrophe keeps a spreadsheet from running it, or from turning 1.10 into 1.1."""
+    return f"'{typed}" if VALUE.fullmatch(typed) else FORMULA_START.sub("'", typed)

@@ -53,7 +53,7 @@ def implementers(version: Version, attempts: Iterable[Run]) -> list[Implementer]
     runs, specification = list(attempts), version.specification
     found = outcomes(runs)
     issued = Certificate.objects.filter(version=version, service__in=[r.service_id for r in runs])
-    latest = {e.service_id: e for e in issued.defer("claims", "jws").order_by("created_at")}
+    latest = {e.service_id: e for e in issued.defer("jws").order_by("created_at")}
     scopes = {
         profile: {each["id"] for each in specification.requirements(profile)}
         for profile in {"", *(run.profile for run in runs)}
@@ -64,6 +64,8 @@ def implementers(version: Version, attempts: Iterable[Run]) -> list[Implementer]
         certificate = latest.get(run.service_id)
         results = dict.fromkeys(scopes[run.profile], "untested") | found.get(run.id, {})
         if certificate and certificate.run_id == run.id:
+            # The certifier's own tests may have met what the body has no test for.
+            results |= dict.fromkeys(certificate.claims["requirements"]["met"], "met")
             results |= dict.fromkeys(certificate.waived, "waived")
         rows.append(
             Implementer(
@@ -75,7 +77,7 @@ def implementers(version: Version, attempts: Iterable[Run]) -> list[Implementer]
                 verdict=run.verdict,
                 finished_at=run.finished_at,
                 certificate=certificate.id if certificate else None,
-                standing=certificate.status if certificate else "",
+                standing=certificate.standing if certificate else "",
                 outcomes={n: results[n] if n in scopes[run.profile] else OUTSIDE for n in names},
             )
         )

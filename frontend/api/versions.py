@@ -94,7 +94,7 @@ class Versions(SpecificationRoutes, ProtocolRoutes, RequirementRoutes, MockRoute
         """What has changed `since` another version, with the breaking changes marked."""
         new = self.get_object()
         if not (since := request.query_params.get("since")):
-            raise serializers.ValidationError({"since": "Give the id of the version to compare."})
+            raise serializers.ValidationError({"since": ["Give the id of the version to compare."]})
         old = get_object_or_404(self.get_queryset(), id=since)
         return self.paged(changes_between(old.specification, new.specification), ChangeSerializer)
 
