@@ -1,11 +1,14 @@
 """Limits on incoming requests and sockets, answered with 429 and Retry-After."""
 
+import secrets
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import timedelta
 from typing import Any
 
-from allauth.account.signals import authentication_step_completed, password_changed
+from allauth.account.signals import authentication_step_completed, password_changed, user_signed_up
 from asgiref.sync import sync_to_async
+from django.conf import settings
 from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -14,6 +17,7 @@ from rest_framework.permissions import SAFE_METHODS
 
 from frontend.middleware import Application, View
 from portal.accounts.allowances import Allowance, client_at, forgive, wait_for
+from portal.accounts.models import User
 from portal.accounts.tokens import bearer_of
 
 # A hosted mock is called as fast as a run can, and bounds its own queue.
@@ -28,6 +32,7 @@ ENTRANCES = {
 }
 PROOFS_OF_IDENTITY = ("account_reauthenticate", "mfa_reauthenticate", "account_change_password")
 INVITING = ("members", "api:invitation-list")
+KNOWN_BROWSER, KNOWN_FOR = "audition_browser", timedelta(days=365)
 
 
 def limit_requests(get_response: View) -> View:
@@ -41,19 +46,20 @@ def limit_requests(get_response: View) -> View:
             spent.append(allowance)
         response = get_response(request)
         # A guess is counted before it is judged, so that many at once gain nothing.
-        if getattr(request, "proved_identity", False):
+        if user := getattr(request, "proved_identity", None):
             for allowance in spent:
                 if allowance.limit == "guess":
                     forgive(allowance)
+            _remember_browser(response, user.email)
         return response
 
     return respond
 
 
-@receiver([authentication_step_completed, password_changed])
-def note_proof(request: HttpRequest, **_: Any) -> None:
-    """Hears from allauth that a password or code was right."""
-    request.proved_identity = True  # type: ignore[attr-defined]
+@receiver([authentication_step_completed, password_changed, user_signed_up])
+def note_proof(request: HttpRequest, user: User, **_: Any) -> None:
+    """Hears from allauth that a password or code was right, or has just been chosen."""
+    request.proved_identity = user  # type: ignore[attr-defined]
 
 
 def limit_sockets(application: Application) -> Application:
@@ -84,7 +90,9 @@ def _allowances(request: HttpRequest) -> Iterator[Allowance]:
     if page in ENTRANCES:
         yield Allowance(ENTRANCES[page], address)
     if page == "account_login":
-        yield Allowance("guess", f"password of {request.POST.get('login', '').strip()}")
+        login = request.POST.get("login", "").strip()
+        browser = request.get_signed_cookie(KNOWN_BROWSER, "", _salt(login), KNOWN_FOR)
+        yield Allowance("guess", f"password in {browser}" if browser else f"password of {login}")
     elif page == "mfa_authenticate":
         pending = request.session.get("account_login") or {}
         yield Allowance("guess", f"code of {pending.get('user_pk') or address}")
@@ -96,6 +104,23 @@ def _allowances(request: HttpRequest) -> Iterator[Allowance]:
         yield Allowance("mailbox", client)
     elif page in INVITING:
         yield Allowance("invite", client)
+
+
+def _remember_browser(response: HttpResponse, login: str) -> None:
+    """Its guesses are counted apart, so that a stranger's cannot lock the owner out."""
+    response.set_signed_cookie(
+        KNOWN_BROWSER,
+        secrets.token_hex(16),
+        _salt(login),
+        max_age=KNOWN_FOR,
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+
+
+def _salt(login: str) -> str:
+    return login.strip().lower()
 
 
 def _user_of(request: HttpRequest) -> str:

@@ -19,6 +19,7 @@ from tests.members import api_of
 from tests.support.processes import free_port
 
 pytestmark = pytest.mark.django_db
+STRANGER = {"organisation": "Other", "email": "eve@example.org", "password1": PASSWORD}
 
 
 @pytest.fixture
@@ -78,6 +79,20 @@ def test_wrong_passwords_count_against_the_account_from_any_address(client, allo
         for number, each in enumerate(tries)
     ]
     assert statuses == [200, 200, 429]
+
+
+def test_a_stranger_cannot_lock_the_owner_out_of_a_browser_that_has_signed_in(client, allow_two):
+    sign_up(client)
+    client.post("/accounts/logout/")
+    stranger = Client()
+    stranger.post("/accounts/signup/", STRANGER)
+    stranger.post("/accounts/logout/")
+    allow_two("guess")
+    assert [signing_in(stranger, "wrong").status_code for _ in range(2)] == [200, 200]
+    assert signing_in(Client()).status_code == 429
+    assert signing_in(client).status_code == 200
+    client.post("/accounts/logout/")
+    assert [signing_in(client, "wrong").status_code for _ in range(3)] == [200, 200, 429]
 
 
 def test_the_right_password_buys_no_more_guesses_at_the_code(client, allow_two):
