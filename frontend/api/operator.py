@@ -15,7 +15,7 @@ from frontend.api.organisations import DomainSerializer, OrganisationSerializer
 from frontend.api.resource import Resource, validated
 from portal.accounts import capacities, domains, outbox
 from portal.accounts.models import Capacity, Mail, Organisation, Scope
-from portal.accounts.organisations import members_of
+from portal.accounts.organisations import members_of, rename_as_operator
 
 
 class CapacityGrantSerializer(serializers.Serializer[Any]):
@@ -48,6 +48,11 @@ class AllOrganisations(Resource):
 
     def get_queryset(self) -> QuerySet[Organisation]:
         return capacities.all_organisations(self.request.query_params.get("q", ""))
+
+    @action(detail=True, methods=["put"], url_path="name")
+    def rename(self, request: Request, pk: str) -> Response:
+        """Renames it, also where it is a standards body or certifier."""
+        return self._apply(rename_as_operator, **validated(OrganisationSerializer, request))
 
     @extend_schema(responses=MemberSerializer(many=True))
     @action(detail=True)

@@ -10,6 +10,7 @@ ORGANISATION = "operator/organisations/<uuid:organisation_id>/"
 pages = [
     path("operator/", operator.organisations, name="operator"),
     path(ORGANISATION, operator.organisation, name="operator_organisation"),
+    path(f"{ORGANISATION}name/", operator.rename, name="operator_rename"),
     path(f"{ORGANISATION}domain/withdraw/", operator.withdraw_domain, name="withdraw_domain"),
     *(
         path(

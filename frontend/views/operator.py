@@ -11,13 +11,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from frontend.access import operator_only
-from frontend.forms.accounts import DomainForm, ReasonForm
+from frontend.forms.accounts import DomainForm, NameForm, ReasonForm
 from frontend.views.acting import applied, attempt
 from frontend.views.common import SignedInRequest, page_of
 from frontend.views.organisations import LOG_PAGE_SIZE
 from portal.accounts import audit, capacities, domains, outbox
 from portal.accounts.models import Mail, Organisation
-from portal.accounts.organisations import members_of
+from portal.accounts.organisations import members_of, rename_as_operator
 
 
 @operator_only
@@ -40,11 +40,23 @@ def organisation(request: SignedInRequest, organisation_id: UUID) -> HttpRespons
         "section": "operator",
         "organisation": shown,
         "form": form,
+        "name_form": NameForm(initial={"name": shown.name}),
         "claim": claim,
         "standings": capacities.standings_of(shown),
         "page": page_of(request, members_of(shown)),
     }
     return render(request, "operator/organisation.html", context)
+
+
+@operator_only
+@require_POST
+def rename(request: SignedInRequest, organisation_id: UUID) -> HttpResponse:
+    shown = get_object_or_404(Organisation, id=organisation_id)
+    if applied(NameForm(request.POST), rename_as_operator, request.user, shown):
+        messages.success(request, "The name is saved.")
+    else:
+        messages.error(request, "Give a name, of at most 100 characters.")
+    return redirect("operator_organisation", shown.id)
 
 
 @operator_only

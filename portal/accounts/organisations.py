@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from portal.accounts import audit, mail
 from portal.accounts.models import Membership, Organisation, Role, User, Viewer
-from portal.accounts.rights import require_admin
+from portal.accounts.rights import require_admin, require_operator
 
 
 @transaction.atomic
@@ -54,17 +54,29 @@ def locked(organisation: Organisation) -> Organisation:
 def rename(admin: User, name: str) -> None:
     require_admin(admin)
     organisation = locked(admin.organisation)
-    if name == organisation.name:
-        return
-    if organisation.capacities or organisation.capacity_requests.exists():
+    is_fixed = organisation.capacities or organisation.capacity_requests.exists()
+    if is_fixed and name != organisation.name:
         raise ValidationError(
             {
                 "name": "The operator grants a capacity to a name, so a standards body or "
-                "certifier, or one that has asked to be, keeps its name."
+                "certifier, or one that has asked to be, keeps its name. Ask the operator to "
+                "change it."
             }
         )
+    _rename(admin, organisation, name)
+
+
+@transaction.atomic
+def rename_as_operator(operator: User, organisation: Organisation, name: str) -> None:
+    require_operator(operator)
+    _rename(operator, locked(organisation), name)
+
+
+def _rename(actor: User, organisation: Organisation, name: str) -> None:
+    if name == organisation.name:
+        return
     text = f"Renamed {organisation} to {name}."
-    audit.record(admin, "organisation.renamed", organisation, text, [organisation])
+    audit.record(actor, "organisation.renamed", organisation, text, [organisation])
     organisation.name = name
     organisation.save(update_fields=["name"])
 

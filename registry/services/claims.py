@@ -19,6 +19,7 @@ NOT_THE_PROVIDERS = (
     "This service claims a body's specification, whose files only the body can change. "
     "To test against your own, submit another service."
 )
+NO_LONGER_A_BODY = "{} is no longer a standards body on this portal."
 
 
 def check_claimable(version: Version) -> None:
@@ -29,7 +30,7 @@ def check_claimable(version: Version) -> None:
         message = f"{version} is {state}, and takes no new claims. Choose a published version."
         raise ValidationError({"version": message})
     if not (body := version.standard.body).is_body:
-        raise ValidationError({"version": f"{body} is no longer a standards body on this portal."})
+        raise ValidationError({"version": NO_LONGER_A_BODY.format(body)})
 
 
 def in_use(service: Service) -> Service:
@@ -111,6 +112,8 @@ def _certifier(service: Service, chosen: Organisation | None) -> Organisation | 
     if not service.version:
         raise ValidationError("This service claims no body's specification. Run its audition.")
     standard, eligible = service.version.standard, list(eligible_certifiers(service))
+    if not standard.body.is_body:
+        raise ValidationError(NO_LONGER_A_BODY.format(standard.body))
     choice = f"Choose {series(map(str, eligible), 'or')}."
     if chosen and chosen not in eligible:
         why = "cannot review its own service" if chosen == service.provider else "is not accepted"

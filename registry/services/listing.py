@@ -48,6 +48,10 @@ def keywords_of(service: Service) -> str:
     return " ".join(texts).casefold()
 
 
+def keywords_of_standard(standard: Standard) -> str:
+    return f"{standard.name} {standard.description} {standard.body}".casefold()
+
+
 def locked(service: Service) -> Service:
     """The service as it is now, held until the transaction ends. Always the first lock taken."""
     return Service.objects.select_for_update().get(id=service.id)

@@ -13,6 +13,7 @@ from portal.accounts.models import Organisation, User
 from portal.live import announce
 from registry.descriptions.wording import series
 from registry.services.claims import end_claims
+from registry.services.listing import keywords_of_standard
 from registry.services.models import Status
 from registry.specifications.models import Specification
 from registry.specifications.reading import Reading
@@ -185,7 +186,7 @@ def _keep(user: User, standard: Standard, terms: Terms) -> Standard:
     _check_terms(standard, terms)
     standard.name, standard.description = terms.name, terms.description
     standard.needs_review, standard.cure_days = terms.needs_review, terms.cure_days
-    standard.keywords = f"{terms.name} {terms.description} {standard.body}".casefold()
+    standard.keywords = keywords_of_standard(standard)
     standard.save()
     parties = [
         standard.body,

@@ -1,10 +1,12 @@
 import pytest
 from django.core.exceptions import ValidationError
 
+from portal.accounts import capacities, organisations
 from portal.accounts.models import AuditEntry, Mail
 from registry.services.claims import request_certification
 from registry.services.submission import request_audition
 from registry.standards import publishing
+from tests.members import an_operator
 from tests.providers import body, certified, changed, claimed, drafted, published, reading
 
 UNBOUND = ("odd.puml", b"@startuml\n[*] --> ready\nready --> ready : dance\n@enduml\n")
@@ -62,3 +64,22 @@ def test_a_withdrawal_revokes_and_stops_and_lets_the_service_move_on(owner, exam
             rule(service, owner)
     moved = changed(service, published(guild, number="1.1"))
     assert certified(moved, owner).certificate.version.number == "1.1"
+
+
+def test_nobody_is_certified_in_the_name_of_a_body_that_is_one_no_longer(owner, examples):
+    service = claimed(owner, published(guild := body()), examples.endpoint("postage"))
+    capacities.refuse(an_operator(), guild.organisation, "body", "It was an impostor.")
+    service.refresh_from_db()
+    with pytest.raises(ValidationError, match="no longer a standards body"):
+        request_certification(service, owner)
+
+
+def test_searches_find_a_renamed_body_and_provider_by_their_new_names(owner, examples, client):
+    claimed(owner, published(guild := body()), examples.endpoint("postage"))
+    organisations.rename(owner, "Zenith")
+    client.force_login(an_operator())
+    client.post(f"/operator/organisations/{guild.organisation.id}/name/", {"name": "League"})
+
+    client.force_login(owner)
+    paths = "standards/?q=league", "services/?mine=true&q=zenith+league", "standards/?q=guild"
+    assert [client.get(f"/api/v1/{each}").json()["count"] for each in paths] == [1, 1, 0]

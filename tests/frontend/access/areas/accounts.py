@@ -43,6 +43,7 @@ EXPECTED = {
     "/organisation/audit/": {"get": SIGNED_IN},
     **{f"/operator/{each}": {"get": OPERATOR} for each in ("", "mail/", "audit/")},
     OPERATED: both(OPERATOR),
+    f"{OPERATED}name/": {"post": OPERATOR},
     f"{OPERATED}domain/withdraw/": {"post": OPERATOR},
     **{
         f"{OPERATED}{capacity}/{act}/": {"post": OPERATOR}
@@ -76,6 +77,7 @@ EXPECTED = {
     },
     f"/api/v1{OPERATED}": {"get": OPERATOR},
     f"/api/v1{OPERATED}members/": {"get": OPERATOR},
+    f"/api/v1{OPERATED}name/": {"put": OPERATOR},
     f"/api/v1{OPERATED}grant/": {"post": OPERATOR},
     f"/api/v1{OPERATED}refuse/": {"post": OPERATOR},
     f"/api/v1{OPERATED}domain/": {"put": OPERATOR, "delete": OPERATOR},
