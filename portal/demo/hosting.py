@@ -6,6 +6,8 @@ from pathlib import Path
 
 from portal.demo.examples.host import ExampleHost
 
+running: list[ExampleHost] = []  # for a scene that changes an example while the demo runs
+
 
 @contextmanager
 def hosted_examples(data: Path) -> Iterator[int]:
@@ -17,4 +19,6 @@ def hosted_examples(data: Path) -> Iterator[int]:
         except (OSError, ValueError):
             host = stack.enter_context(ExampleHost())
             note.write_text(str(host.port))
+        running.append(host)
+        stack.callback(running.clear)
         yield host.port

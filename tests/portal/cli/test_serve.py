@@ -17,7 +17,7 @@ from tests.providers import files
 from tests.support.processes import free_port, wait_until
 
 IN_DEMO = [example for example in EXAMPLES.values() if example.in_demo]
-CORRECT = sorted(example.title for example in IN_DEMO if not example.fault)
+CORRECT = sorted(each.title for each in (*IN_DEMO, EXAMPLES["locator"]) if not each.fault)
 
 
 @pytest.fixture(scope="module")
@@ -93,6 +93,11 @@ def test_a_runs_socket_opens_only_for_its_owner_from_the_portals_own_pages(porta
             listen(session, origin)
 
 
+def auditions(portal, session):
+    """Without the checks of the demo's contract, which go on for ever."""
+    return [run for run in portal.results("runs/", session) if run["purpose"] != "check"]
+
+
 @pytest.mark.timeout(240)
 def test_the_demo_survives_a_kill_adds_nothing_twice_and_closes_its_account(tmp_path):
     portal = Portal(tmp_path, "--demo")
@@ -105,9 +110,9 @@ def test_the_demo_survives_a_kill_adds_nothing_twice_and_closes_its_account(tmp_
     assert PASSWORD in portal.log.read_text()
 
     with portal.started() as process:
-        wait_until(lambda: all(run["verdict"] for run in portal.results("runs/", session)), 120)
+        wait_until(lambda: all(run["verdict"] for run in auditions(portal, session)), 120)
         services, certificates = portal.results("services/"), portal.results("certificates/")
-        runs = portal.results("runs/", session)
+        runs = auditions(portal, session)
         keys = jwt.PyJWKSet.from_dict(requests.get(f"{portal.url}/.well-known/jwks.json").json())
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 0
@@ -119,7 +124,7 @@ def test_the_demo_survives_a_kill_adds_nothing_twice_and_closes_its_account(tmp_
     old_port = int((portal.data / "demo.port").read_text())
     with socket.create_server(("127.0.0.1", old_port)), portal.started() as process:
         assert portal.results("certificates/") == certificates
-        assert len(portal.results("runs/", session)) == len(runs)
+        assert len(auditions(portal, session)) == len(runs)
         new_port = (portal.data / "demo.port").read_text()
         assert all(f":{new_port}/" in each["endpoint"] for each in portal.results("services/"))
         process.terminate()
