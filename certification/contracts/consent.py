@@ -39,7 +39,12 @@ def set_offer(
         raise ValidationError({"side_effects": message})
     if not SHORTEST <= shortest_interval <= LONGEST:
         raise ValidationError({"shortest_interval": f"Give {SHORTEST} to {LONGEST:,} seconds."})
-    offer = Offer(service.id, policy, side_effects, shortest_interval)
+    offer = Offer(
+        service=service,
+        policy=policy,
+        side_effects=side_effects,
+        shortest_interval=shortest_interval,
+    )
     offer.save()
     text = f"For {service}: {offer}, {'with' if side_effects else 'without'} side effects."
     audit.record(user, "offer.changed", service, text, [service.provider])

@@ -31,7 +31,8 @@ class Tally:
 
     @classmethod
     def stored(cls, plain: Plain) -> "Tally":
-        return cls(**plain | {"usage": Usage(**plain.get("usage", {}))})
+        parts: Plain = plain | {"usage": Usage(**plain.get("usage", {}))}
+        return cls(**parts)
 
     @classmethod
     def of(cls, check: Check) -> "Tally":

@@ -26,7 +26,8 @@ def start(contract: Contract) -> Monitor:
     monitor = Monitor.objects.filter(contract=contract).first() or Monitor(contract=contract)
     monitor.service_id, monitor.key = contract.service_id, key_of(contract)
     monitor.spread = contract.schedule.spread(monitor.phase)
-    monitor.due_at = max(timezone.now(), midnight(contract.starts_on) + monitor.spread)
+    now, start = timezone.now(), midnight(contract.starts_on)
+    monitor.due_at = now if start <= now else start + monitor.spread
     monitor.save()
     return monitor
 
@@ -47,8 +48,9 @@ def key_of(contract: Contract) -> str:
 def stop(monitor: Monitor, resolution: str) -> None:
     monitor.due_at = None
     monitor.save(update_fields=["due_at"])
+    runs = list(Run.objects.filter(OPEN, checks__monitor=monitor))
     monitor.checks.filter(outcome=Outcome.PENDING).delete()
-    for run in Run.objects.filter(OPEN, subject=monitor.id):
+    for run in (each for each in runs if not each.checks.exists()):  # others may share it
         abandon(run, Verdict.INCONCLUSIVE, "The check was stopped.")
     for alert in open_alerts(monitor.subject.id):
         resolve(alert, resolution)

@@ -111,9 +111,10 @@ class Trying(Kind):
         missed = [each["message"] for each in standings if each["status"] == "breached"]
         if missed and run.verdict == Verdict.PASSED:
             run.verdict, run.summary = Verdict.FAILED, f"The suites passed. {missed[0]}"
+        assert run.subject
         draft = run.service.contracts.filter(id=run.subject, stage=Stage.DRAFT).first()
         if draft and "objectives" in report:
             with suppress(ValidationError):  # it is full, or the service was retired
                 drafting.keep_levels(draft, report["objectives"], report["notes"])
         run.save(update_fields=["notes", "verdict", "summary"])
-        announce(run.subject or run.id)
+        announce(run.subject)

@@ -95,7 +95,7 @@ class TermsForm(SuppliesForm):
         help_text="Only with the provider's consent. Otherwise such cases are left out.",
     )
     certifier = forms.ModelChoiceField(
-        None,
+        Organisation.objects.none(),
         label="Run by",
         required=False,
         empty_label="My own organisation",

@@ -1,0 +1,54 @@
+from datetime import timedelta
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db.models import F
+from django.utils import timezone
+
+from certification.contracts.models import Check, Contract, Monitor
+from frontend import charts
+from tests.contractors import drafted, locator, proposed, reported, shop  # noqa: F401
+from tests.providers import owner  # noqa: F401
+
+LEVELS = b"levels: Gold\nobjectives: [{objective: Up, availability: 99%, window: 7 d}]"
+
+
+def test_a_program_agrees_a_contract_and_reads_its_report(client, locator, shop):  # noqa: F811
+    client.force_login(shop)
+    terms = {"service": locator.id, "suites": ["specification"], "cron": "0 9 * * *"}
+    draft = client.post("/api/v1/contracts/", terms, "application/json").json()
+    address = f"/api/v1/contracts/{draft['id']}/"
+    client.post(f"{address}levels/", {"file": SimpleUploadedFile("gold.yaml", LEVELS)})
+    assert client.post(f"{address}propose/").json()["stage"] == "active"
+    reported(3, outage="It is gone.")
+    report = client.get(f"{address}report/").json()
+    assert (report["verdict"], report["availability"]) == ("breached", 0)
+    assert [each["status"] for each in report["objectives"]] == ["breached"]
+    assert [each["state"] for each in client.get(f"{address}series/").json()] == ["outage"]
+    assert client.get("/api/v1/alerts/?is_open=false").json()["count"] == 0
+
+
+def test_a_refused_form_keeps_what_was_typed_and_names_the_fault(client, locator, shop):  # noqa: F811
+    client.force_login(shop)
+    typed = {"suites": "specification", "mode": "soft", "interval": 300, "cron": "61 * * * *"}
+    page = client.post(f"/services/{locator.id}/contract/", typed).text
+    assert "Bad minute" in page
+    assert "61 * * * *" in page
+    assert not Contract.objects.exists()
+    typed = {"way": "type", "metric": "availability", "limit": "most"}
+    page = client.post(f"/contracts/{drafted(locator, shop).id}/levels/", typed)
+    [error] = page.context["forms"]["type"].non_field_errors()
+    assert "availability" in error.lower()
+    assert "typed" not in error
+
+
+def test_a_chart_shows_a_gap_as_a_gap_and_marks_releases(locator, shop):  # noqa: F811
+    monitor = proposed(locator, shop).monitor
+    usage = {"checks": 1, "seconds": {"locate": 0.1}, "buckets": {"locate": {"141": 1}}}
+    for minutes, release in ((55, "1"), (50, "1"), (5, "2")):
+        at = timezone.now() - timedelta(minutes=minutes)
+        Check.objects.create(monitor=monitor, at=at, release=release, outcome="passed", usage=usage)
+    Monitor.objects.update(created_at=F("created_at") - timedelta(days=1))
+    chart = charts.recent_chart(Monitor.objects.get(), "1h")
+    assert [each.state for each in chart.slots][1:8] == ["passed", *["unchecked"] * 5, "passed"]
+    assert chart.lines["mean"].count("M") == 2
+    assert [release for _, release in chart.releases] == ["1", "2"]
