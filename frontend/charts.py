@@ -74,7 +74,7 @@ class Chart:
 
     @property
     def times(self) -> list[Slot]:
-        return self.slots[:: ceil(len(self.slots) / 5)]
+        return self.slots[:: ceil(max(len(self.slots), FEWEST_SLOTS) / 5)]
 
     @property
     def releases(self) -> list[tuple[float, str]]:
@@ -87,8 +87,9 @@ class Chart:
         return marks
 
     @property
-    def is_within_a_day(self) -> bool:
-        return self.slots[-1].at - self.slots[0].at <= timedelta(days=1)
+    def time_format(self) -> str:
+        seconds = (self.slots[-1].at - self.slots[0].at).total_seconds()
+        return "H:i:s" if seconds < HOUR / 6 else "H:i" if seconds <= DAY else "j M H:i"
 
     def _path(self, name: str) -> str:
         """Broken wherever nothing was measured. A lone point is drawn by its round cap."""
