@@ -48,7 +48,7 @@ DATA_TYPES = re.compile(
 @csrf_exempt
 def serve(request: HttpRequest, token: str) -> HttpResponse:
     if mock := hosting.mock_at(token):
-        return inert(hosting.answer(mock, _call(request, token)))
+        return inert(hosting.answer(mock, call_of(request, token)))
     return inert(in_plain_text(404, "There is no mock at this address."))
 
 
@@ -65,7 +65,7 @@ def inert(reply: Reply) -> HttpResponse:
     return response
 
 
-def _call(request: HttpRequest, token: str) -> Incoming:
+def call_of(request: HttpRequest, token: str) -> Incoming:
     raw = getattr(request, "scope", {}).get("raw_path", b"").decode("latin-1") or request.path
     path, query = raw.partition(token)[2] or "/", request.META.get("QUERY_STRING")
     ours = (settings.SESSION_COOKIE_NAME, settings.CSRF_COOKIE_NAME)

@@ -1,7 +1,7 @@
 """Passes one of a client's calls on to the service. Anything can host it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from time import time
 from urllib.parse import unquote, urlsplit, urlunsplit
 
@@ -24,7 +24,9 @@ COOKIE_SCOPE = re.compile(r";\s*(domain=[^;]*|path=[^;]*|secure\b)", re.IGNORECA
 METHOD = re.compile(r"GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS")
 
 
-def relay(options: Options, request: Incoming, address: str) -> tuple[Reply, Passage | None]:
+def relay(
+    options: Options, request: Incoming, address: str, send: Callable[..., Response] = fetch
+) -> tuple[Reply, Passage | None]:
     """Makes one call, under the endpoint only. `address` is where the client reaches this relay.
 
     The passage is None where the service gave no answer.
@@ -37,7 +39,7 @@ def relay(options: Options, request: Incoming, address: str) -> tuple[Reply, Pas
         request.method, _url(options.endpoint, request.target), lines, request.body or None
     )
     at = time()
-    response = fetch(call, options.policy, options.timeout, MOST_BYTES, Signer(options).tls)
+    response = send(call, options.policy, options.timeout, MOST_BYTES, Signer(options).tls)
     if response.failure:
         status = 504 if response.failure is Failure.TIMED_OUT else 502
         return in_plain_text(status, f"The service did not answer: {response.cause}."), None

@@ -26,3 +26,5 @@ class Facet:
     release: str = ""
     suites: list[FacetSuite] = field(default_factory=list)
     assertions: list[Agreement] = field(default_factory=list)
+    # The owner, strategy, tool and coverage of assertions, by their place in that list.
+    assertion_facts: dict[int, dict[str, str]] = field(default_factory=dict)

@@ -36,14 +36,18 @@ def read_facet(files: Mapping[str, bytes]) -> Facet:
     name, owner, created, service, release = (text_at(description, e.title()) for e in DESCRIBED)
     facet = Facet(name=name or "Facet", owner=owner, created=created, service=service)
     facet.release = release
-    overviews = root.findall(".//{*}Overview/{*}TestSuite")
+    overviews = root.findall(".//{*}Overview/*")
     for target, link in _targets(file, root, files).items():
-        if name_of(link) == "QoSAssertions":
-            facet.assertions.append(read_agreement(target, files[target]))
-            continue
-        overview = next((each for each in overviews if each.get("name") == link.get("name")), None)
+        alike = (e for e in overviews if (e.tag, e.get("name")) == (link.tag, link.get("name")))
+        overview = next(alike, None)
         overviews = [each for each in overviews if each is not overview]
-        facet.suites.append(_suite(target, files[target], overview))
+        facts = {key: text_at(overview, key.title()) for key in OVERVIEW}
+        if name_of(link) != "QoSAssertions":
+            facet.suites.append(_suite(target, files[target], facts))
+            continue
+        if overview is not None:
+            facet.assertion_facts[len(facet.assertions)] = facts
+        facet.assertions.append(read_agreement(target, files[target]))
     return facet
 
 
@@ -63,11 +67,10 @@ def _targets(file: str, root: Element, files: Mapping[str, bytes]) -> dict[str, 
     return targets
 
 
-def _suite(file: str, content: bytes, overview: Element | None) -> FacetSuite:
+def _suite(file: str, content: bytes, facts: dict[str, str]) -> FacetSuite:
     root = xml.parse(file, content)
     if name_of(root) != "TestSuite":
         message = f"a facet's suite starts with TestSuite, not {name_of(root)}."
         raise SpecificationError.at(Place(file, root.sourceline), message)
     document = suite_document(file, root)
-    facts = {key: text_at(overview, key.title()) for key in OVERVIEW}
     return FacetSuite(name=read_suite(file, document).name, text=dump(plain(document)), **facts)

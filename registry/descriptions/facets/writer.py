@@ -31,6 +31,9 @@ def facet_files(facet: Facet, href: Callable[[str], str] = str) -> dict[str, byt
         data.append(E.TestSuite(name=printable(suite.name), href=href(name)))
     for number, agreement in enumerate(facet.assertions, 1):
         files[name := f"qos-{number}.xml"] = wsla(agreement)
+        if facts := facet.assertion_facts.get(number - 1):
+            stated = (E(key.title(), printable(facts[key])) for key in OVERVIEW if facts.get(key))
+            overview.append(E.QoSAssertions(*stated, name=printable(agreement.name)))
         data.append(E.QoSAssertions(name=printable(agreement.name), href=href(name)))
     description = E.FacetDescription(*_facts(facet, DESCRIBED))
     root = E.Facet(description, E.TestSpecification(overview, data))
