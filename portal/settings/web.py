@@ -15,6 +15,8 @@ SANDBOX_PRELOAD = [
     "certification.runs.job",
     "certification.outlines.job",
     "certification.mocks.job",
+    "certification.facets.taping",
+    "certification.facets.writing",
     "certification.contracts.jobs",
     "registry.specifications.drafting",
     "registry.descriptions.drawings.selection",
