@@ -20,8 +20,8 @@ from portal.accounts.allowances import Allowance, client_at, forgive, wait_for
 from portal.accounts.models import User
 from portal.accounts.tokens import bearer_of
 
-# A hosted mock is called as fast as a run can, and bounds its own queue.
-UNLIMITED = ("/healthz", "/mocks/")
+# Hosted mocks and the recording proxy are called as fast as a run can, and bound their own callers.
+UNLIMITED = ("/healthz", "/mocks/", "/recording-proxy/")
 ENTRANCES = {
     "account_login": "sign_in",
     "mfa_authenticate": "sign_in",
