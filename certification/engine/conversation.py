@@ -81,7 +81,7 @@ class Conversation:
         stage, purse, turns = self.stage, self.purse, self.turns
         if purse.spent >= purse.calls or not stage.may_call:
             raise Spent
-        if stage.gate.pacer.allowance < inf and not (stage.side_by_side or self.case):
+        if not (stage.side_by_side or self.case or stage.gate.is_wide_open):
             await self._reserve_the_way_back()
         signed = self._signed(request) if stage.signer.is_active else request
         purse.spent += 1
@@ -178,9 +178,9 @@ class Conversation:
         """Ends while the quota still has the calls that undo what this conversation did."""
         gate = self.stage.gate
         changes = sum(not each.intent.operation.safe for each in self.turns)
-        calls = int(min(changes + 2, gate.pacer.grant.daily // 3))
-        if gate.can_pause and not self.stage.is_tidying:
-            await reserve(gate, self.line, calls)
+        daily = gate.pacer.grant.daily
+        if gate.can_pause and daily < inf and not self.stage.is_tidying:
+            await reserve(gate, self.line, min(changes + 2, int(daily) // 3))
 
     def _excuse_delay(self, case: Case) -> None:
         """A written case expects its calls to follow at once, and a limit may have parted them."""

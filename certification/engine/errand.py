@@ -55,7 +55,8 @@ class Errand:
     async def run(self) -> None:
         stage, was_cut = self.stage, False
         try:
-            await self._reserve()
+            if self._must_reserve():
+                await self._reserve()
             await self.task.script(self)
         except Over:
             pass
@@ -73,7 +74,8 @@ class Errand:
         if self._driver:
             await self._finish(self._driver)
             self.stage.gate.release(self.line)
-            await self._reserve()
+            if self._must_reserve():
+                await self._reserve()
         self.line.forget_cookies()
         standing = await prepare_service(self.stage, self.line, self.purse)
         self._driver = Driver(
@@ -119,7 +121,8 @@ class Errand:
 
     async def play_case(self, case: Case, cues: list[Cue]) -> Conversation:
         stage, follower = self.stage, None
-        await self._reserve(case)
+        if self._must_reserve(case):
+            await self._reserve(case)
         if stage.planners and not stage.side_by_side:
             follower = (await self.begin()).dialogue
         else:
@@ -133,11 +136,15 @@ class Errand:
                 follower.is_over |= conversation.is_over
         return conversation
 
-    async def _reserve(self, case: Case | None = None) -> None:
-        """Waits until the limits let a conversation start. A written one must fit as a whole."""
+    def _must_reserve(self, case: Case | None = None) -> bool:
         stage, gate = self.stage, self.stage.gate
         # Where cases share a state, one that is broken off leaves the next a wrong one.
         gate.may_cut = stage.side_by_side or bool(stage.setup) or not (stage.planners or case)
+        return not gate.is_wide_open
+
+    async def _reserve(self, case: Case | None = None) -> None:
+        """Waits until the limits let a conversation start. A written one must fit as a whole."""
+        stage, gate = self.stage, self.stage.gate
         if not gate.pacer.stale_at:
             gate.refresh()
         daily = gate.pacer.grant.daily
@@ -153,7 +160,8 @@ class Errand:
             return self.task.calls
         least = 1 if self.stage.gate.may_cut else LONG_CONVERSATION
         guess = min(self.task.calls + len(self.stage.setup), max(daily // QUOTA_SHARE, least))
-        return int(min(self.stage.bookmarks.needs.get(self.task.key, guess), daily))
+        needs = self.stage.bookmarks.needs
+        return int(min(needs.get(self.task.key, guess) if needs else guess, daily))
 
     def _bookmark(self, was_cut: bool) -> None:
         """A task that outran the quota is made again with more, unless it had the whole."""

@@ -8,6 +8,7 @@ from portal.network.pacing.pacer import Pacer
 from portal.network.pacing.terms import SLOTS_TO_SHARE, Ask, Wait, is_tight
 
 LONG_WAIT = 20  # seconds that a run which can pause does not spend on a worker
+AMPLE_ALLOWANCE = 2_000
 LOOK_AGAIN = 0.05
 SLOW_SPACING = 0.002
 MAKING_WAY = Wait("turn", "its next turn, having made way for another run")
@@ -43,6 +44,13 @@ class Gate:
         return max(
             int(min(room, grant.seats if grant.seats < self.pacer.asked.seats else self.seats)), 1
         )
+
+    @property
+    def is_wide_open(self) -> bool:
+        """Whether any case could start and end, so that reserving would only cost time."""
+        pacer = self.pacer
+        wait = pacer.grant.wait
+        return pacer.allowance >= AMPLE_ALLOWANCE and not (self.deadline or (wait and wait.until))
 
     @property
     def is_slow(self) -> bool:

@@ -137,7 +137,9 @@ class Programme:
 
     def left_out(self) -> list[str]:
         """The kinds of test of which some were still to come when the run ended."""
-        return [name for each in self._begun for name, rest in each.items() if next(rest, None)]
+        was_done = self.stage.bookmarks.was_done
+        streams = (stream for each in self._begun for stream in each.items())
+        return [name for name, rest in streams if any(not was_done(task.key) for task in rest)]
 
     def _in_turn(self, named: Streams, *others: Iterator[Task]) -> Iterator[Task]:
         self._begun.append(named)

@@ -1,6 +1,7 @@
 """A limit delays a run, and never changes its verdict."""
 
 from collections import Counter
+from itertools import count
 from time import time
 
 import pytest
@@ -103,10 +104,11 @@ def test_a_case_longer_than_the_quota_is_inconclusive_with_the_reason(over_days)
 
 def test_a_long_retry_after_pauses_the_run_which_then_passes(over_days):
     class Overloaded(Tank):
+        numbers = count()
+
         def handle(self, call):
-            if len(self.log) != 30:
+            if next(self.numbers) != 30:
                 return super().handle(call)
-            self.log.append(("refused", {}))
             return 503, "text/plain", "Later", {"Retry-After": "3600"}
 
     report, days = over_days(Overloaded(), quota(None), max_calls=200)
