@@ -65,14 +65,15 @@ def steady_passes(rounds):
     """As beat starts them. Each must leave nothing that was due behind."""
     rest = Monitor.objects.order_by("due_at")
     rest.update(due_at=F("due_at") + (timezone.now() - rest.first().due_at))
-    times, served = [], 0
+    times, served, processor = [], 0, time.process_time()
     for _ in range(rounds):
         time.sleep(max(scheduler.PASS_SECONDS - sum(times[-1:]), 0))
         now, started = timezone.now(), time.perf_counter()
         served += scheduler.run_pass()
         times.append(time.perf_counter() - started)
         assert not Monitor.objects.filter(due_at__lte=now).exists(), "the scheduler fell behind"
-    print(f"{rounds} passes started {served} checks.")
+    used = (time.process_time() - processor) / rounds
+    print(f"{rounds} passes started {served} checks, with {used:.3f} CPU-seconds a pass.")
     return times
 
 

@@ -14,7 +14,7 @@ from certification.contracts import consent, jobs
 from certification.contracts.access import require_role
 from certification.contracts.models import Contract, Mode, Stage
 from certification.contracts.schedules import schedule_of
-from certification.facets.models import usable_suites
+from certification.facets.models import usable_assertions, usable_suites
 from portal.accounts.models import Organisation, User
 from portal.accounts.sealing import seal
 from portal.live import announce
@@ -62,8 +62,12 @@ def suite_choices(service: Service, subscriber: Organisation) -> dict[str, str]:
 
 
 def draft(service: Service, user: User, terms: Terms) -> Contract:
+    """It starts with the service levels that the provider has published last, if any."""
     contract = Contract(service=service, subscriber=user.organisation)
     _fill(contract, terms)
+    published = usable_assertions(service, user.organisation).filter(owner=service.provider_id)
+    if latest := published.order_by("created_at").last():
+        contract.levels = _read_levels(contract, latest.name, latest.text.encode())["levels"]
     with transaction.atomic():
         in_use(service)
         _save(contract)
@@ -90,7 +94,7 @@ def still_a_draft(contract: Contract) -> Contract:
 def import_levels(contract: Contract, user: User, name: str, content: bytes) -> None:
     """From native YAML, WSLA or WS-Agreement. Each replaces the objective of its name."""
     require_role(user, contract, "subscriber")
-    read = _read(contract, [each["text"] for each in contract.suites], [], (name, content))
+    read = _read_levels(contract, name, content)
     keep_levels(contract, read["levels"], read["warnings"])
 
 
@@ -225,6 +229,10 @@ def _copies(contract: Contract, chosen: Sequence[str]) -> list[Plain]:
         texts = sandboxed("Reading the suites", jobs.own_suites, service.specification.contents())
         copies += [{"source": OWN_SUITES, "text": text} for text in texts]
     return sorted(copies, key=lambda each: each["text"])  # so that like contracts share runs
+
+
+def _read_levels(contract: Contract, name: str, content: bytes) -> Plain:
+    return _read(contract, [each["text"] for each in contract.suites], [], (name, content))
 
 
 def _read(contract: Contract, *arguments: Any) -> Plain:

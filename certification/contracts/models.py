@@ -27,9 +27,9 @@ class Offer(models.Model):
     """What a provider agrees to in advance."""
 
     class Policy(models.TextChoices):
-        ASK = "ask", "Nobody tests it until I accept their contract"
-        TRIALS = "trials", "Anyone may try suites, and I decide each contract"
-        OPEN = "open", "Anyone may try suites, and contracts are accepted at once"
+        ASK = "ask", "Only under a contract"
+        TRIALS = "trials", "Trials are open to all"
+        OPEN = "open", "Trials and contracts are open"
 
     service = models.OneToOneField(Service, models.CASCADE, primary_key=True, related_name="offer")
     policy = models.CharField(max_length=10, choices=Policy, default=Policy.ASK)

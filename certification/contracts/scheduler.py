@@ -90,10 +90,9 @@ def _serve(service: Service, key: str) -> int:
         _note_gap(monitor, now)
     for monitor in found:
         monitor.due_at = monitor.schedule.after(now, monitor.phase)
-    Monitor.objects.bulk_update(found, ["due_at", "missed_since"])
+        monitor.save(update_fields=["due_at", "missed_since"])
     if ready:
         _begin(service, ready, now)
-        announce(*(each.subject.id for each in ready))
     return len(found)
 
 
@@ -138,6 +137,7 @@ def _begin(service: Service, ready: list[Monitor], now: datetime) -> None:
             check.outcome, check.summary = Outcome.MAINTENANCE, window.reason
             history.keep(check)
         monitors.hurry(service.monitors.filter(id__in=[e.id for e in ready]), window.ends_at)
+        announce(service.id)
         return
     # Those who share a run take turns to be charged for it.
     run = _enqueue(service, ready[now.microsecond % len(ready)])

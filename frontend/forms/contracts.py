@@ -161,7 +161,14 @@ class PeriodForm(forms.Form):
 
 
 class OfferForm(forms.Form):
-    policy = forms.ChoiceField(label="Tests by others", choices=Offer.Policy)
+    policy = forms.ChoiceField(
+        label="Tests by others",
+        choices=Offer.Policy,
+        help_text=(
+            "You decide each contract, unless contracts are open. Trials include searches for a "
+            "service, and the adapters that they serve. Your credentials are never lent."
+        ),
+    )
     shortest_interval = forms.IntegerField(
         label="Shortest interval, in seconds",
         min_value=SHORTEST,

@@ -52,9 +52,9 @@ class Migration(migrations.Migration):
                     "policy",
                     models.CharField(
                         choices=[
-                            ("ask", "Nobody tests it until I accept their contract"),
-                            ("trials", "Anyone may try suites, and I decide each contract"),
-                            ("open", "Anyone may try suites, and contracts are accepted at once"),
+                            ("ask", "Only under a contract"),
+                            ("trials", "Trials are open to all"),
+                            ("open", "Trials and contracts are open"),
                         ],
                         default="ask",
                         max_length=10,

@@ -24,7 +24,6 @@ from portal.accounts.models import Scope
 from registry.services.listing import visible_to
 
 STARTED = {202: shapes.StartedRunSerializer}
-posting = action(detail=True, methods=["post"])
 
 
 class Contracts(Resource):
@@ -91,7 +90,7 @@ class Contracts(Resource):
         return levels_file(self.get_object(), form)
 
     @extend_schema(request=shapes.BaselineSerializer, responses=STARTED)
-    @posting
+    @action(detail=True, methods=["post"])
     def baseline(self, request: Request, pk: str) -> Response:
         """Measures the service, and adds objectives to the draft when the run ends."""
         contract, aims = self.get_object(), validated(shapes.BaselineSerializer, request)
@@ -99,45 +98,45 @@ class Contracts(Resource):
         return Response(shapes.StartedRunSerializer(run).data, 202)
 
     @extend_schema(request=None, responses=STARTED)
-    @posting
+    @action(detail=True, methods=["post"])
     def trials(self, request: Request, pk: str) -> Response:
         run = trials.try_contract(self.get_object(), self.user)
         return Response(shapes.StartedRunSerializer(run).data, 202)
 
     @extend_schema(request=None)
-    @posting
+    @action(detail=True, methods=["post"])
     def propose(self, request: Request, pk: str) -> Response:
         """Fixes its terms. It is active at once if the provider has agreed in advance."""
         return self._act(agreeing.propose)
 
     @extend_schema(request=None)
-    @posting
+    @action(detail=True, methods=["post"])
     def accept(self, request: Request, pk: str) -> Response:
         return self._act(agreeing.accept)
 
     @extend_schema(request=shapes.ContractReasonSerializer)
-    @posting
+    @action(detail=True, methods=["post"])
     def decline(self, request: Request, pk: str) -> Response:
         return self._act(agreeing.decline, shapes.ContractReasonSerializer)
 
     @extend_schema(request=shapes.ContractReasonSerializer)
-    @posting
+    @action(detail=True, methods=["post"])
     def end(self, request: Request, pk: str) -> Response:
         return self._act(agreeing.end, shapes.ContractReasonSerializer)
 
     @extend_schema(request=None)
-    @posting
+    @action(detail=True, methods=["post"])
     def check(self, request: Request, pk: str) -> Response:
         """Checks it now."""
         return self._act(scheduler.check_now)
 
     @extend_schema(request=shapes.ContractSuppliesSerializer)
-    @posting
+    @action(detail=True, methods=["post"])
     def credentials(self, request: Request, pk: str) -> Response:
         return self._act(agreeing.renew_supplies, shapes.ContractSuppliesSerializer)
 
     @extend_schema(request=None)
-    @posting
+    @action(detail=True, methods=["post"])
     def mandate(self, request: Request, pk: str) -> Response:
         """The certifier that the contract names agrees to run it."""
         return self._act(agreeing.take_on)

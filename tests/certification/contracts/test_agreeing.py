@@ -80,3 +80,9 @@ def test_a_contract_ends_with_its_period_and_forgets_its_secrets(locator, shop):
     assert not due_runs()
     agreeing.end_lapsed()
     assert Contract.objects.values_list("stage", "sealed_supplies").get() == ("ended", "")
+
+
+def test_a_draft_starts_with_the_service_levels_that_the_provider_shares(locator, owner, shop):
+    text = "levels: Gold\nobjectives: [{objective: Quick, response_time: 1 s}]"
+    locator.assertions.create(owner=owner.organisation, name="Gold", text=text, is_shared=True)
+    assert [each.name for each in drafted(locator, shop).objectives] == ["Quick"]
