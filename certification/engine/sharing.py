@@ -1,12 +1,10 @@
-"""Whether a service keeps conversations apart, and what is known of it where it does not."""
+"""What is known of a service that does not keep conversations apart."""
 
 from dataclasses import dataclass, field
 
 from certification.engine.solving.planner import Planner
 from certification.engine.tracker import Position
-from registry.descriptions.interface import Operation
-from registry.descriptions.paths import field_at
-from registry.descriptions.protocol import Protocol
+from registry.descriptions.apartness import are_apart as are_apart
 
 
 @dataclass
@@ -18,17 +16,3 @@ class SharedState:
     cookies_matter: bool = True  # until a trial shows that they separate nothing
     standing: list[Position] | None = None  # where the last case left it
     unrestorable: set[Planner] = field(default_factory=set)  # their variables no call resets
-
-
-def are_apart(protocols: list[Protocol], operations: list[Operation]) -> bool:
-    """Whether no conversation of these operations can upset another."""
-    if all(each.safe for each in operations):
-        return True
-    tokens = [path for protocol in protocols for path in protocol.tokens]
-    # A protocol with no token of its own is kept apart by another's, if its calls carry that.
-    riders = {name for each in protocols if not each.tokens for name in each.operations}
-    return bool(tokens) and all(
-        any(field_at(each.request, path) for path in tokens)
-        for each in operations
-        if each.name in riders
-    )

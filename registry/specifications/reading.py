@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from portal.network.policy import AddressPolicy
 from portal.sandbox.plain import Plain, storable
 from registry.descriptions import xml
+from registry.descriptions.apartness import dead_ends
 from registry.descriptions.bundle import Bundle
 from registry.descriptions.fetching import bundle_from_url
 from registry.descriptions.interface import Interface, Operation
@@ -123,10 +124,12 @@ def _summary(specification: Specification, bundle: WatchedBundle) -> Plain:
         entry |= {"number": number, "route": route}
     told = dict.fromkeys([*map(str, bundle.gaps), *summary["warnings"]])
     warnings = [placed(each, bundle) for each in told]
+    claimable = "", *specification.profiles
     del summary["machines"]  # a large one would weigh on every page that names the service
     return summary | {
         "protocols": _protocols(specification),
         "suites": _suites(specification),
+        "dead_ends": {each: dead_ends(specification, each) for each in claimable},
         "warnings": warnings,
         "unused": [each["file"] for each in warnings if each["message"] == UNUSED],
         "inputless": [name for name, each in interface.operations.items() if _is_inputless(each)],

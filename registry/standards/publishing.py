@@ -125,6 +125,13 @@ def cautions(version: Version) -> list[str]:
         found.append(f"The files call themselves version {specification.version}.")
     if names := [each["id"] for each in specification.untested()]:
         found.append(f"No test checks {series(names)}.")
+    found += [
+        f"In {f'the profile {profile}' if profile else 'the whole specification'}, nothing leads "
+        f"back to the initial state from {series(states)}. Unless cookies keep conversations "
+        "apart, a run cannot go on from there. Add a way back, a token or a 'setup'."
+        for profile, states in summary["dead_ends"].items()
+        if states
+    ]
     if summary["confidential"]:
         found.append("A SoapUI project is published as it is, with any passwords saved in it.")
     if summary["unused"]:

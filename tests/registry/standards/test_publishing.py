@@ -3,13 +3,31 @@ from django.core.exceptions import ValidationError
 
 from portal.accounts import capacities, organisations
 from portal.accounts.models import AuditEntry, Mail
+from portal.network.policy import LOOPBACK
 from registry.services.claims import request_certification
 from registry.services.submission import request_audition
+from registry.specifications.reading import Upload
+from registry.specifications.uploads import read_upload
 from registry.standards import publishing
 from tests.members import an_operator
-from tests.providers import body, certified, changed, claimed, drafted, published, reading
+from tests.providers import body, certified, changed, claimed, drafted, files, published, reading
 
 UNBOUND = ("odd.puml", b"@startuml\n[*] --> ready\nready --> ready : dance\n@enduml\n")
+ONE_WAY = (
+    "counter.yaml",
+    b"""\
+protocol: Counter
+initial: shut
+transitions:
+  - {from: shut, to: open, call: zones, requirement: A}
+  - {from: open, to: shut, call: arrival, requirement: B}
+""",
+)
+PROFILES = b"""\
+version: "1.0"
+requirements: [{id: A, text: It opens.}, {id: B, text: It shuts.}]
+profiles: [{name: Half, requirements: [A]}, {name: Full, requirements: [A, B]}]
+"""
 
 
 def test_a_published_version_never_changes(owner):
@@ -83,3 +101,10 @@ def test_searches_find_a_renamed_body_and_provider_by_their_new_names(owner, exa
     client.force_login(owner)
     paths = "standards/?q=league", "services/?mine=true&q=zenith+league", "standards/?q=guild"
     assert [client.get(f"/api/v1/{each}").json()["count"] for each in paths] == [1, 1, 0]
+
+
+def test_a_body_is_warned_of_a_profile_with_no_way_back(owner):
+    upload = Upload([ONE_WAY, ("audition.yaml", PROFILES)], earlier=files())
+    draft = drafted(body(), read_upload(upload, LOOPBACK))
+    [caution] = publishing.cautions(draft)
+    assert "profile Half, nothing leads back to the initial state from open." in caution
