@@ -22,9 +22,10 @@ from registry.descriptions.exports.documents import dump
 from registry.descriptions.exports.native import suite_yaml
 from registry.descriptions.facets.model import Facet
 from registry.descriptions.facets.reader import first_level, read_facet
-from registry.descriptions.facets.summary import AGREEMENT_MARKS
+from registry.descriptions.facets.summary import is_agreement
 from registry.descriptions.native.entries import plain
 from registry.descriptions.problems import SpecificationError
+from registry.descriptions.recognition import recognise
 from registry.descriptions.specification import read_parts
 from registry.descriptions.suite import Suite
 from registry.descriptions.wording import count, series
@@ -52,11 +53,10 @@ def read_given(files: Files, given: Files) -> Plain:
     Without the specification's `files`, a suite is not held against the interface, whose
     names the errors would give away.
     """
-    contents = Bundle(given).files
+    contents = (bundle := Bundle(given)).files
     if first_level(contents):
         return _of_facet(files, contents)
-    # Without its zero bytes, UTF-16 shows the same marks.
-    levels = [n for n, each in contents.items() if AGREEMENT_MARKS.search(each.replace(b"\0", b""))]
+    levels = [name for name in recognise(bundle).others if is_agreement(contents[name])]
     rest = [(name, each) for name, each in contents.items() if name not in levels]
     suites = _suites(files, rest) if rest else []
     if not (suites or levels):
@@ -97,9 +97,11 @@ def smaller(files: Files, text: str, name: str, most_calls: int | None) -> Plain
     params = dict.fromkeys(specification.params, PARAMETER)
     *_, result = minimise(specification, params, most_calls=most_calls)
     assert isinstance(result, Minimised)
+    if not result.dropped:
+        size = count(result.before.calls, "call")
+        raise OptionError(f"No case can safely go. To cut it anyway, allow fewer than its {size}.")
     notes = [f"Before: {_told(result.before)}", f"After: {_told(result.after)}", *result.notes]
-    if result.dropped:
-        notes.append(f"Dropped: {series(result.dropped)}.")
+    notes.append(f"Dropped: {series(result.dropped)}.")
     return fields_of_text(dump(_document(result.suite) | {"suite": name})) | {"notes": notes}
 
 

@@ -30,7 +30,7 @@ Result = TypeVar("Result")
 
 
 def providers_first(parts: QuerySet[Any], service: Service) -> QuerySet[Any]:
-    ranked = parts.alias(is_providers=Q(owner=service.provider_id))
+    ranked: QuerySet[Any] = parts.alias(is_providers=Q(owner=service.provider_id))
     return ranked.order_by("-is_providers", "created_at", "id")
 
 

@@ -10,6 +10,7 @@ from registry.descriptions.agreements.reader import read_agreement
 from registry.descriptions.bundle import Bundle
 from registry.descriptions.facets.model import Facet
 from registry.descriptions.facets.writer import facet_files, link_facet
+from registry.descriptions.soapui.reader import is_project
 from registry.descriptions.specification import read_specification
 from registry.specifications.reading import Files
 
@@ -26,7 +27,8 @@ def write_wsdl(
     """The WSDL as served at `address`, or its import of that number. Empty if there is none."""
     interface = read_specification(bundle := Bundle(files)).interface
     reply = Documents(bundle, interface.file).reply(number, address)
-    if reply.status != 200 or (root := xml.parse("wsdl", reply.body)).tag.endswith("project"):
+    root = xml.parse("wsdl", reply.body) if reply.status == 200 else None
+    if root is None or is_project(root):  # a SoapUI project holds more than its WSDL
         yield b""
         return
     for element in root.iter("{*}address"):

@@ -1,18 +1,21 @@
 """A service's testing facet: its page, its documents, and adding to it."""
 
 import io
+from functools import wraps
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from certification.facets import keeping, serving
 from certification.facets.access import parts_visible_to, recordings_of
 from certification.facets.models import Assertions, StoredSuite
+from frontend.access import View
 from frontend.forms.facets import AddForm
 from frontend.views.acting import applied
 from frontend.views.common import PAGE_SIZE, SignedInRequest, page_of
@@ -31,6 +34,19 @@ def seen(request: HttpRequest, service_id: UUID) -> Service:
 
 def provides(viewer: Viewer, service: Service) -> bool:
     return provided_by(viewer).filter(id=service.id).exists()
+
+
+def document(view: View) -> View:
+    """For a download that the sandbox writes, and may cut off."""
+
+    @wraps(view)
+    def serve(request: HttpRequest, **named: Any) -> HttpResponseBase:
+        try:
+            return view(request, **named)
+        except ValidationError as error:
+            return HttpResponse(" ".join(error.messages), "text/plain; charset=utf-8", 503)
+
+    return require_safe(serve)
 
 
 @require_safe
@@ -56,7 +72,7 @@ def overview(request: HttpRequest, service_id: UUID) -> HttpResponse:
 @login_required
 def add(request: SignedInRequest, service_id: UUID) -> HttpResponse:
     service = seen(request, service_id)
-    posted = (request.POST, request.FILES) if request.method == "POST" else ()
+    posted = (request.POST, request.FILES) if request.method == "POST" else (None, None)
     form = AddForm(*posted, initial={"is_shared": provides(request.user, service)})
     form.fields["release"].widget.attrs["placeholder"] = service.release
     if added := applied(form, keeping.add, service, request.user):
@@ -65,23 +81,20 @@ def add(request: SignedInRequest, service_id: UUID) -> HttpResponse:
     return render(request, "facets/add.html", {"service": service, "form": form})
 
 
-@require_safe
+@document
 def file(request: HttpRequest, service_id: UUID, name: str) -> HttpResponse:
     return as_xml(serving.served_files(seen(request, service_id)).get(name, b""))
 
 
-@require_safe
+@document
 def archive(request: HttpRequest, service_id: UUID) -> FileResponse:
     return as_zip(serving.archive(seen(request, service_id)))
 
 
-@require_safe
+@document
 def wsdl(request: HttpRequest, service_id: UUID) -> HttpResponse:
     service = seen(request, service_id)
-    try:
-        return as_xml(serving.wsdl(request.user, service, request.GET.get("wsdl") or "0"))
-    except ValidationError as error:
-        raise Http404 from error
+    return as_xml(serving.wsdl(request.user, service, request.GET.get("wsdl") or "0"))
 
 
 def as_xml(content: bytes) -> HttpResponse:

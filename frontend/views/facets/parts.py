@@ -18,7 +18,7 @@ from certification.facets.models import Stored, StoredSuite
 from frontend.forms.facets import EditForm, SmallerForm
 from frontend.views.acting import applied, attempt
 from frontend.views.common import SignedInRequest, download, page_of
-from frontend.views.facets.facet import as_zip
+from frontend.views.facets.facet import as_zip, document
 from registry.services.listing import visible_to
 
 
@@ -66,7 +66,7 @@ def as_yaml(part: Stored) -> FileResponse:
     return download(part.text, f"{slugify(part.name) or 'facet'}.{kind}.yaml")
 
 
-@require_safe
+@document
 def archive(request: HttpRequest, part_id: UUID, model: Any) -> FileResponse:
     part = get_object_or_404(parts_visible_to(request.user, model), id=part_id)
     return as_zip(serving.archive(part.service, part))

@@ -26,16 +26,18 @@ def summarise_terms(files: Mapping[str, bytes]) -> dict[str, Any]:
         cases = [case for suite in facet.suites for case in _cases(suite)]
         head = {"kind": "facet", "name": facet.name, "owner": facet.owner}
         return head | {"suites": suites, "cases": cases} | _objectives(facet.assertions)
-    # Without its zero bytes, UTF-16 shows the same marks.
-    names = [
-        name for name, each in files.items() if AGREEMENT_MARKS.search(each.replace(b"\0", b""))
-    ]
+    names = [name for name, each in files.items() if is_agreement(each)]
     if not (agreements := [read_agreement(name, files[name]) for name in names]):
         return {}
     first = agreements[0]
     parties = {key: getattr(first, key) for key in ("provider", "subscriber", "starts", "ends")}
     name = first.name if len(agreements) == 1 else count(len(agreements), "agreement")
     return {"kind": first.language, "name": name, **parties, **_objectives(agreements)}
+
+
+def is_agreement(content: bytes) -> bool:
+    # Without its zero bytes, UTF-16 shows the same marks.
+    return bool(AGREEMENT_MARKS.search(content.replace(b"\0", b"")))
 
 
 def _cases(suite: FacetSuite) -> list[dict[str, str]]:

@@ -7,7 +7,7 @@ from certification.facets import keeping, serving
 from registry.descriptions.facets.writer import LINK
 from registry.services.listing import set_status
 from registry.services.models import Status
-from tests.certification.facets.using import LEVELS, PINNED, browser
+from tests.certification.facets.using import LEVELS, PINNED, browser, work
 from tests.contractors import EUROPE
 from tests.registry.uddi.clients import Uddi
 
@@ -113,3 +113,20 @@ def test_a_smaller_suite_drops_a_case_that_adds_nothing(locator, owner, shop):
 
     made = shop.organisation.suites.get()
     assert (made.name, made.summary["calls"], made.is_shared) == ("Checkout, smaller", 1, False)
+    with pytest.raises(ValidationError, match="No case can safely go"):
+        keeping.make_smaller(made, shop)
+
+
+def test_a_subscriber_adds_edits_and_compares_a_suite_through_the_api(locator, owner, shop):
+    client, facet = browser(shop), f"/api/v1/facets/{locator.id}"
+    upload = {"files": SimpleUploadedFile("ours.yaml", PINNED.encode()), "tool": "pytest"}
+    [added] = client.post(f"{facet}/add/", upload).json()["suites"]
+    reworded = {"text": PINNED.replace("description: Europe", "description: Europa")}
+    edited = client.patch(f"/api/v1/suites/{added['id']}/", reworded, "application/json").json()
+    assert (edited["tool"], edited["is_shared"]) == ("pytest", False)
+
+    assert len(client.post(f"{facet}/compare/").json()["runs"]) == 2
+    work()
+    cells = client.get(f"/api/v1/comparisons/?service={locator.id}").json()["results"]
+    assert [(e["strong"], e["soft"]) for e in cells if e["suite"] == added["id"]] == [(1, 0)]
+    assert browser(owner).get("/api/v1/comparisons/").json()["results"] == []
