@@ -141,6 +141,7 @@ class Contracts(Resource):
         """The certifier that the contract names agrees to run it."""
         return self._act(agreeing.take_on)
 
+    @extend_schema(request=None, responses={204: None})
     @mandate.mapping.delete
     def end_mandate(self, request: Request, pk: str) -> Response:
         agreeing.take_back(self.get_object(), self.user)

@@ -9,6 +9,7 @@ from django.utils import timezone
 from certification.contracts import agreeing, consent, drafting
 from certification.contracts.models import Contract, Offer, Outcome, Stage
 from certification.contracts.schedules import SHORTEST
+from certification.facets import keeping, recordings
 from portal.accounts.models import User
 from portal.demo.examples.catalogue import EXAMPLES
 from portal.demo.examples.host import ExampleHost
@@ -29,9 +30,7 @@ def stage(cast: Cast) -> None:
     details = replace(details_of(SLUG), release=FIRST)
     service = submit(cast.provider.organisation, details, reading, cast.provider)
     consent.set_offer(service, cast.provider, Offer.Policy.OPEN, False, SHORTEST)
-    service.suites.create(
-        owner=cast.subscriber.organisation, name="Checkout", text=SUITE.read_text(), release=FIRST
-    )
+    keeping.add(service, cast.subscriber, text=SUITE.read_text())
 
 
 def advance(host: ExampleHost) -> None:
@@ -61,6 +60,7 @@ def _agree(service: Service) -> None:
     drafting.add_objective(contract, subscriber, "response_time", "150 ms")
     drafting.add_objective(contract, subscriber, "availability", "99.5%", window="30 d")
     agreeing.propose(contract, subscriber)
+    recordings.record(service, User.objects.get(email=ROLES["provider"].email), extent="written")
 
 
 def _has_been_calm(contract: Contract) -> bool:
