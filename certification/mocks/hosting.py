@@ -1,13 +1,15 @@
-"""Wakes a mock on its first call, and lets it sleep again.
+"""Wakes a mock, or another guest, on its first call, and lets it sleep again.
 
 Its state lives in one sandbox child, attended by a thread of whichever web process took its lease.
 Every web process reaches that thread through the mock's mailbox, so all callers see one state.
 """
 
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from threading import BoundedSemaphore, Lock, Thread
 from time import monotonic, time
+from typing import Any, NamedTuple
 from uuid import UUID, uuid4
 
 from django.core.cache import cache
@@ -20,7 +22,6 @@ from certification.mocks.models import HostedMock, new_token
 from portal.sandbox.jobs import Aborted, Resident
 from registry.services.models import Service, Status
 from registry.specifications.models import Specification
-from registry.specifications.reading import Files
 
 MOST_AWAKE = 8  # in one web process
 MOST_OF_AN_OWNER = 3
@@ -35,6 +36,16 @@ LOOK_SECONDS = 1
 _callers = BoundedSemaphore(MOST_CALLERS)
 _awake: Counter[UUID] = Counter()  # by owner
 _waking = Lock()
+
+
+class Guest(NamedTuple):
+    """`job` gives the function that answers. Its `arguments` are fetched only to wake it."""
+
+    noun: str
+    inbox: str
+    owner: UUID
+    job: Callable[..., Callable[..., Reply]]
+    arguments: Callable[[], tuple[Any, ...]]
 
 
 def mock_of(specification: Specification) -> HostedMock:
@@ -52,63 +63,77 @@ def mock_at(token: str) -> HostedMock | None:
 def move(specification: Specification) -> HostedMock:
     """The old address stops answering, and the new one starts with no state."""
     mock = mock_of(specification)
-    cache.set(f"{_inbox(mock)}:moved", True, LIFE_SECONDS)
+    dismiss(_inbox(mock))
     mock.token = new_token()
     mock.save(update_fields=["token"])
     return mock
 
 
+def dismiss(inbox: str) -> None:
+    cache.set(f"{inbox}:moved", True, LIFE_SECONDS)
+
+
 def answer(mock: HostedMock, call: Incoming) -> Reply:
+    def arguments() -> tuple[Any, ...]:
+        return mock.specification.contents(), mock.address
+
+    owner = mock.specification.owner_id
+    return put_to(Guest("mock", _inbox(mock), owner, responder, arguments), call)
+
+
+def put_to(guest: Guest, call: Incoming) -> Reply:
     if not _callers.acquire(blocking=False):
-        return in_plain_text(503, "The portal's mocks have too many callers. Try again.")
+        return in_plain_text(503, f"The portal's {guest.noun}s have too many callers. Try again.")
     try:
-        return _relay(mock, call)
+        return _relay(guest, call)
     finally:
         _callers.release()
 
 
-def _relay(mock: HostedMock, call: Incoming) -> Reply:
+def _relay(guest: Guest, call: Incoming) -> Reply:
     box, deadline, is_sent = f"mock-reply:{uuid4()}", time() + ANSWER_SECONDS, False
     # Each round looks again, since the mock may have fallen asleep just as the call was sent.
     while time() < deadline:
-        if not (_wake(mock) or is_sent):
-            return in_plain_text(503, "Too many mocks are awake. Use 'audition mock', or wait.")
+        if not (_wake(guest) or is_sent):
+            return in_plain_text(
+                503, f"Too many {guest.noun}s are awake. Wait, or use the command line."
+            )
         if not is_sent:
-            mailboxes().put(_inbox(mock), (box, deadline, call))
+            mailboxes().put(guest.inbox, (box, deadline, call))
             is_sent = True
         if reply := mailboxes().take(box, LOOK_SECONDS):
             return Reply(*reply)
-    return in_plain_text(504, f"The mock gave no answer within {ANSWER_SECONDS} s.")
+    return in_plain_text(504, f"The {guest.noun} gave no answer within {ANSWER_SECONDS} s.")
 
 
-def _wake(mock: HostedMock) -> bool:
+def _wake(guest: Guest) -> bool:
     """False if it is asleep, and this process has no room for it."""
-    inbox, owner = _inbox(mock), mock.specification.owner_id
+    inbox, owner = guest.inbox, guest.owner
     if cache.get(f"{inbox}:lease"):
         return True
-    files = mock.specification.contents()
+    arguments = guest.arguments()
     with _waking:
         if _awake.total() >= MOST_AWAKE or _awake[owner] >= MOST_OF_AN_OWNER:
             return bool(cache.get(f"{inbox}:lease"))
         if cache.add(f"{inbox}:lease", True, LEASE_SECONDS):
             _awake[owner] += 1
-            Thread(target=_host, args=(inbox, owner, files, mock.address), daemon=True).start()
+            Thread(target=_host, args=(guest, arguments), daemon=True).start()
     return True
 
 
-def _host(inbox: str, owner: UUID, files: Files, address: str) -> None:
+def _host(guest: Guest, arguments: tuple[Any, ...]) -> None:
     try:
         seconds = LIFE_SECONDS + ANSWER_SECONDS
-        child = Resident(responder, files, address, seconds=seconds, memory=MEMORY_BYTES)
+        child = Resident(guest.job, *arguments, seconds=seconds, memory=MEMORY_BYTES)
         with suppress(Aborted), child:
-            _attend(inbox, child)
+            _attend(guest.inbox, guest.noun, child)
     finally:
         with _waking:
-            _awake[owner] -= 1
-        cache.delete(f"{inbox}:lease")
+            _awake[guest.owner] -= 1
+        cache.delete(f"{guest.inbox}:lease")
 
 
-def _attend(inbox: str, child: Resident) -> None:
+def _attend(inbox: str, noun: str, child: Resident) -> None:
     def renew() -> bool:
         return cache.touch(f"{inbox}:lease", LEASE_SECONDS)
 
@@ -121,7 +146,7 @@ def _attend(inbox: str, child: Resident) -> None:
             try:
                 mailboxes().put(box, child.ask(*call, seconds=ANSWER_SECONDS, tick=renew))
             except Aborted as error:
-                mailboxes().put(box, in_plain_text(502, f"The mock {error}, and starts afresh."))
+                mailboxes().put(box, in_plain_text(502, f"The {noun} {error}, and starts afresh."))
                 raise
             called = monotonic()
 
