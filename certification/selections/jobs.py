@@ -100,7 +100,9 @@ def _matched(required: list[Signature], signatures: list[Signature], offered: Of
         name: {each.offered.name: list(mappings_of(each)) for each in found}
         for name, found in matches.items()
     }
-    choices = {e.name: by_interface(e, signatures, matches[e.name], mappings[e.name]) for e in required}
+    choices = {
+        e.name: by_interface(e, signatures, matches[e.name], mappings[e.name]) for e in required
+    }
     for name, choice in choices.items():
         if not choice.level:
             return _outcome(Selection("failed", f"{name}: {choice.reason}", choices), offered)
@@ -149,7 +151,10 @@ def _outcome(selection: Selection, offered: Offered) -> Plain:
         "selection": shown,
         "is_veiled": offered.is_veiled,
         "wrapper": wrapper,
-        **{"step": 1, "story": [], "cases": [], "seconds": 0},
+        "step": 1,
+        "story": [],
+        "cases": [],
+        "seconds": 0,
     }
 
 

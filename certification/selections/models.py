@@ -123,7 +123,7 @@ class Candidate(Entity):
 
     sealed_supplies = models.TextField(blank=True)  # the integrator's own
     origin = models.TextField(blank=True)  # the only one to which they are sent
-    token = models.CharField(max_length=32, unique=True, null=True)  # of its served adapter
+    token = models.CharField(max_length=32, unique=True, null=True, blank=True)  # of its adapter
 
     class Meta:
         ordering = ["-score", "created_at", "id"]

@@ -73,7 +73,9 @@ def repeat(search: Search, user: User | None, test: bool = True) -> None:
     A component follows the registry from its first search on.
     """
     known = {each.service_id: each for each in search.candidates.select_related("service")}
-    scores = {each.key: each.score for each in ranking.ranked(search.organisation, search.signatures)}
+    scores = {
+        each.key: each.score for each in ranking.ranked(search.organisation, search.signatures)
+    }
     # One that has dropped from the top keeps its place, or a suitable service could be lost.
     scores = {key: each.score for key, each in known.items()} | scores
     _match(search, {k: s for k, s in scores.items() if k not in known or known[k].is_outdated})
@@ -81,7 +83,7 @@ def repeat(search: Search, user: User | None, test: bool = True) -> None:
     Search.objects.filter(id=search.id).update(searched_at=timezone.now(), follows=follows)
     announce(*topics_of(search))
     if test:
-        testing.test_untested(search, user)
+        testing.queue_untested(search, user)
 
 
 def repeat_due() -> None:

@@ -79,7 +79,9 @@ def standings(organisation: Organisation, candidates: Iterable[Candidate]) -> li
 
 
 def standings_in(search: Search) -> list[Standing]:
-    return standings(search.organisation, search.candidates.select_related("service__provider", "run"))
+    return standings(
+        search.organisation, search.candidates.select_related("service__provider", "run")
+    )
 
 
 def best(search: Search) -> Candidate | None:

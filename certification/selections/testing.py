@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from certification.contracts import consent
+from certification.facets import access
 from certification.runs.models import OPEN, Run, State, Verdict
 from certification.runs.purposes import Kind, Plan
 from certification.runs.queue import enqueue
@@ -35,14 +36,14 @@ def aim(candidate: Candidate, service: Service) -> dict[str, Any]:
     """Where calls for this candidate may go now. Raises `ValidationError` if nowhere."""
     if service.status != Status.LISTED:
         raise ValidationError(f"{service} is no longer listed.")
-    target = consent.aim(service, candidate.search.organisation)
+    target = access.aim(service, candidate.search.organisation)
     if candidate.sealed_supplies and candidate.origin != origin_of(target["endpoint"]):
         raise ValidationError(MOVED)
     return target
 
 
 @transaction.atomic
-def test(
+def queue(
     candidate: Candidate, user: User | None, confirm: bool = False, whole_table: bool = False
 ) -> Run:
     """Without a user nobody is watching, so it takes the other queue."""
@@ -64,11 +65,11 @@ def test(
     return run
 
 
-def test_untested(search: Search, user: User | None) -> None:
+def queue_untested(search: Search, user: User | None) -> None:
     """Where it may not, the candidate keeps the reason."""
     for candidate in search.candidates.filter(verdict="").select_related("service"):
         try:
-            test(candidate, user)
+            queue(candidate, user)
         except ValidationError as error:
             search.candidates.filter(id=candidate.id).update(obstacle=" ".join(error.messages))
             announce(*topics_of(candidate))
@@ -80,7 +81,7 @@ def supply(
     params: Mapping[str, str] | None = None,
 ) -> None:
     """Credentials are replaced. Parameters stay, unless others are given."""
-    target = consent.aim(candidate.service, candidate.search.organisation)
+    target = access.aim(candidate.service, candidate.search.organisation)
     given = {"credentials": credentials or {}, "params": params or carried(candidate)["params"]}
     candidate.sealed_supplies = seal(given) if any(given.values()) else ""
     candidate.origin = origin_of(target["endpoint"])
@@ -131,7 +132,11 @@ class Selecting(Kind):
         if not (candidate := _candidate_of(run)):
             return
         if "outcome" in report:
-            fresh = {"claim": claim_of(run.service), "tested_at": timezone.now(), "is_silent": False}
+            fresh = {
+                "claim": claim_of(run.service),
+                "tested_at": timezone.now(),
+                "is_silent": False,
+            }
             changes = report["outcome"] | {"wrapper": report["wrapper"]} | fresh
         else:  # nothing was learnt, so an earlier result stands
             changes = {"obstacle": run.summary}

@@ -1,13 +1,14 @@
 """What the demo's scenes are made from: an account for each role, and the examples."""
 
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from django.conf import settings
 
 from portal.accounts.models import User
-from portal.demo.examples.catalogue import EXAMPLES, Example
-from portal.demo.examples.host import ExampleHost
+from portal.demo.examples.catalogue import Example
+from portal.demo.examples.host import HOSTED, ExampleHost
 from registry.descriptions.bundle import Bundle
 from registry.services.addresses import portal_policy
 from registry.services.submission import Details
@@ -53,9 +54,12 @@ def endpoint_of(slug: str) -> str:
 
 
 def files_of(example: Example) -> Files:
-    files = Bundle.from_paths([example.specification]).files
-    folder = f"{example.specification.as_posix()}/"
-    return [(name.removeprefix(folder), content) for name, content in files.items()]
+    return files_in(example.specification)
+
+
+def files_in(folder: Path) -> Files:
+    files, prefix = Bundle.from_paths([folder]).files, f"{folder.as_posix()}/"
+    return [(name.removeprefix(prefix), content) for name, content in files.items()]
 
 
 @cache
@@ -64,7 +68,7 @@ def reading_of(*files: tuple[str, bytes]) -> Reading:
 
 
 def details_of(slug: str) -> Details:
-    example = EXAMPLES[slug]
+    example = HOSTED[slug]
     return Details(
         endpoint=endpoint_of(slug),
         name=example.title,

@@ -15,6 +15,8 @@ SANDBOX_PRELOAD = [
     "certification.runs.job",
     "certification.outlines.job",
     "certification.mocks.job",
+    "certification.selections.jobs",
+    "certification.selections.reading",
     "certification.facets.taping",
     "certification.facets.writing",
     "certification.contracts.jobs",

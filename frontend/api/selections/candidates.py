@@ -43,7 +43,7 @@ class Candidates(Resource):
     def test(self, request: Request, pk: str) -> Response:
         """Settles its conflicts by behaviour. For a component, takes it through the four steps."""
         candidate = self.get_object()
-        testing.test(candidate, self.user, **validated(shapes.CandidateTestSerializer, request))
+        testing.queue(candidate, self.user, **validated(shapes.CandidateTestSerializer, request))
         return self._as_it_stands(202)
 
     @extend_schema(request=ContractSuppliesSerializer)

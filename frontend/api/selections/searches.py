@@ -54,7 +54,9 @@ class Searches(Resource):
         if not (required := given.pop("reading")):
             raise ValidationError({"files": "Give the required interface as files or as a url."})
         test = given.pop("test")
-        return self.shown(searching.start(self.user, required, searching.Wishes(**given), test), 201)
+        return self.shown(
+            searching.start(self.user, required, searching.Wishes(**given), test), 201
+        )
 
     @extend_schema(request=shapes.WishesSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:

@@ -33,9 +33,7 @@ class WishesSerializer(serializers.Serializer[Any]):
     pattern = serializers.CharField(required=False, allow_blank=True, max_length=LONGEST_PATTERN)
     confirm = Flag(required=False, help_text="Play the exhaustive suite too.")
     follows = Flag(required=False, help_text="Repeat as the registry changes.")
-    test = Flag(
-        default=True, help_text="Test the matches whose providers allow it."
-    )
+    test = Flag(default=True, help_text="Test the matches whose providers allow it.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         table = attrs.pop("table", None)

@@ -55,7 +55,9 @@ def detail(request: SignedInRequest, candidate_id: UUID) -> HttpResponse:
 def test(request: SignedInRequest, candidate_id: UUID) -> HttpResponse:
     candidate = _own(request, candidate_id)
     wishes = {key: key in request.POST for key in ("confirm", "whole_table")}
-    attempt(request, partial(testing.test, candidate, request.user, **wishes), "The test is queued.")
+    attempt(
+        request, partial(testing.queue, candidate, request.user, **wishes), "The test is queued."
+    )
     return redirect(candidate)
 
 
