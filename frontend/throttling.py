@@ -12,7 +12,7 @@ from django.conf import settings
 from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.urls import Resolver404, resolve
+from django.urls import Resolver404, resolve, reverse
 from rest_framework.permissions import SAFE_METHODS
 
 from frontend.middleware import Application, View
@@ -114,6 +114,7 @@ def _remember_browser(response: HttpResponse, login: str) -> None:
         _salt(login),
         max_age=KNOWN_FOR,
         secure=settings.SESSION_COOKIE_SECURE,
+        path=reverse("account_login"),
         httponly=True,
         samesite="Lax",
     )
