@@ -1,13 +1,14 @@
 from threading import Semaphore
 
 from celery import shared_task
-from celery.signals import worker_shutting_down
+from celery.signals import worker_ready, worker_shutting_down
 from django.conf import settings
 
 from certification.runs import leases
 from certification.runs.conduct import conduct_fairest, stopping
 from certification.runs.queue import ring
 from portal.periodic import every
+from portal.sandbox.jobs import warm_up
 
 MOST_HOPS = 6
 
@@ -32,6 +33,11 @@ def conduct_next(scheduled: bool, hops: int = 0) -> None:
 @every(3)
 def sweep() -> None:
     leases.recover()
+
+
+@worker_ready.connect
+def warm_sandbox(**_: object) -> None:
+    warm_up()
 
 
 @worker_shutting_down.connect

@@ -4,6 +4,7 @@ import time
 from bisect import bisect_left
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from itertools import pairwise
 from uuid import uuid4
 
 import pytest
@@ -81,7 +82,8 @@ def check_the_pace(portal, queue, log):
     print(f"Busiest second: {busiest_second(times)} of {RATE}. Used: {used:.1%}.")
     assert (len(times), {run for _, run in log}) == (RUNS * CALLS, set(ids))
     assert busiest_second(times) <= RATE * 1.05
-    assert used >= 0.9
+    gaps = [(a - times[0], b - a) for a, b in pairwise(times) if b - a > 2 / RATE]
+    assert used >= 0.9, ", ".join(f"{gap:.2f} s idle at {at:.1f} s" for at, gap in gaps)
 
 
 @pytest.mark.timeout(400)
