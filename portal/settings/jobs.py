@@ -22,7 +22,8 @@ CELERY_TASK_PUBLISH_RETRY = False  # the sweep rings again
 CELERY_WORKER_POOL = "threads"  # a task only waits for its sandbox
 RUNS_AT_ONCE = int(environ.get("AUDITION_RUNS_AT_ONCE", 4))
 SCHEDULED_AT_ONCE = int(environ.get("AUDITION_SCHEDULED_AT_ONCE", 2))
-CELERY_WORKER_CONCURRENCY = RUNS_AT_ONCE + SCHEDULED_AT_ONCE + 4
+JOBS_AT_ONCE = int(environ.get("AUDITION_JOBS_AT_ONCE", 2))
+CELERY_WORKER_CONCURRENCY = RUNS_AT_ONCE + SCHEDULED_AT_ONCE + JOBS_AT_ONCE + 3
 CELERY_TASK_QUEUES: dict[str, Any] = {
     name: {"exchange": name, "routing_key": name} for name in ("celery", "scheduled")
 }

@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "registry.uddi",
     "certification.limits",
     "certification.runs",
+    "certification.jobs",
     "certification.certificates",
     "certification.reviews",
     "certification.facets",

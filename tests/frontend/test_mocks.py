@@ -9,6 +9,8 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from certification.engine.bindings.serving import Reply
+from certification.jobs import queue
+from certification.jobs.conduct import conduct
 from certification.mocks import hosting, measuring
 from certification.mocks.models import HostedMock, Measurement
 from frontend.views.mocks import inert
@@ -104,7 +106,7 @@ def test_strength_is_measured_once_and_shows_its_survivors(client, owner, exampl
     service = submitted(owner, examples.endpoint("postage"))
     page = f"{service.get_absolute_url()}specification/strength/"
     assert "Queued" in words(client.post(page, follow=True))
-    measuring.conduct(Measurement.objects.get().id)
+    conduct(Measurement.objects.get().id)
     told = client.post(f"/api/v1/services/{service.id}/strength/").json()
     score, survivors = told["result"]["scores"]["suites"], told["result"]["survivors"]
     assert score["of"] - score["caught"] == len(survivors) > 0
@@ -114,9 +116,11 @@ def test_strength_is_measured_once_and_shows_its_survivors(client, owner, exampl
     assert examples.calls("postage") == 0
 
 
-def test_a_measurement_that_lost_its_worker_says_so_and_can_be_asked_for_again(service):
+def test_a_measurement_that_keeps_losing_its_worker_says_so_and_can_be_asked_for_again(service):
     measuring.request_measurement(service.specification)
-    Measurement.objects.update(state="running", due_at=timezone.now() - timedelta(seconds=1))
-    measuring.recover()
+    Measurement.objects.update(
+        state="running", interruptions=2, due_at=timezone.now() - timedelta(seconds=1)
+    )
+    queue.recover()
     assert "lost its worker" in Measurement.objects.get().failure
     assert measuring.request_measurement(service.specification).state == "queued"

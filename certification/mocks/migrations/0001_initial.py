@@ -1,7 +1,4 @@
-import uuid
-
 import django.db.models.deletion
-import django.utils.timezone
 from django.db import migrations, models
 
 import certification.mocks.models
@@ -11,6 +8,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("jobs", "0001_initial"),
         ("specifications", "0001_initial"),
     ]
 
@@ -44,29 +42,16 @@ class Migration(migrations.Migration):
             name="Measurement",
             fields=[
                 (
-                    "id",
-                    models.UUIDField(
-                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    "job_ptr",
+                    models.OneToOneField(
+                        auto_created=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        parent_link=True,
+                        primary_key=True,
+                        serialize=False,
+                        to="jobs.job",
                     ),
                 ),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("queued", "Queued"),
-                            ("running", "Running"),
-                            ("finished", "Finished"),
-                        ],
-                        default="queued",
-                        max_length=20,
-                    ),
-                ),
-                ("lease", models.UUIDField(null=True)),
-                ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("progress", models.JSONField(default=dict)),
-                ("result", models.JSONField(null=True)),
-                ("failure", models.TextField(blank=True)),
                 (
                     "specification",
                     models.OneToOneField(
@@ -77,13 +62,8 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "constraints": [
-                    models.UniqueConstraint(
-                        condition=models.Q(("state", "running")),
-                        fields=("state",),
-                        name="one_measurement",
-                    )
-                ],
+                "abstract": False,
             },
+            bases=("jobs.job",),
         ),
     ]
