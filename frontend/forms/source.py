@@ -1,6 +1,6 @@
 """The part of a form that brings the specification: files, a folder or an address."""
 
-from typing import Any
+from typing import Any, Protocol
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -9,10 +9,15 @@ from portal.accounts.models import User
 from registry.descriptions.bundle import MAX_BYTES, MAX_FILES
 from registry.services.addresses import portal_policy
 from registry.specifications import uploads
-from registry.specifications.models import Specification
 from registry.specifications.reading import Files, Reading, Upload
 
 LIMITS = {"data-max-bytes": MAX_BYTES, "data-max-files": MAX_FILES}
+
+
+class Stored(Protocol):
+    summary: Any
+
+    def contents(self) -> Files: ...
 
 
 class FilesInput(forms.FileInput):
@@ -22,6 +27,7 @@ class FilesInput(forms.FileInput):
 class SourceForm(forms.Form):
     """`contents` are the files gathered so far, and `missing` the imports that they lack."""
 
+    nothing_chosen = "Choose the specification's files, or give its address."
     specification = forms.Field(label="Files or a zip", required=False, widget=FilesInput(LIMITS))
     folder = forms.Field(
         label="Or a folder", required=False, widget=FilesInput({**LIMITS, "webkitdirectory": True})
@@ -46,7 +52,7 @@ class SourceForm(forms.Form):
         help_text="An operation that needs a missing file cannot be tested.",
     )
 
-    def __init__(self, user: User, stored: Specification | None, data: Any, files: Any) -> None:
+    def __init__(self, user: User, stored: Stored | None, data: Any, files: Any) -> None:
         super().__init__(data, files, label_suffix="")
         self.user, self.stored = user, stored
         self.reading: Reading | None = None
@@ -74,6 +80,9 @@ class SourceForm(forms.Form):
         except ValidationError as error:
             self.add_error(None, error.messages)
 
+    def read(self, upload: Upload) -> Reading:
+        return uploads.read_upload(upload, portal_policy())
+
     def keep_files(self) -> None:
         """Lets the next try go without choosing or fetching the files again."""
         batch = uploads.keep(self.user, self.contents) if self.contents else None
@@ -89,7 +98,7 @@ class SourceForm(forms.Form):
         if upload.files and not upload.earlier:
             self.contents = upload.files
         try:
-            self.reading = uploads.read_upload(upload, portal_policy())
+            self.reading = self.read(upload)
         except uploads.Refused as error:
             if error.files:
                 self.contents, self.missing, self._is_gathered = error.files, error.missing, True
@@ -110,7 +119,7 @@ class SourceForm(forms.Form):
             earlier = (kept or self._stored()) if data["add_files"] else []
             return Upload(files, data.get("url", ""), earlier)
         if not (kept or self.stored):
-            raise ValidationError("Choose the specification's files, or give its address.")
+            raise ValidationError(self.nothing_chosen)
         return Upload(kept) if kept else None
 
     def _stored(self) -> Files:

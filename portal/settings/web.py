@@ -19,6 +19,7 @@ SANDBOX_PRELOAD = [
     "certification.selections.reading",
     "certification.facets.taping",
     "certification.facets.writing",
+    "certification.processes.work.actions",
     "certification.contracts.jobs",
     "registry.specifications.drafting",
     "registry.descriptions.drawings.selection",

@@ -1,0 +1,1 @@
+"""All work on a process's files. Runs in the sandbox, without Django."""
