@@ -62,8 +62,11 @@ def run(
     if touched:
         _require_earlier(version)
     chosen = sorted(set(map(str, cases)))
-    if not (found := _chosen(version, chosen).count()) or found < len(chosen):
-        raise ValidationError("There is no such case." if cases else "Generate some cases first.")
+    if (found := _chosen(version, chosen).count()) < len(chosen):
+        raise ValidationError(f"{version.process} has no such case.")
+    making = ProcessJob.objects.filter(OPEN, version__process=version.process, action="generate")
+    if not (found or making.exists()):
+        raise ValidationError("There are no cases to run. Generate some first.")
     links_of(version)
     return _ask(version, user, Action.RUN, cases=chosen, touched=touched)
 

@@ -8,11 +8,11 @@ from certification.runs.models import Run, State
 from portal.accounts.models import ApiToken, User
 from portal.accounts.organisations import found_organisation
 from portal.demo.examples.catalogue import EXAMPLES
-from portal.demo.scenes import auditions, drift, programme
+from portal.demo.scenes import auditions, drift, processes, programme
 from portal.demo.seeding import PASSWORD, ROLES, Cast, Role, endpoint_of
 from registry.services.models import Service
 
-SCENES = (auditions, programme, drift)
+SCENES = (auditions, programme, drift, processes)
 EMAILS = [role.email for role in ROLES.values()]
 
 

@@ -53,7 +53,7 @@ def offered(files: Files, key: str) -> Plain:
     faults: list[str] = []
     if isinstance(activity, Invoke):
         port, faults = activity.response, list(map(local, activity.request.operation.faults))
-    return {"values": dump(plain(usual(port.form))) if port else "", "faults": faults}
+    return {"values": dump(usual(port.form)) if port else "", "faults": faults}
 
 
 def isolated(files: Files, given: dict[str, tuple[str, str]]) -> str:

@@ -1,15 +1,14 @@
 """Small processes, written around one WSDL, and ways to run them."""
 
-from pathlib import Path
-
 from certification.engine.processes.cases.judging import played
 from certification.engine.processes.cases.model import Case, Step
 from certification.engine.processes.partners import Partners
+from portal.demo.examples.soap import SPECIFICATIONS
 from registry.descriptions.bpel.model import BPEL
 from registry.descriptions.bpel.reader import read_process
 from registry.descriptions.bundle import Bundle
 
-LOAN = Path(__file__).parent / "loan"
+LOAN = SPECIFICATIONS / "loan"
 WSDL = """
 <definitions targetNamespace="urn:t" xmlns:t="urn:t" xmlns="http://schemas.xmlsoap.org/wsdl/"
     xmlns:xs="http://www.w3.org/2001/XMLSchema"
