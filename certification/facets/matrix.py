@@ -122,7 +122,7 @@ class Comparing(Kind):
     def finish(self, run: Run, report: Plain) -> None:
         """A run that could test nothing leaves the cell as it was."""
         results = [CaseResult(**each) for each in report.get("cases", ())]
-        cell, suite = cell_of(results), run.service.suites.filter(id__in=[run.subject]).first()
+        cell, suite = cell_of(results), run.service.suites.filter(Q(id=run.subject)).first()
         if suite is None or cell.untested == cell.cases:
             return
         failed = [each for each in report["cases"] if each["strong"] == "failed"]

@@ -72,8 +72,8 @@ def overview(request: HttpRequest, service_id: UUID) -> HttpResponse:
 @login_required
 def add(request: SignedInRequest, service_id: UUID) -> HttpResponse:
     service = seen(request, service_id)
-    posted = (request.POST, request.FILES) if request.method == "POST" else (None, None)
-    form = AddForm(*posted, initial={"is_shared": provides(request.user, service)})
+    data, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)
+    form = AddForm(data, files, initial={"is_shared": provides(request.user, service)})
     form.fields["release"].widget.attrs["placeholder"] = service.release
     if added := applied(form, keeping.add, service, request.user):
         messages.success(request, f"Added {series(map(str, added))}.")
