@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from certification.engine.solving.planner import Planner
 from certification.engine.tracker import Position
-from registry.descriptions.apartness import are_apart as are_apart
 
 
 @dataclass

@@ -21,7 +21,7 @@ from certification.engine.options import (
 )
 from certification.engine.sameness import Sameness
 from certification.engine.scheduler import Job, Scheduler
-from certification.engine.sharing import SharedState, are_apart
+from certification.engine.sharing import SharedState
 from certification.engine.solving.planner import Planner
 from certification.engine.timers import timers_of
 from certification.engine.tracker import Tracker
@@ -29,6 +29,7 @@ from certification.engine.turns import Turn
 from portal.network.client import Client, Line
 from portal.network.pacing.pacer import own_pacer, process_pacer
 from portal.network.policy import check_url, is_loopback
+from registry.descriptions.apartness import are_apart
 from registry.descriptions.expressions.nodes import Node
 from registry.descriptions.interface import Operation
 from registry.descriptions.paths import field_at
