@@ -17,7 +17,7 @@ from registry.descriptions.expressions.nodes import Node
 LEARNT = (
     *("findings", "tallies", "calls", "answers", "setbacks_in_a_row", "sameness", "latency"),
     *("waited", "left_behind", "side_by_side", "shared", "lanes", "wants_gentleness"),
-    *("given", "bookmarks", "cramp", "earlier_seconds", "working_seconds"),
+    *("given", "bookmarks", "cramp", "earlier_seconds", "working_seconds", "dealings"),
 )
 
 

@@ -7,10 +7,13 @@ from time import monotonic
 from typing import NoReturn
 
 from certification.engine.bindings.base import Answer, Outcome
+from certification.engine.bindings.traces import holds_stack_trace
 from certification.engine.charge import Charge, Demand, Needs
 from certification.engine.credentials.signer import CredentialError
 from certification.engine.findings import Suspicion
 from certification.engine.gate import Gate
+from certification.engine.proxy import dealings
+from certification.engine.proxy.watch import Episode, Watch, Window
 from certification.engine.scheduler import Cut, exchanged, reserved, slept_until
 from certification.engine.stage import Stage
 from certification.engine.timers import overrun
@@ -23,6 +26,7 @@ from registry.descriptions.suite import Case
 
 MOST_UNREACHABLE = 3
 MOST_SETBACKS_IN_A_ROW = 40
+MOST_TROUBLES = 20
 LONGEST_BACK_OFF = 120  # for a run that has nowhere to wait but where it is
 WORST_SETBACK = 10
 COMPOSING_SECONDS = 0.01
@@ -58,6 +62,7 @@ class Conversation:
     def __init__(self, stage: Stage, line: Line, purse: Purse, case: Case | None = None) -> None:
         self.stage, self.line, self.purse, self.case = stage, line, purse, case
         self.turns: list[Turn] = []
+        self.episode = Episode(self.turns)
         self.is_over = False
         self.was_unsure = False  # a call came so near a deadline that either answer was right
         self._waited = 0.0
@@ -86,12 +91,15 @@ class Conversation:
         signed = self._signed(request) if stage.signer.is_active else request
         purse.spent += 1
         stage.calls += 1
+        if stage.watch:
+            stage.watch.expect(self.line, self.episode, intent)
         try:
             response = await exchanged(self.line, signed)
         except Cut:
             purse.spent -= 1
             stage.calls -= 1
             raise Spent from None
+        window = stage.watch.close() if stage.watch else None
         if stage.timers and stage.gate.is_tight:
             # The next call is then composed for the moment at which it can really leave.
             await slept_until(stage.gate.pacer.last_slot + stage.gate.spacing - COMPOSING_SECONDS)
@@ -104,6 +112,8 @@ class Conversation:
         tally.calls += 1
         tally.seconds += seconds
         tally.longest = max(tally.longest, seconds)
+        if stage.watch and window:
+            self._account(stage.watch, window, turn)
         if answer is None:
             self._unanswered(turn)
         stage.answers += 1
@@ -123,7 +133,24 @@ class Conversation:
             stage.coverage.cover(intent.operation, turn)
         return answer
 
+    def is_excused(self, check: str) -> bool:
+        """Whether what a dependency answered may explain a failure of this check."""
+        watch = self.stage.watch
+        return watch is not None and dealings.is_excused(watch, self.episode, check)
+
+    def excuse(self) -> None:
+        """Counts a wrong answer that is let pass. The mocks try other values after a refusal."""
+        watch, answer = self.stage.watch, self.turns[-1].answer
+        if watch and not watch.has_injected:
+            self.stage.dealings.excused += 1
+            watch.style += bool(answer and answer.outcome is Outcome.REFUSAL)
+
     def file(self, charge: Charge) -> None:
+        if self.is_excused(charge.check):
+            self.excuse()
+            return
+        if self.stage.watch:
+            charge = dealings.in_context(charge, self.turns)
         if self.case:
             if charge.check not in TIMELESS:
                 self._excuse_delay(self.case)
@@ -162,7 +189,7 @@ class Conversation:
     def check_time(self, within: float | None, charge: Charge) -> None:
         """`charge` gives the level and the requirement."""
         turn = self.turns[-1]
-        if within is not None and (seconds := turn.response.seconds) > within:
+        if within is not None and (seconds := dealings.own_seconds(turn)) > within:
             name = turn.intent.operation.name
             message = f"{name} took {seconds:.2f} s to answer; it may take {within:g} s."
             self.file(
@@ -181,6 +208,33 @@ class Conversation:
         daily = gate.pacer.grant.daily
         if gate.can_pause and daily < inf and not self.stage.is_tidying:
             await reserve(gate, self.line, min(changes + 2, int(daily) // 3))
+
+    def _account(self, watch: Watch, window: Window, turn: Turn) -> None:
+        """For the calls that the service made meanwhile."""
+        stage, name = self.stage, turn.intent.operation.name
+        stage.dealings.note(watch, window, turn)
+        if charge := dealings.breach_of(watch, window):
+            self.file(charge)
+        if trouble := dealings.trouble_of(window, turn, stage.options.timeout):
+            stage.answers += turn.answer is not None
+            stage.dealings.troubles.setdefault(trouble, list(self.turns))
+            self.is_over = True
+            self._set_back(MOST_TROUBLES, dealings.unjudged(trouble))
+        if turn.answer and turn.answer.outcome is not Outcome.SUCCESS:
+            is_given_up = name in stage.dealings.unsure_operations and not turn.intent.flaw
+            watch.style += is_given_up and not stage.tallies[name].successes
+            if turn.response.status in dealings.GATEWAY_STATUSES:
+                self._weigh_gateway_status(watch, turn, turn.answer)
+
+    def _weigh_gateway_status(self, watch: Watch, turn: Turn, answer: Answer) -> None:
+        """It is the right word for a dependency that has failed, and no plea for a pause."""
+        if not (watch.has_injected or any(each.source == "refused" for each in turn.trail)):
+            return
+        if not holds_stack_trace(turn.response.body.decode(errors="replace")):
+            self.stage.answers += 1
+            self.note_setback()
+            self.stumble()
+        answer.outcome, answer.summary = Outcome.UNGRACEFUL, "a stack trace"
 
     def _excuse_delay(self, case: Case) -> None:
         """A written case expects its calls to follow at once, and a limit may have parted them."""
@@ -285,6 +339,6 @@ class Conversation:
 
 
 # The checks that hold whatever state the service is in.
-TIMELESS = frozenset({"graceful", "schema", "practice", "hang", "drop", "slow"})
+TIMELESS = frozenset({"dependency", "graceful", "schema", "practice", "hang", "drop", "slow"})
 # The checks that a case makes itself; the others hold for every answer, at their own level.
 OWN = frozenset({"expectation", "refused", "fault", "slow"})

@@ -84,15 +84,19 @@ class Cue:
 
     def judge(self, conversation: Conversation, scope: Scope) -> None:
         """All but the outcome. Raises `Undefined`."""
-        step = self.step
+        step, is_excused = self.step, conversation.is_excused("expectation")
         for expectation in step.expect:
-            if not expectation.holds(scope):
+            if expectation.holds(scope):
+                continue
+            if is_excused:
+                conversation.excuse()
+            else:
                 charge = wrong_answer(
                     "expectation", step.call, self.where(conversation), expectation, scope
                 )
                 charge = replace(charge, detail=f"{step.place} {charge.detail}")
                 self.accuse(conversation, charge, *sides(expectation, scope))
-        if step.pin:
+        if step.pin and not is_excused:
             self._compare(conversation, step.pin, scope)
         if step.within:
             conversation.check_time(step.within, SLOW)

@@ -192,7 +192,7 @@ class Dialogue(Conversation):
     def _misfit(
         self, turn: Turn, answer: Answer, call: Call, rulings: dict[Planner, list[Ruling]]
     ) -> dict[Planner, list[Ruling]]:
-        """Ends the conversation, unless only the `post` of a `should` transition was broken."""
+        """Ends the conversation, unless only a `post` was broken that is advice, or excused."""
         planner = next((each for each in rulings if each not in self._astray), None) or self.end()
         operation, ruling = turn.intent.operation, rulings[planner][0]
         if answer.outcome is Outcome.REFUSAL:
@@ -205,14 +205,20 @@ class Dialogue(Conversation):
         if breach := self.stage.binding.breach(operation, turn.intent.inputs):
             self.doubt(f"The inputs given for {operation.name} break its schema: {breach}.")
         charge = protocol_charge(planner.protocol, operation.name, ruling, answer)
-        self._check_timing(planner, charge, call, answer)
+        is_excused = self.is_excused(charge.check)
+        if is_excused and answer.outcome is Outcome.REFUSAL:
+            self.excuse()
+            self.stumble()
+        if not is_excused:
+            self._check_timing(planner, charge, call, answer)
         self.file(charge)
         if charge.needs is Needs.A_SUCCESS and not self.stage.tallies[operation.name].successes:
             self.stage.shared.may_be_elsewhere = not (
                 self.stage.shared.is_anchored or self.stage.side_by_side
             )
             self.stumble()
-        if (charge.check, charge.level) != ("post", "should") or len(rulings[planner]) > 1:
+        is_forgiven = charge.check == "post" and (is_excused or charge.level == "should")
+        if not is_forgiven or len(rulings[planner]) > 1:
             self.end()
         edge = next(each for each in ruling.legal if fault_fits(each.transition.fault, answer))
         after = planner.tracker.take(ruling.before, edge.transition, ruling.scope, call.when)

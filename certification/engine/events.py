@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from certification.engine.results import Finding, Report
+from certification.engine.results import Finding, Report, Sketch
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +18,7 @@ class Progressed:
     to_cover: int
     activity: str
     marks: tuple[str, ...] = ()
+    scene: tuple[Sketch, ...] = ()  # a conversation in which the service called others
 
 
 @dataclass(frozen=True, slots=True)

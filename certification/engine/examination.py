@@ -4,26 +4,30 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from time import monotonic
 
 from certification.engine.bindings.base import Outcome
 from certification.engine.charge import Needs
 from certification.engine.conversation import Over
 from certification.engine.errand import Errand, Task
 from certification.engine.findings import Suspicion
+from certification.engine.proxy import dealings
 from certification.engine.replay import Script, replay, script_of
+from certification.engine.scheduler import slept_until
 from certification.engine.shrinking import Shrinker
 from certification.engine.solving.composer import Manner
 from certification.engine.stage import Stage
 from certification.engine.strategies.suite import cues_of
 from certification.engine.turns import Intent
 
-ALONE = ("hang", "drop", "slow")  # our own other calls may be their cause
+ALONE = ("hang", "drop", "slow", dealings.CHECK)  # our own other calls may be their cause
 RECURRENCES = {"hang": 1, "drop": 1}
 OTHER_RECURRENCES = 2
 SPARE_REPLAYS = 3  # for those that decide nothing, as when a call lands on a deadline
 SOONER = 0.8  # how much a wait is cut after a replay that came too near the deadline
 REPLAYS_OF_THE_FICKLE = 4
 MOST_SHRUNK = 24
+LEAST_SILENCE, MOST_SILENCE = 0.3, 10
 
 Examine = Callable[[Suspicion, Errand], Awaitable[None]]
 
@@ -83,6 +87,9 @@ async def _confirm(suspicion: Suspicion, errand: Errand) -> None:
     if check == "deadline" and await _needs_no_wait(errand, suspicion, script):
         del stage.findings.unproven[suspicion.key]
         return
+    if check == dealings.CHECK and await _comes_unasked(stage, suspicion):
+        del stage.findings.unproven[suspicion.key]
+        return
     wanted = RECURRENCES.get(check, OTHER_RECURRENCES)
     for _ in range(wanted + SPARE_REPLAYS):
         wanted -= await _again(errand, suspicion, script) is not None
@@ -96,6 +103,14 @@ async def _confirm(suspicion: Suspicion, errand: Errand) -> None:
     stage.findings.prove(suspicion)
     if check == "hang":
         stage.halt("The run stopped early, since each call that hangs costs a whole time-out.")
+
+
+async def _comes_unasked(stage: Stage, suspicion: Suspicion) -> bool:
+    """Stays silent for a while. A breach that comes all the same is a background job's."""
+    assert stage.watch
+    seconds = 3 * suspicion.turns[-1].response.seconds
+    await slept_until(monotonic() + min(max(seconds, LEAST_SILENCE), MOST_SILENCE))
+    return suspicion.charge.detail in stage.watch.background
 
 
 async def _needs_no_wait(errand: Errand, suspicion: Suspicion, script: Script) -> bool:
@@ -117,7 +132,9 @@ def _dismiss(stage: Stage, suspicion: Suspicion) -> None:
     reused = suspicion.turns[-1].response.reused
     crowded = stage.side_by_side and stage.lanes > 1
     ours = {"drop": reused, "hang": crowded and not reused, "slow": crowded}.get(check, False)
-    if ours:
+    if check == dealings.CHECK:
+        findings.note(f"{story}, so it cannot be tied to a case.")
+    elif ours:
         stage.wants_gentleness = True
         findings.note(
             f"{story} alone, so the run went on with one call and one connection at a time."

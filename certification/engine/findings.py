@@ -34,6 +34,8 @@ class Suspicion:
 
     def finding(self, params: Mapping[str, str]) -> Finding:
         charge, steps = self.charge, steps_of(self.turns, self.charge.remark)
+        # Neither a suite nor a script can inject a fault.
+        is_plain = not any(each.intent.injected for each in self.turns)
         return Finding(
             key=self.key,
             check=charge.check,
@@ -42,8 +44,8 @@ class Suspicion:
             operation=self.operation,
             requirement=charge.requirement,
             steps=steps,
-            suite=suite_of(charge, self.turns, self.case, params),
-            curl=curl_script(charge.message, self.turns, steps),
+            suite=suite_of(charge, self.turns, self.case, params) if is_plain else "",
+            curl=curl_script(charge.message, self.turns, steps) if is_plain else "",
             differences=list(charge.differences),
         )
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from certification.engine.credentials.model import Credentials
+from certification.engine.proxy.watch import Watch
 from portal.network.policy import AddressPolicy
 
 STRATEGIES = ("suite", "disciplined", "malicious")
@@ -37,3 +38,4 @@ class Options:
     credentials: Credentials | None = None
     profile: str = ""  # none tests the whole specification
     mode: Literal["strong", "soft"] = "strong"  # how recorded answers are compared
+    watch: Watch | None = None  # over the proxies of the service's dependencies

@@ -15,7 +15,10 @@ CoverageKind = Literal[
     "invalid message",
     "case",
     "requirement",
+    "dependency",
+    "injected fault",
 ]
+Source = Literal["forwarded", "mock", "refused", "injected"]
 CaseOutcome = Literal["passed", "failed", "inconclusive"]
 CoverageStatus = Literal["covered", "missed", "infeasible"]
 
@@ -36,6 +39,19 @@ class Exchange:
 
 
 @dataclass(frozen=True, slots=True)
+class Relayed:
+    """One of the service's own calls, as a proxy saw it. `source` says whence the answer came."""
+
+    dependency: str
+    operation: str
+    call: str
+    outcome: str
+    source: Source
+    exchange: Exchange | None
+    breach: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Step:
     """Reads as `{call} -> {outcome}`, after a wait of `waited` seconds."""
 
@@ -45,6 +61,16 @@ class Step:
     outcome: str
     waited: float
     exchange: Exchange
+    trail: list[Relayed] = field(default_factory=list)  # what the service called meanwhile
+
+
+@dataclass(frozen=True, slots=True)
+class Sketch:
+    """A step without its messages."""
+
+    call: str
+    outcome: str
+    trail: list[Relayed]
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,8 +12,10 @@ from certification.engine.events import Event, Finished, Found, Paused, Progress
 from certification.engine.options import Options
 from certification.engine.profiles import within_profile
 from certification.engine.programme import Programme
+from certification.engine.proxy.conclusion import conclude
 from certification.engine.scheduler import Interrupted, Job
 from certification.engine.stage import Stage
+from certification.engine.strategies import injections
 from certification.engine.verdict import report
 from registry.descriptions.specification import Specification
 from registry.descriptions.wording import count, series
@@ -89,6 +91,9 @@ class Run:
             yield from self._phase(budget.beyond(programme.first_invalid()))
             yield from self._spare_phases(1)
         yield from self._perform(budget.beyond(examination.shrinkings(stage)))
+        if stage.watch:
+            yield from self._injections(stage.watch.accuses and not stage.findings.musts)
+            conclude(stage, stage.watch)
         if not stage.halted and (left_out := programme.left_out()):
             limit = count(budget.calls, "call")
             stage.findings.note(f"A budget of {limit} left out some {series(left_out, most=12)}.")
@@ -98,6 +103,12 @@ class Run:
     def news(self) -> Iterator[Event]:
         yield from map(Found, self.stage.findings.news())
         yield self._progress()
+
+    def _injections(self, is_wanted: bool) -> Iterator[Event]:
+        """After all else, since a service may remember that a dependency has failed."""
+        for tasks in (injections.failures, injections.wrong_data) if is_wanted else ():
+            yield from self._phase(self.budget.beyond(tasks(self.stage)), alone=True)
+            yield from self._perform(self.budget.beyond(examination.shrinkings(self.stage)))
 
     def _spare_phases(self, share: float) -> Iterator[Event]:
         yield from self._phase(self.budget.within(self.programme.timed(), share))
@@ -153,4 +164,5 @@ class Run:
         stage = self.stage
         budget = max(self.programme.expected_calls(self.budget.calls), stage.calls)
         activity, marks = self.budget.activity, tuple(stage.coverage.marks)
-        return Progressed(stage.calls, budget, *stage.coverage.progress(), activity, marks)
+        scene = stage.dealings.scene()
+        return Progressed(stage.calls, budget, *stage.coverage.progress(), activity, marks, scene)

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import deque
-from collections.abc import Coroutine, Generator, Iterator
+from collections.abc import Callable, Coroutine, Generator, Iterator
 from itertools import count
 from time import monotonic, sleep
 from types import CoroutineType, coroutine
@@ -60,6 +60,7 @@ class Scheduler:
         self.lanes = 1
         self.overlaps = False  # whether a job may start while another sleeps
         self.is_stopped = False  # no job is to wait any longer
+        self.on_send: Callable[[Line], None] | None = None
         self._open = 0
         self._starting: deque[tuple[Job, Reservation]] = deque()
         self._queued: deque[tuple[Job, Line, Request]] = deque()
@@ -144,6 +145,8 @@ class Scheduler:
         while queued and gate.flying < self.lanes:
             if gate.let_out(queued[0][1], len(queued)):
                 job, line, request = queued.popleft()
+                if self.on_send:
+                    self.on_send(line)
                 self.client.start(line, request, job)
                 gate.flying += 1
                 if gate.is_slow:

@@ -19,6 +19,7 @@ from certification.engine.options import (
     OptionError,
     Options,
 )
+from certification.engine.proxy.dealings import Dealings
 from certification.engine.sameness import Sameness
 from certification.engine.scheduler import Job, Scheduler
 from certification.engine.sharing import SharedState
@@ -92,6 +93,11 @@ class Stage:
         self.cramp = ""  # how a limit kept some case from being played
         self.earlier_seconds = self.working_seconds = 0.0  # of earlier sittings; without waiting
         self.lanes = options.concurrency or (LOOPBACK_CONCURRENCY if local else REMOTE_CONCURRENCY)
+        self.watch, self.dealings = options.watch, Dealings()
+        if self.watch:  # a proxied call is tied to the one call that is in flight
+            self.lanes, self.scheduler.on_send = 1, self.watch.open
+            for secret in self.watch.secrets:
+                self.signer.conceal(secret)
         callable_ones = [each for name, each in self.operations.items() if name in self.usable]
         self.side_by_side = (options.concurrency or 1) > 1 or are_apart(
             specification.protocols, callable_ones

@@ -1,13 +1,13 @@
 """The record of a call, and how it is told."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from email.message import Message
 from typing import Any
 
 from certification.engine.bindings.base import Answer, Outcome
-from certification.engine.results import Exchange, Step
+from certification.engine.results import Exchange, Relayed, Step
 from certification.engine.tracker import Position
 from portal.network.messages import Request, Response
 from registry.descriptions.interface import Operation
@@ -20,6 +20,12 @@ from registry.descriptions.wording import clipped
 KEPT_BODY_BYTES = 32_768
 SHOWN_VALUE = 48
 SHOWN_CALL = 240
+EFFECTS = {
+    "failure": "a dropped connection",
+    "delay": "a late answer",
+    "noise": "a garbled answer",
+    "wrong-data": "wrong data",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +38,25 @@ class Flaw:
 
 
 @dataclass(frozen=True, slots=True)
+class Injected:
+    """A fault for the service's first call to this operation. `kind` is "fault" or an effect."""
+
+    dependency: str
+    operation: str
+    kind: str
+    fault: str = ""
+    seconds: float = 0
+
+    @property
+    def effect(self) -> str:
+        return EFFECTS.get(self.kind) or f"the fault {self.fault}"
+
+    @property
+    def phrase(self) -> str:
+        return f"the call of {self.operation} on {self.dependency} met {self.effect}"
+
+
+@dataclass(frozen=True, slots=True)
 class Intent:
     """A call as the tester meant it: enough to make it again in another conversation."""
 
@@ -41,6 +66,7 @@ class Intent:
     flaw: Flaw | None = None
     unsaid: tuple[Path, ...] = ()  # fields that would only clutter a story, such as a token
     amid: tuple[Position, ...] = ()  # where the protocols stood
+    injected: Injected | None = None
 
 
 @dataclass(slots=True)
@@ -51,14 +77,24 @@ class Turn:
     answer: Answer | None
     waited: float
     pause: float  # since the answer before, whether it was meant or not
+    trail: list[Relayed] = field(default_factory=list)
 
 
 def outcome_of(turn: Turn) -> str:
-    if turn.answer is None:
-        return turn.response.cause
-    if turn.answer.outcome is Outcome.SUCCESS:
+    return outcome_text(turn.response, turn.answer)
+
+
+def outcome_text(response: Response, answer: Answer | None) -> str:
+    if answer is None:
+        return response.cause
+    if answer.outcome is Outcome.SUCCESS:
         return "ok"
-    return turn.answer.summary.rstrip(".") or f"status {turn.answer.status}"
+    return answer.summary.rstrip(".") or f"status {answer.status}"
+
+
+def call_text(operation: str, inputs: Fields) -> str:
+    shown = (f"{name}={_shown(value)}" for name, value in inputs.items())
+    return f"{operation}({clipped(', '.join(shown), SHOWN_CALL)})"
 
 
 def steps_of(turns: list[Turn], remark: str = "") -> list[Step]:
@@ -67,7 +103,10 @@ def steps_of(turns: list[Turn], remark: str = "") -> list[Step]:
 
 
 def exchange_of(turn: Turn) -> Exchange:
-    request, response = turn.request, turn.response
+    return exchange_between(turn.request, turn.response)
+
+
+def exchange_between(request: Request, response: Response) -> Exchange:
     headers = (line.partition(": ") for line in request.headers)
     return Exchange(
         method=request.method,
@@ -85,8 +124,8 @@ def exchange_of(turn: Turn) -> Exchange:
 def _step(turn: Turn, remark: str) -> Step:
     intent = turn.intent
     unsaid = {path_text(path) for path in intent.unsaid}
-    shown = (f"{name}={_shown(v)}" for name, v in intent.inputs.items() if name not in unsaid)
-    call = f"{intent.operation.name}({clipped(', '.join(shown), SHOWN_CALL)})"
+    said = {name: value for name, value in intent.inputs.items() if name not in unsaid}
+    call = call_text(intent.operation.name, said)
     if intent.flaw and intent.flaw.path is None:
         call += f" as {intent.flaw.phrase}"
     return Step(
@@ -96,6 +135,7 @@ def _step(turn: Turn, remark: str) -> Step:
         outcome=outcome_of(turn) + (f", {remark}" if remark else ""),
         waited=round(turn.waited, 2),
         exchange=exchange_of(turn),
+        trail=turn.trail,
     )
 
 

@@ -3,7 +3,7 @@
 import argparse
 import json
 import sys
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -16,9 +16,11 @@ from portal.cli.sources import bundle_of
 from portal.cli.status import Status, UsageError
 from portal.cli.terminal import follow, tell
 from portal.network.policy import ANYWHERE, LOOPBACK, check_url, is_loopback
-from registry.descriptions.specification import read_specification
+from registry.descriptions.bundle import Bundle
+from registry.descriptions.specification import Specification, read_specification
 from registry.descriptions.wording import printable
 
+PROXY_PORT = 8470
 STATUSES = {
     "passed": Status.PASSED,
     "failed": Status.FAILED,
@@ -93,6 +95,19 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add(
         "--reproducers", type=Path, metavar="DIR", help="write each finding as a suite and a script"
     )
+    for option, metavar, meaning in (
+        ("--depends", "NAME=PATH", "the specification of a service that this one calls"),
+        ("--forward", "NAME=URL", "that service's test endpoint, for every legal call"),
+        ("--live", "NAME=URL", "its live endpoint, for calls that are free of side effects"),
+    ):
+        add(option, action="append", type=assignment, default=[], metavar=metavar, help=meaning)
+    add(
+        "--proxy-port",
+        type=positive(int, 65_535),
+        default=PROXY_PORT,
+        metavar="N",
+        help=f"where the proxies for those services listen; default: {PROXY_PORT}",
+    )
 
 
 def execute(arguments: argparse.Namespace) -> Status:
@@ -104,7 +119,7 @@ def execute(arguments: argparse.Namespace) -> Status:
         mode=arguments.mode,
     )
     try:
-        specification = read_specification(bundle_of(arguments.paths, options))
+        specification = read_specification(bundle := bundle_of(arguments.paths, options))
     except CredentialError as error:
         print(printable(str(error)), file=sys.stderr)
         return Status.INCONCLUSIVE
@@ -114,7 +129,8 @@ def execute(arguments: argparse.Namespace) -> Status:
         if path.is_file() and not path.is_symlink():
             path.unlink()
     try:
-        report = follow(audition(specification, options))
+        with _proxied(specification, bundle, arguments, options) as watched:
+            report = follow(audition(specification, watched))
     except OptionError as error:
         raise UsageError(str(error)) from error
     if arguments.json:
@@ -128,6 +144,16 @@ def execute(arguments: argparse.Namespace) -> Status:
     with suppress(BrokenPipeError):  # the verdict stands, whoever is still reading
         tell(specification, report, options)
     return STATUSES[report.verdict]
+
+
+def _proxied(
+    specification: Specification, bundle: Bundle, arguments: argparse.Namespace, options: Options
+) -> AbstractContextManager[Options]:
+    if not (specification.depends or arguments.depends or arguments.forward or arguments.live):
+        return nullcontext(options)
+    from portal.cli.proxying import proxied  # brings a web server
+
+    return proxied(specification, bundle, arguments, options)
 
 
 def options_of(arguments: argparse.Namespace) -> Options:

@@ -41,6 +41,7 @@ class Parts:
     inputs: dict[str, Inputs] = field(default_factory=dict)
     requirements: dict[str, Requirement] = field(default_factory=dict)
     profiles: dict[str, Profile] = field(default_factory=dict)
+    depends: dict[str, str] = field(default_factory=dict)  # a path or a registered name, by name
     warnings: list[Problem] = field(default_factory=list)
 
     def tests(self) -> list[Transition | Case]:
@@ -98,6 +99,7 @@ def read_parts(bundle: Bundle) -> Parts:
         inputs={name: inputs for name, (_, inputs) in manifest.inputs.items()},
         requirements=manifest.requirements,
         profiles=manifest.profiles,
+        depends=manifest.depends,
         warnings=[*warnings, *(Problem(Place(name), UNUSED) for name in unused)],
     )
     _tie_to_requirements(parts)

@@ -34,6 +34,7 @@ def summarise(parts: Parts) -> dict[str, Any]:
         "requirements": _requirements(parts),
         "profiles": _profiles(parts) if isinstance(parts, Specification) else [],
         "params": parts.params,
+        "depends": parts.depends,
         "warnings": list(dict.fromkeys(map(str, warnings))),
     }
 

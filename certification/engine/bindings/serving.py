@@ -26,6 +26,9 @@ class Reply(NamedTuple):
     body: bytes
 
 
+DROPPED = Reply(0, [], b"")  # the host closes the connection instead
+
+
 class Form(NamedTuple):
     """One kind of answer. `fault` is None for a success; `shape` is None without a body."""
 

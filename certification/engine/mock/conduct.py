@@ -22,7 +22,7 @@ from certification.engine.values.valid import NoValue
 from registry.descriptions.expressions.nodes import TRUE, Node, Scope, all_of
 from registry.descriptions.expressions.operators import Undefined
 from registry.descriptions.protocol import Transition
-from registry.descriptions.shapes import Value
+from registry.descriptions.shapes import Shape, Value
 from registry.descriptions.specification import Specification
 from registry.descriptions.suite import ANY_FAULT
 from registry.descriptions.wording import series
@@ -63,8 +63,14 @@ class Conduct:
     """A `Behaviour`. The same seed and calls give the same reactions."""
 
     def __init__(
-        self, specification: Specification, params: Mapping[str, str], seed: int | None = None
+        self,
+        specification: Specification,
+        params: Mapping[str, str],
+        seed: int | None = None,
+        invent: Callable[[Shape], Value] | None = None,
     ) -> None:
+        """`invent` gives what a success starts from, in place of the plainest value."""
+        self._invent = invent
         self._params, self._random = params, Random(seed)
         self._scripts = Scripts(specification, params)
         self.conversations = [
@@ -108,6 +114,11 @@ class Conduct:
         self._scripts.advance(prompts, heard.inputs, reaction.form, reaction.result)
         return reaction
 
+    def _start(self, form: Form, reason: str) -> Value:
+        if self._invent and form.shape and not form.fault:
+            return self._invent(form.shape)
+        return plainest(form.shape, reason)
+
     def _unruled(self, heard: Heard, prompts: list[Prompt]) -> Reaction:
         fault = prompts[0].fault if prompts else None
         reason = "A suite expects this call to be refused." if fault else ""
@@ -117,7 +128,7 @@ class Conduct:
             for form in heard.responder.forms(fault):
                 scope.status = form.status
                 with suppress(Unsatisfiable, NoValue):
-                    result = satisfying(form.shape, plainest(form.shape, reason), condition, scope)
+                    result = satisfying(form.shape, self._start(form, reason), condition, scope)
                     return Reaction(form, result, reason, fault)
         raise NoValue("none was found")
 
@@ -147,7 +158,7 @@ class Conduct:
     ) -> Reaction:
         standing, transition = options[0]
         reason = _why_fault(standing, transition) if transition.fault else ""
-        start = plainest(form.shape, reason)
+        start = self._start(form, reason)
         for each, taken in options:
             for path, token in each.conversations.fresh_tokens(taken, form.shape, self._random):
                 assert form.shape

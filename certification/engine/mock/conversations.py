@@ -33,15 +33,15 @@ class Conversations:
     def __init__(self, tracker: Tracker, specification: Specification) -> None:
         self.tracker, self.protocol = tracker, tracker.protocol
         self._operations = specification.interface.operations
-        self._paths = list(self.protocol.tokens) or self._borrowed_paths(specification)
+        self.paths = list(self.protocol.tokens) or self._borrowed_paths(specification)
         self._kept: OrderedDict[Key, tuple[Position, int]] = OrderedDict()
         self._weight = 0
 
     def key_of(self, operation: Operation, inputs: Fields) -> Key | None:
         """None for a caller who is new."""
-        if not self._paths:
+        if not self.paths:
             return SHARED
-        carried = [path for path in self._paths if field_at(operation.request, path)]
+        carried = [path for path in self.paths if field_at(operation.request, path)]
         if not carried and not self.protocol.edges_for(self.protocol.initial, operation.name):
             return next(reversed(self._kept), None)  # only the last caller can be meant
         keys = [(p, written(v)) for p in carried if (v := value_at(inputs, p)) is not None]
@@ -56,11 +56,11 @@ class Conversations:
 
     def keep(self, key: Key | None, position: Position) -> Key | None:
         """Under the token that the position holds now, which a call may have issued or renewed."""
-        keys = list(self._keys(position)) if self.protocol.tokens else [key] if key else []
+        keys = list(self.keys_of(position)) if self.protocol.tokens else [key] if key else []
         weight = len(repr((keys, position.variables)))
         if weight * len(keys) > MOST_WEIGHT:
             raise TooMuch
-        old = list(self._keys(self._kept[key][0])) if key and key in self._kept else []
+        old = list(self.keys_of(self._kept[key][0])) if key and key in self._kept else []
         for each in (*old, *keys):
             self._weight -= self._kept.pop(each, (position, 0))[1]
         self._kept.update(dict.fromkeys(keys, (position, weight)))
@@ -70,7 +70,7 @@ class Conversations:
         return next(iter(keys), key)
 
     def start_over(self, variables: Fields, now: float) -> None:
-        if not self._paths:
+        if not self.paths:
             own = {name: variables.get(name, v) for name, v in self.protocol.variables.items()}
             self.keep(SHARED, self.tracker.start(Span(now, now), own))
 
@@ -97,7 +97,7 @@ class Conversations:
                 return value
         return stranger(issued, random)
 
-    def _keys(self, position: Position) -> Iterator[Key]:
+    def keys_of(self, position: Position) -> Iterator[Key]:
         scope = Scope(position.variables, self.tracker.params)
         for path, token in self.protocol.tokens.items():
             if (value := value_or_null(token, scope)) is not None:

@@ -5,15 +5,18 @@ import socket
 import threading
 from collections.abc import Awaitable, Callable, Mapping
 from concurrent.futures import Future
+from functools import partial
 from typing import Any, Self
 
 import uvicorn
 
-from certification.engine.bindings.serving import Reply
+from certification.engine.bindings.serving import DROPPED, Reply
 from certification.engine.mock.stand_in import MOST_BYTES
 
 Respond = Callable[[str, str, Mapping[str, str], bytes], Reply | Future[Reply]]
 Message = dict[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
 BACKLOG = 1_024
 
 
@@ -21,12 +24,11 @@ class Host:
     """Listens from the start, and raises `OSError` if it cannot. Serves within a `with` block."""
 
     def __init__(self, respond: Respond, port: int = 0) -> None:
-        self._respond = respond
         self._socket = socket.create_server(("127.0.0.1", port), backlog=BACKLOG)
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.address = f"http://127.0.0.1:{self._socket.getsockname()[1]}"
         config = uvicorn.Config(
-            self._serve,
+            partial(serve, respond),
             interface="asgi3",
             lifespan="off",
             ws="none",
@@ -54,25 +56,31 @@ class Host:
     def wait(self) -> None:
         self._thread.join()
 
-    async def _serve(
-        self,
-        scope: Message,
-        receive: Callable[[], Awaitable[Message]],
-        send: Callable[[Message], Awaitable[None]],
-    ) -> None:
-        body, more = bytearray(), True
-        while more and len(body) <= MOST_BYTES:
-            message = await receive()
-            if message["type"] == "http.disconnect":
-                return
-            body += message["body"]
-            more = message["more_body"]
-        target = b"?".join(filter(None, (scope["raw_path"], scope["query_string"])))
-        headers = {k.decode(): v.decode(errors="replace") for k, v in scope["headers"]}
-        reply = self._respond(scope["method"], target.decode("latin-1"), headers, bytes(body))
-        if isinstance(reply, Future):
-            reply = await asyncio.wrap_future(reply)
-        lines = [(name.encode(), value.encode()) for name, value in reply.headers]
-        lines += [(b"Content-Length", b"%d" % len(reply.body))] * (reply.status != 204)
-        await send({"type": "http.response.start", "status": reply.status, "headers": lines})
-        await send({"type": "http.response.body", "body": reply.body})
+
+async def serve(respond: Respond, scope: Message, receive: Receive, send: Send) -> None:
+    """One ASGI request."""
+    body, more = bytearray(), True
+    while more and len(body) <= MOST_BYTES:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            return
+        body += message["body"]
+        more = message["more_body"]
+    target = b"?".join(filter(None, (scope["raw_path"], scope["query_string"])))
+    headers = {k.decode(): v.decode(errors="replace") for k, v in scope["headers"]}
+    reply = respond(scope["method"], target.decode("latin-1"), headers, bytes(body))
+    if isinstance(reply, Future):
+        reply = await asyncio.wrap_future(reply)
+    if reply.status == DROPPED.status:
+        await _drop(receive, send)
+        return
+    lines = [(name.encode(), value.encode()) for name, value in reply.headers]
+    lines += [(b"Content-Length", b"%d" % len(reply.body))] * (reply.status != 204)
+    await send({"type": "http.response.start", "status": reply.status, "headers": lines})
+    await send({"type": "http.response.body", "body": reply.body})
+
+
+async def _drop(receive: Receive, send: Send) -> None:
+    """ASGI has no word for this, so it takes uvicorn's own transport."""
+    send.__self__.transport.abort()  # type: ignore[attr-defined]
+    await receive()

@@ -90,7 +90,9 @@ class Mock:
         heard = self._serving.read(request)
         if isinstance(heard, Reply):
             return heard, 0
-        reaction = _refusal(heard) if heard.breach else self._behaviour(heard, monotonic())
+        reaction = (
+            refusal_of_invalid(heard) if heard.breach else self._behaviour(heard, monotonic())
+        )
         reply = heard.responder.write(reaction.form, reaction.result, reaction.reason)
         if reaction.reason:  # a declared body may have no room for it
             reply.headers.append(
@@ -120,7 +122,7 @@ def serving_of(interface: Interface) -> Serving:
     return RestServing(interface)
 
 
-def _refusal(heard: Heard) -> Reaction:
+def refusal_of_invalid(heard: Heard) -> Reaction:
     form = heard.responder.form_for_invalid
     reason = f"The request is not valid: {heard.breach.rstrip('.')}."
     with suppress(NoValue):

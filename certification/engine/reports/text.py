@@ -22,6 +22,10 @@ def step_lines(steps: list[Step]) -> Iterator[str]:
         if step.waited:
             yield f"     wait {step.waited:g} s"
         yield f"{number:>3}. {step.call:<{width}}  -> {step.outcome}"
+        for each in step.trail:
+            source = {"mock": " (mock)", "injected": " (injected)"}.get(each.source, "")
+            mark = "!!" if each.breach else "  "
+            yield f"    {mark} {each.dependency}: {each.call}  -> {each.outcome}{source}"
 
 
 def coverage_line(coverage: list[Covered]) -> str:
@@ -32,6 +36,7 @@ def coverage_line(coverage: list[Covered]) -> str:
         if feasible := len(statuses) - statuses.count("infeasible"):
             plural = {
                 "boundary": "boundaries",
+                "dependency": "dependencies",
                 "invalid message": "operations sent invalid messages",
             }
             parts.append(f"{statuses.count('covered')}/{feasible} {plural.get(kind, f'{kind}s')}")

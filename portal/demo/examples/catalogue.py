@@ -5,10 +5,12 @@ from pathlib import Path
 
 from portal.demo.examples import faulty
 from portal.demo.examples.files import Files
+from portal.demo.examples.hotel import Hotel
 from portal.demo.examples.library import Library
 from portal.demo.examples.locator import Locator
 from portal.demo.examples.postage import Postage
 from portal.demo.examples.soap import SoapService
+from portal.demo.examples.travel import ConfirmsFirst, Travel
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,23 @@ POSTAGE = Example(
 LOCATOR = Example(
     "locator", "Atlas Locator", "Finds the country of an IP address.", Locator, in_demo=False
 )
+HOTEL = Example("hotel", "Quayside Hotel", "Lets rooms in Pisa and Porto.", Hotel)
+TRAVEL = Example("travel", "Compass Travel", "Books trips, with a hotel found by UDDI.", Travel)
+# These are tested together, since the travel services call the hotel.
+COMPOSED = {
+    example.slug: example
+    for example in (
+        HOTEL,
+        replace(HOTEL, slug="hotel-test"),
+        TRAVEL,
+        TRAVEL.variant(
+            "confirms-first",
+            "Hasty Travel",
+            ConfirmsFirst,
+            "It confirms a room with the hotel before it has reserved one.",
+        ),
+    )
+}
 
 EXAMPLES = {
     example.slug: example

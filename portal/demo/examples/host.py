@@ -9,13 +9,13 @@ from threading import Lock
 from time import sleep
 from typing import Any, Self
 
-from portal.demo.examples.catalogue import EXAMPLES
+from portal.demo.examples.catalogue import COMPOSED, EXAMPLES
 from portal.demo.examples.choices import CANDIDATES
 from portal.demo.examples.locator import RELEASES
 from portal.demo.examples.server import LoopbackServer
 from portal.demo.examples.soap import Reply, SoapService
 
-HOSTED = EXAMPLES | CANDIDATES
+HOSTED = EXAMPLES | CANDIDATES | COMPOSED
 MAX_REQUEST_BYTES = 4 << 20
 TEXT = "text/plain; charset=utf-8"
 NOT_FOUND = Reply(HTTPStatus.NOT_FOUND, b"Nothing is served at this address.", TEXT)
@@ -32,7 +32,7 @@ class ExampleHost:
         self._files: dict[str, Reply] = {}
         self._calls: Counter[str] = Counter()
         self._delays: dict[str, float] = {}
-        self._lock = Lock()
+        self._locks = {slug: Lock() for slug in HOSTED}
         self._exits = ExitStack()
 
     def __enter__(self) -> Self:
@@ -53,6 +53,12 @@ class ExampleHost:
         """Puts another example behind an endpoint, as a provider deploys a fix."""
         self._services[slug] = HOSTED[to_slug].service()
 
+    def deploy(self, slug: str, service: SoapService) -> None:
+        self._services[slug] = service
+
+    def service(self, slug: str) -> SoapService:
+        return self._services[slug]
+
     def release_locator(self, version: str) -> None:
         self._services["locator"] = RELEASES[version]()
 
@@ -72,7 +78,7 @@ class ExampleHost:
         if delay := self._delays.get(slug):
             sleep(delay)
         # One call at a time, so that the services need no locks of their own.
-        with self._lock:
+        with self._locks[slug]:
             self._calls[slug] += 1
             return self._services[slug].respond(body, cookies)
 

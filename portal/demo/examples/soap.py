@@ -70,26 +70,26 @@ class SoapService:
         except Refusal as refusal:
             detail = self._write(refusal.name, {"reason": refusal.reason})
             return fault(refusal.reason, detail)
-        return Reply(HTTPStatus.OK, _envelope(self._write(f"{operation}Response", fields)))
+        return Reply(HTTPStatus.OK, envelope(self._write(f"{operation}Response", fields)))
 
     def reject(self, error: Exception) -> Reply:
         """The answer to a message that breaks the schema."""
         return fault(f"The message is not valid. {error.args[0]}")
 
     @cached_property
-    def _schema(self) -> etree.XMLSchema:
+    def schema(self) -> etree.XMLSchema:
         schemas = etree.parse(self.schema_file).iter("{http://www.w3.org/2001/XMLSchema}schema")
         return etree.XMLSchema(etree.fromstring(etree.tostring(next(schemas))))
 
     def _read(self, message: bytes) -> Element:
         parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-        envelope = etree.fromstring(message, parser)
-        if envelope.getroottree().docinfo.doctype:
+        root = etree.fromstring(message, parser)
+        if root.getroottree().docinfo.doctype:
             raise etree.DocumentInvalid("SOAP allows no document type declaration.")
-        requests = envelope.findall(f"{{{SOAP}}}Body/*")
-        if envelope.tag != f"{{{SOAP}}}Envelope" or len(requests) != 1:
+        requests = root.findall(f"{{{SOAP}}}Body/*")
+        if root.tag != f"{{{SOAP}}}Envelope" or len(requests) != 1:
             raise etree.DocumentInvalid("Expected a SOAP 1.1 envelope with one request.")
-        self._schema.assertValid(requests[0])
+        self.schema.assertValid(requests[0])
         if etree.QName(requests[0]).localname not in self.operations:
             raise etree.DocumentInvalid("The body names no operation.")
         return requests[0]
@@ -112,10 +112,10 @@ def fault(reason: str, detail: Element | None = None) -> Reply:
     etree.SubElement(element, "faultstring").text = reason
     if detail is not None:
         etree.SubElement(element, "detail").append(detail)
-    return Reply(HTTPStatus.INTERNAL_SERVER_ERROR, _envelope(element))
+    return Reply(HTTPStatus.INTERNAL_SERVER_ERROR, envelope(element))
 
 
-def _envelope(content: Element) -> bytes:
-    envelope = etree.Element(f"{{{SOAP}}}Envelope", nsmap={"soap": SOAP})
-    etree.SubElement(envelope, f"{{{SOAP}}}Body").append(content)
-    return etree.tostring(envelope, encoding="utf-8", xml_declaration=True)
+def envelope(content: Element) -> bytes:
+    root = etree.Element(f"{{{SOAP}}}Envelope", nsmap={"soap": SOAP})
+    etree.SubElement(root, f"{{{SOAP}}}Body").append(content)
+    return etree.tostring(root, encoding="utf-8", xml_declaration=True)

@@ -16,7 +16,7 @@ from registry.descriptions.suite import Inputs
 
 MANIFEST_KEYS = (
     *("name", "version", "description", "parameters", "safe", "inputs", "drawings"),
-    *("requirements", "profiles"),
+    *("requirements", "profiles", "depends"),
 )
 DRAWING_KEYS = (
     *("labels", "phrases", "initial", "variables", "clocks"),
@@ -38,6 +38,7 @@ class Manifest:
     inputs: dict[str, tuple[Place, Inputs]] = field(default_factory=dict)
     requirements: dict[str, Requirement] = field(default_factory=dict)
     profiles: dict[str, Profile] = field(default_factory=dict)
+    depends: dict[str, str] = field(default_factory=dict)
     # Read only once the drawing is known, since its variables give the names their meaning.
     drawings: dict[str, Entry] = field(default_factory=dict)
 
@@ -57,8 +58,17 @@ def read_manifest(file: str, document: Mapping) -> Manifest:
         },
         requirements=requirements,
         profiles=read_profiles(entry, requirements),
+        depends=_depends(entry),
         drawings={name: drawings.entry(name, DRAWING_KEYS) for name in drawings.values},
     )
+
+
+def _depends(entry: Entry) -> dict[str, str]:
+    """Where each dependency is to be found, by name. In a list, a path's last part names it."""
+    if not isinstance(entry.values.get("depends"), Mapping):
+        return {each.rstrip("/").rpartition("/")[2]: each for each in entry.texts("depends")}
+    named = entry.entry("depends")
+    return {name: named.text(name) or name for name in named.values}
 
 
 def _parameters(entry: Entry) -> dict[str, str]:

@@ -1,0 +1,61 @@
+"""Passes a legal call on to the real dependency."""
+
+from collections.abc import Callable
+from threading import Lock
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+
+from certification.engine.bindings.serving import Incoming, Reply
+from certification.engine.credentials.masking import SHORT, Mask
+from certification.engine.options import Options
+from certification.engine.recording.relay import relay
+from portal.network.client import fetch
+from portal.network.messages import Request, Response
+from portal.network.pacing.backoff import pause_asked
+from portal.network.pacing.pacer import Pacer
+from portal.network.pacing.terms import Ask
+
+
+class HeldBack(Exception):
+    """A limit kept the call from being made."""
+
+
+class Forwarder:
+    """A `Forward` that makes one call at a time, as `pacer` allows. It adds no credentials.
+
+    `address` is the proxy's. `before` is called ahead of each call.
+    """
+
+    def __init__(
+        self, options: Options, address: str, pacer: Pacer, before: Callable[[], object] = object
+    ) -> None:
+        self._options, self._address, self._pacer, self._before = options, address, pacer, before
+        self._turn = Lock()
+        # The endpoint's query may hold a key that is its provider's alone.
+        query = parse_qsl(urlsplit(options.endpoint).query)
+        self._mask = Mask(value for _, value in query if len(value) >= SHORT)
+
+    def __call__(self, request: Incoming) -> Reply | str:
+        try:
+            reply, passage = relay(self._options, request, self._address, self._send)
+        except HeldBack as error:
+            return str(error)
+        if self._mask.secrets:
+            headers = [(name, self._mask.text(value)) for name, value in reply.headers]
+            text = self._mask.text(reply.body.decode(errors="surrogateescape"))
+            reply = Reply(reply.status, headers, text.encode(errors="surrogateescape"))
+        return reply if passage else reply.body.decode().rpartition("answer: ")[2].strip()
+
+    def _send(self, request: Request, *settings: Any) -> Response:
+        pacer = self._pacer
+        with self._turn:
+            self._before()
+            try:
+                if wait := pacer.wait_for_one(self._options.timeout / 2, is_guest=True):
+                    raise HeldBack(f"the call would have had to wait for {wait.reason}")
+                response = fetch(request, *settings, run_id=pacer.run_id)  # type: ignore[misc]
+                if pause := pause_asked(response):
+                    pacer.back_off(pause)
+                return response
+            finally:
+                pacer.ask(Ask())

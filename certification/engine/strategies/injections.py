@@ -1,0 +1,49 @@
+"""Makes each call to a dependency go wrong, in each way, by replaying what led to it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from certification.engine.errand import Errand, Task
+from certification.engine.replay import replay, script_of
+from certification.engine.stage import Stage
+from certification.engine.strategies.routes import required_manner
+from certification.engine.turns import Injected, Intent, Turn
+
+MOST_OPERATIONS = 40
+MOST_FAULTS = 4
+LONGEST_DELAY = 1.0
+
+
+def failures(stage: Stage) -> Iterator[Task]:
+    delay = min(LONGEST_DELAY, stage.options.timeout / 4)
+    for key, turns in _ways(stage):
+        named = (each for each in stage.dealings.faults[key] if each.lower() != "default")
+        for fault in list(named)[:MOST_FAULTS]:
+            yield _task(stage, turns, Injected(*key, "fault", fault))
+        yield _task(stage, turns, Injected(*key, "failure"))
+        yield _task(stage, turns, Injected(*key, "noise"))
+        yield _task(stage, turns, Injected(*key, "delay", seconds=delay))
+
+
+def wrong_data(stage: Stage) -> Iterator[Task]:
+    """The last of all, since the service may keep the data and pass it on in any later case."""
+    for key, turns in _ways(stage):
+        yield _task(stage, turns, Injected(*key, "wrong-data"))
+
+
+def _ways(stage: Stage) -> list[tuple[tuple[str, str], list[Turn]]]:
+    ways = stage.dealings.ways if stage.malicious else {}
+    return [(key, ways[key]) for key in sorted(ways)[:MOST_OPERATIONS]]
+
+
+def _task(stage: Stage, turns: list[Turn], injected: Injected) -> Task:
+    stage.dealings.struck.setdefault(injected, None)
+    manner = required_manner(stage, 0, injected.phrase)
+    return Task("Injecting faults", partial(_inject, turns, injected), manner, len(turns))
+
+
+async def _inject(turns: list[Turn], injected: Injected, errand: Errand) -> None:
+    *before, last = script_of(turns)
+    assert isinstance(last, Intent)
+    await replay(await errand.begin(), [*before, replace(last, injected=injected)])

@@ -1,0 +1,3 @@
+name: Hotel
+version: "1.0"
+safe: [search]

@@ -1,0 +1,4 @@
+name: Travel
+version: "1.0"
+safe: [findRooms]
+depends: [../hotel]
