@@ -8,3 +8,4 @@ class MocksConfig(AppConfig):
 
     def ready(self) -> None:
         import_module(f"{self.name}.measuring")
+        import_module(f"{self.name}.trials")

@@ -22,7 +22,7 @@ from registry.specifications.reading import Files
 
 # The provider's own values are secrets, which a mock's answers would give away.
 PARAMETER = "1"
-TRIAL_SECONDS = 20
+TRIAL_SECONDS = 300
 MOST_TOLD = 20
 
 
@@ -46,7 +46,7 @@ def measure(files: Files) -> Iterator[tuple[Literal["progress", "result", "failu
         yield "failure", storable(str(error))
 
 
-def trial(files: Files, profile: str) -> Iterator[Plain]:
+def trial(files: Files, profile: str) -> Iterator[tuple[Literal["result"], Plain]]:
     """Yields once. The files are read twice, so that tester and mock share nothing."""
     tested, mocked = (read_specification(Bundle(files)) for _ in range(2))
     with Host(Mock(mocked, params := _params(mocked)).respond) as host:
@@ -63,10 +63,8 @@ def trial(files: Files, profile: str) -> Iterator[Plain]:
         [report] = (e.report for e in audition(tested, options) if isinstance(e, Finished))
     told = [story(headline(each), each.steps) for each in report.findings]
     told += [story(each.message, each.steps) for each in report.doubts]
-    facts = {"profile": profile, "verdict": report.verdict, "calls": report.calls}
-    yield storable(
-        facts | {"coverage": coverage_line(report.coverage), "stories": told[:MOST_TOLD]}
-    )
+    facts = {"verdict": report.verdict, "calls": report.calls, "stories": told[:MOST_TOLD]}
+    yield "result", storable(facts | {"coverage": coverage_line(report.coverage)})
 
 
 def _params(specification: Specification) -> dict[str, str]:

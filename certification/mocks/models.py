@@ -1,4 +1,4 @@
-"""A specification's hosted mock, and the measurement of its strength."""
+"""A specification's hosted mock, its trials, and the measurement of its strength."""
 
 import secrets
 
@@ -31,3 +31,13 @@ class Measurement(Job):
 
     def __str__(self) -> str:
         return f"Strength of {self.specification}"
+
+
+class Trial(Job):
+    """The tests of a specification, or of one of its profiles, run on its own mock."""
+
+    specification = models.ForeignKey(Specification, models.CASCADE, related_name="trials")
+    profile = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"Trial of {self.specification}"

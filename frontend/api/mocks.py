@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from certification.mocks import hosting, measuring, trials
-from certification.mocks.models import Measurement
+from certification.mocks.models import Measurement, Trial
 from frontend.api.resource import validated
 from frontend.api.specifications import Holding
 from registry.specifications.models import Specification
@@ -21,14 +21,18 @@ class MockSerializer(serializers.Serializer[Any]):
     address = serializers.CharField(help_text="Whoever has it can call the mock.")
 
 
-class TrialSerializer(serializers.Serializer[Any]):
+class TrialSerializer(serializers.ModelSerializer[Trial]):
     profile = serializers.CharField(default="", allow_blank=True)
-    verdict = serializers.CharField(read_only=True)
-    calls = serializers.IntegerField(read_only=True)
-    coverage = serializers.CharField(read_only=True)
-    stories = serializers.ListField(
-        child=serializers.CharField(), read_only=True, help_text="The findings and doubts."
+    result = serializers.JSONField(
+        read_only=True,
+        allow_null=True,
+        help_text="The `verdict`, `calls` and `coverage`, and findings and doubts as `stories`.",
     )
+
+    class Meta:
+        model = Trial
+        fields = ["profile", "state", "result", "failure", "created_at"]
+        read_only_fields = ["state", "failure"]
 
 
 class MeasurementSerializer(serializers.ModelSerializer[Measurement]):
@@ -53,12 +57,18 @@ class MockRoutes(Holding):
         """Gives the mock a new address and a fresh state."""
         return Response(MockSerializer(hosting.move(self._own())).data)
 
-    @extend_schema(request=TrialSerializer, responses=TrialSerializer)
-    @action(detail=True, methods=["post"], url_path="mock/trial")
+    @extend_schema(responses=TrialSerializer(many=True))
+    @action(detail=True, url_path="mock/trial", permission_classes=[IsAuthenticated])
     def trial(self, request: Request, pk: str) -> Response:
-        """Runs the tests of the specification, or of a profile, on its own mock."""
-        specification, given = self._own(), validated(TrialSerializer, request)
-        return Response(TrialSerializer(trials.try_on_mock(specification, given["profile"])).data)
+        """The latest trial of the whole specification, and of each profile."""
+        return self.paged(trials.trials_of(self._own()), TrialSerializer)
+
+    @extend_schema(request=TrialSerializer, responses={202: TrialSerializer})
+    @trial.mapping.post
+    def start_trial(self, request: Request, pk: str) -> Response:
+        """Starts running the tests of the specification, or of a profile, on its own mock."""
+        trial = trials.request_trial(self._own(), **validated(TrialSerializer, request))
+        return Response(TrialSerializer(trial).data, 202)
 
     @extend_schema(responses=MeasurementSerializer)
     @action(detail=True, permission_classes=[IsAuthenticated])

@@ -92,8 +92,8 @@ def address(request: SignedInRequest, holder: Holder) -> HttpResponse:
 @require_POST
 @for_owners
 def trial(request: SignedInRequest, holder: Holder) -> HttpResponse:
-    rule = partial(trials.try_on_mock, holder.specification, request.POST.get("profile", ""))
-    attempt(request, rule, "The tests were run on the mock.")
+    rule = partial(trials.request_trial, holder.specification, request.POST.get("profile", ""))
+    attempt(request, rule, "The result appears below. You can leave this page meanwhile.")
     return redirect(address_of(holder, "mock_address"))
 
 

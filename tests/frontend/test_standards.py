@@ -2,6 +2,7 @@
 
 import pytest
 
+from certification.jobs.tasks import conduct_next
 from certification.runs.conduct import conduct
 from portal.network.policy import LOOPBACK
 from registry.descriptions.bundle import Bundle
@@ -117,6 +118,13 @@ def test_a_trial_on_the_mock_shows_a_case_that_contradicts_the_protocol(guild, c
     given["lending.suite.yaml"] = given["lending.suite.yaml"].replace(b"loans = 2", b"loans = 3")
     version = drafted(guild, read_upload(Upload(list(given.items())), LOOPBACK))
     trial = f"/versions/{version.id}/specification/mock/trial/"
+    assert "Lending Queued" in words(client.post(trial, {"profile": "Lending"}, follow=True))
+    conduct_next()
     page = words(client.post(trial, {"profile": "Lending"}, follow=True))
     assert "Lending Failed" in page
     assert "result.loans is 2, expected 3" in page
+
+    api = f"/api/v1/versions/{version.id}/mock/trial/"
+    assert client.get(api).json()["results"][0]["result"]["verdict"] == "failed"
+    version.specification.trials.update(result={"verdict": "inconclusive"})
+    assert client.post(api, {"profile": "Lending"}).json()["state"] == "queued"

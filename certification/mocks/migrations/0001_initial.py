@@ -66,4 +66,33 @@ class Migration(migrations.Migration):
             },
             bases=("jobs.job",),
         ),
+        migrations.CreateModel(
+            name="Trial",
+            fields=[
+                (
+                    "job_ptr",
+                    models.OneToOneField(
+                        auto_created=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        parent_link=True,
+                        primary_key=True,
+                        serialize=False,
+                        to="jobs.job",
+                    ),
+                ),
+                ("profile", models.TextField(blank=True)),
+                (
+                    "specification",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="trials",
+                        to="specifications.specification",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+            bases=("jobs.job",),
+        ),
     ]

@@ -22,7 +22,7 @@ def every_route(holder, readers, owners):
         **{pages + each: own | {"post": owners} for each in FORMS},
         f"{pages}files/": own,
         f"{pages}mock/trial/": {"post": owners},
-        f"{api}mock/trial/": {"post": owners},
+        f"{api}mock/trial/": own | {"post": owners},
         f"{pages}protocols/new/preview/": {"post": owners},
         f"{pages}protocols/1/preview/": {"post": owners},
         **{api + each: read for each in PARTS},
@@ -65,7 +65,6 @@ def scene(cast):
     version, service = published(cast.body, files), submitted(cast.provider, endpoint, files)
     for each in (version, service):
         request_measurement(each.specification)
-        each.specification.derivations.create(key="trials/0000", content={"profile": ""})
     return {
         "listed": listed(service),
         "pending_and_open": submitted(cast.provider, endpoint, files, public_files=True).id,
