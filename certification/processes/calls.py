@@ -1,5 +1,7 @@
 """Makes the calls to live partners for which a job's sandbox asks."""
 
+from dataclasses import replace
+
 from django.core.exceptions import ValidationError
 
 from certification.jobs.conduct import Sitting
@@ -27,6 +29,6 @@ def forward(sitting: Sitting, links: list[Link], request: Request) -> Response:
             target.address, job.organisation, job.user, partner.service, patience=PATIENCE
         ) as permitted:
             sitting.keep(TIMEOUT)  # it may have been cancelled while it waited
-            return permitted.fetch(request, target.policy, TIMEOUT)
+            return permitted.fetch(replace(request, url=target.address), target.policy, TIMEOUT)
     except Limited as error:
         raise ValidationError(f"'{partner}': {error} The process is not blamed.") from error

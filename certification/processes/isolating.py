@@ -13,9 +13,7 @@ LONGEST_VALUES = 100_000
 
 def offer(version: ProcessVersion, activity: str) -> Plain:
     """Generated `values` as YAML, and the declared `faults`."""
-    activities = version.summary["activities"]
-    if not any(each["id"] == activity and each["kind"] in ISOLABLE for each in activities):
-        raise ValidationError(f"There is no invoke or receive '{activity}'.")
+    _require_isolable(version, activity)
     return dict(worked_out(editing.offered, version.contents(), activity))
 
 
@@ -29,6 +27,7 @@ def isolate(version: ProcessVersion, activity: str, values: str = "", fault: str
 
 
 def restore(version: ProcessVersion, activity: str) -> None:
+    _require_isolable(version, activity)
     version.isolations.filter(activity=activity).delete()
 
 
@@ -44,3 +43,9 @@ def transformed(version: ProcessVersion, case: Case | None = None) -> str:
 
 def file_name(version: ProcessVersion) -> str:
     return f"{version.summary['file'].rpartition('/')[2].removesuffix('.bpel')}.isolated.bpel"
+
+
+def _require_isolable(version: ProcessVersion, activity: str) -> None:
+    activities = version.summary["activities"]
+    if not any(each["id"] == activity and each["kind"] in ISOLABLE for each in activities):
+        raise ValidationError(f"There is no invoke or receive '{activity}'.")

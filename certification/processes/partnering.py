@@ -11,13 +11,16 @@ from certification.processes.work.calling import Link
 from portal.accounts.models import Viewer
 from portal.network.policy import AddressPolicy
 from registry.services import control, listing
-from registry.services.addresses import check_endpoint
+from registry.services.addresses import check_endpoint, without_query
 from registry.services.models import Service, Status
 
 
 class Target(NamedTuple):
-    address: str
+    """A process can read its partners' addresses, so it knows this one only by its `alias`."""
+
+    alias: str
     side_effects: bool
+    address: str
     policy: AddressPolicy
 
 
@@ -62,7 +65,7 @@ def target_of(partner: Partner) -> Target:
             raise ValidationError(
                 "Any call may have side effects, so the address has to be declared safe to test."
             )
-        return Target(partner.address, True, control.clearance(_stand_in(partner)))
+        return Target(partner.address, True, partner.address, control.clearance(_stand_in(partner)))
     if service.status == Status.RETIRED:
         raise ValidationError(f"{service} has been retired.")
     if service.provider_id == partner.process.organisation_id:
@@ -70,8 +73,11 @@ def target_of(partner: Partner) -> Target:
     else:
         consent.require(service, partner.process.organisation)
         aim = consent.target(service)
-    policy = control.clearance(consent.at(service, aim["endpoint"]))
-    return Target(aim["endpoint"], aim["side_effects"], policy)
+    address = alias = aim["endpoint"]
+    if address != without_query(address):  # which may hold the provider's key
+        alias = f"{without_query(address)}?service={service.id}"
+    policy = control.clearance(consent.at(service, address))
+    return Target(alias, aim["side_effects"], address, policy)
 
 
 def obstacle(partner: Partner) -> ValidationError | None:
@@ -107,7 +113,7 @@ def links_of(version: ProcessVersion) -> list[Link]:
 def _link(partner: Partner) -> Link:
     link = Link(partner.link, partner.params, is_mocked=partner.mode == Mode.MOCKED)
     if partner.mode == Mode.LIVE:
-        link.address, link.side_effects, _ = target_of(partner)
+        link.address, link.side_effects, *_ = target_of(partner)
         if service := partner.service:
             is_own = service.provider_id == partner.process.organisation_id
             link.files = service.specification.contents()

@@ -53,8 +53,8 @@ class FilesForm(SourceForm):
 
 
 class PlainForm(forms.Form):
-    def __init__(self, data: Any, *more: Any, **named: Any) -> None:
-        super().__init__(data, *more, label_suffix="", **named)
+    def __init__(self, data: Any, **named: Any) -> None:
+        super().__init__(data, label_suffix="", **named)
 
 
 class DetailsForm(PlainForm):

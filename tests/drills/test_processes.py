@@ -21,7 +21,7 @@ def test_injection_shows_an_unhandled_fault_and_stored_cases_catch_a_threshold(
     page,  # noqa: F811
 ):
     portal, status = Portal(tmp_path), page.locator("#status")
-    assess = page.locator('[data-activity="Assess"]')
+    approve = page.locator('[data-activity="Approve"]')
     with portal.started():
         sign_up(page, portal)
         page.get_by_role("link", name="Processes").click()
@@ -31,16 +31,16 @@ def test_injection_shows_an_unhandled_fault_and_stored_cases_catch_a_threshold(
         expect(status).to_contain_text("new cases")
         page.get_by_role("button", name="Run all cases").click()
         expect(status.get_by_role("heading")).to_have_text("Passed")
-        expect(assess).to_have_class(re.compile("covered"))
-        expect(page.locator(".process .edge.missed, .process .found")).to_have_count(0)
+        expect(approve).to_have_class("activity invoke covered")
+        expect(page.locator(".process .missed")).to_have_count(0)
 
-        page.get_by_role("link", name="Assess, reached").press("Enter")
+        page.get_by_role("link", name="Approve, reached").press("Enter")
         expect(page.get_by_label("Failure")).to_be_checked()
         page.get_by_role("button", name="Inject").click()
         expect(status.get_by_role("heading")).to_have_text("Failed")
-        expect(assess).to_have_class(re.compile("found"))
+        expect(approve).to_have_class(re.compile("found"))
         expect(page.locator(".process").get_by_text("Unhandled fault")).to_be_visible()
-        expect(page.locator("#results")).to_contain_text("Nobody handles partnerUnreachable")
+        expect(page.locator("#results")).to_contain_text("partnerUnreachable from Approve")
 
         page.get_by_role("link", name="Upload a new version").click()
         upload(page, loan_files(b"10001")[:1])

@@ -99,17 +99,21 @@ def inject(order: Order) -> Iterator[Message]:
             "or the call has no answer to spoil.",
         )
     cases, new = _merged(made, order)
+    tried = {key for each in made for key in each.rules.needs}
+    untried = [key for key in given["at"] or (e.id for e in process.invokes) if key not in tried]
     for kind, content in _played(partners_of(process, order.links), cases, order.version):
-        yield kind, _as_campaign(content, new) if kind == "result" else content
+        yield kind, _as_campaign(content, new, untried) if kind == "result" else content
 
 
-def _as_campaign(report: Plain, new: list[Case]) -> Plain:
+def _as_campaign(report: Plain, new: list[Case], untried: list[str]) -> Plain:
     """It asks not only whether the process has changed, but whether it copes."""
     grave = {name for e in report["findings"] if e["check"] in GRAVE for name in e["cases"]}
     if grave:
         tried = count(len(report["cases"]), "injection")
-        summary = f"The process does not cope with {len(grave):,} of {tried}."
+        summary = f"{tried}, of which {len(grave):,} ended badly."
         report = report | {"verdict": "failed", "summary": summary}
+    if untried:
+        report["summary"] += f" Nothing could be injected at {series(untried)}."
     cases = [e | {"status": "failed"} if e["case"] in grave else e for e in report["cases"]]
     return report | {"cases": cases, "made": [row_of(each) for each in new]}
 

@@ -27,7 +27,7 @@ def activity(request: SignedInRequest, version_id: UUID, number: int) -> HttpRes
     back = f"{version.get_absolute_url()}#activity-{number}"
     isolation = version.isolations.filter(activity=key).first()
     context = {"activity": facts, "back": back, "isolation": isolation}
-    if pressed == "restore":
+    if pressed == "restore" and isolation:
         isolating.restore(version, key)
         messages.success(request, f"{key} is no longer isolated.")
         return redirect(back)

@@ -47,7 +47,9 @@ def given(form: Form) -> dict[str, Any]:
     return form.cleaned_data
 
 
-def answered(request: SignedInRequest, rule: Callable[[], Any], *back: Any) -> HttpResponseBase:
+def answered(
+    request: SignedInRequest, rule: Callable[[], ProcessJob | HttpResponseBase], *back: Any
+) -> HttpResponseBase:
     """Leads to the job that the rule starts, or gives its download. A refusal leads `back`."""
     try:
         answer = rule()

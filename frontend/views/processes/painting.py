@@ -2,18 +2,21 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 from lxml import etree
 
+from certification.engine.processes.cases.judging import GRAVE
 from certification.processes import testing
 from certification.processes.models import ProcessJob, ProcessVersion, Result
 from portal.sandbox.plain import Plain
 
 SVG = "{http://www.w3.org/2000/svg}"
 POINT = re.compile(r"(-?[\d.]+),(-?[\d.]+)")
+WIDTH = re.compile(r'width="(\d+)')
+WIDE = 720  # points, beyond which a drawing takes the width of the page
 WORDS = {
     "covered": "reached",
     "missed": "not reached",
@@ -36,7 +39,9 @@ def canvas(version: ProcessVersion, job: ProcessJob | None, result: Result | Non
     for key in trail:
         marks[key] += ["trail", *["current"] * (key == trail[-1])]
     drawing = _painted(version, marks, reached, findings) if version.drawing else ""
-    return {"drawing": drawing, "is_painted": reached is not None, "findings": findings}
+    width = WIDTH.search(version.drawing)
+    looks = {"is_painted": reached is not None, "is_wide": width and int(width[1]) > WIDE}
+    return {"drawing": drawing, "findings": findings, **looks}
 
 
 def activity_numbers(version: ProcessVersion) -> dict[str, int]:
@@ -80,9 +85,10 @@ def _painted(
             own.append("missed")
         said = [WORDS[each] for each in own if each in WORDS]
         if found := [each for each in findings if each["activity"] == key]:
-            own += ["found", min(each["level"] for each in found)]
+            is_grave = any(each["level"] == "must" or each["check"] in GRAVE for each in found)
+            own += ["found", tone := "grave" if is_grave else "slight"]
             said += (checks := list(dict.fromkeys(e["check"].replace("-", " ") for e in found)))
-            _flag(svg, group, checks)
+            _flag(svg, group, ", ".join(checks).capitalize(), tone)
         # `frame` is taken by the page's own layout.
         classes = ["group" if e == "frame" else e for e in group.get("class", "").split()]
         group.set("class", " ".join([*classes, *own]))
@@ -99,11 +105,10 @@ def _link(group: etree._Element, version: ProcessVersion, number: int, said: lis
     link.append(group)
 
 
-def _flag(svg: etree._Element, group: etree._Element, checks: Iterable[str]) -> None:
-    """Beside the shape, and drawn last so that nothing covers it."""
+def _flag(svg: etree._Element, group: etree._Element, text: str, tone: str) -> None:
+    """On the shape's upper edge, and drawn last so that nothing covers it."""
     shape = next(group.iter(f"{SVG}path", f"{SVG}polygon"))
     points = POINT.findall(shape.get("d") or shape.get("points", ""))
     x, y = max(float(e[0]) for e in points), min(float(e[1]) for e in points)
-    for line, check in enumerate(checks):
-        place = {"x": f"{x + 5:g}", "y": f"{y + 12 + 13 * line:g}", "class": "flag"}
-        etree.SubElement(svg[0], f"{SVG}text", place).text = f"◀ {check.capitalize()}"
+    place = {"x": f"{x - 4:g}", "y": f"{y + 1:g}", "text-anchor": "end", "class": f"flag {tone}"}
+    etree.SubElement(svg[0], f"{SVG}text", place).text = text

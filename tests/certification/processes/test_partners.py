@@ -81,7 +81,7 @@ def test_anothers_service_needs_its_providers_consent_also_to_side_effects(
     owner, outsider, assessor
 ):
     url, heard, _ = assessor
-    service = submitted(outsider, url, reading("postage"))
+    service = submitted(outsider, f"{url}/?key=theirs", reading("postage"))
     service.status = Status.LISTED
     service.save()
     version = uploaded(owner)
@@ -93,7 +93,9 @@ def test_anothers_service_needs_its_providers_consent_also_to_side_effects(
     assert not heard
     consent.set_offer(service, outsider, "open", True, 60)
     assert conducted(testing.run(version, owner)).verdict == "passed"
-    assert Usage.objects.get(service=service).calls == len(heard) == 1
+    assert Usage.objects.get(service=service).calls == 1
+    assert [each.path for each in heard] == ["/?key=theirs"]
+    assert "theirs" not in "".join(each.address for each in partnering.links_of(version))
 
 
 def test_a_job_that_is_cancelled_while_it_runs_sends_no_more(owner, assessor, monkeypatch):
