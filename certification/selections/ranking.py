@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.core.exceptions import ValidationError
 
-from certification.engine.selection.ranking import Ranked, rank
+from certification.engine.selection.ranking import rank
 from certification.engine.selection.signatures import restored
 from certification.selections import reading
 from certification.selections.access import searchable
@@ -31,12 +31,23 @@ def index_newly_listed() -> None:
         Index.objects.get_or_create(specification=each, defaults=found)
 
 
-def ranked(organisation: Organisation, required: str) -> list[Ranked[UUID]]:
-    """The best first, by the id of the service. `required` is stored signatures."""
+def ranked(organisation: Organisation, required: str) -> dict[UUID, float]:
+    """Scores by service, the best first. Any room left goes to the nearest that match nothing.
+
+    `required` is stored signatures.
+    """
+    nearest: list[UUID] = []
+
+    def load(service_ids: list[UUID]) -> dict[UUID, str]:
+        nearest.extend(service_ids)
+        return signatures_of(service_ids)
+
     index_newly_listed()
     indexed = searchable(organisation).filter(specification__index__isnull=False).order_by()
-    digests = indexed.values_list("id", "specification__index__digest")
-    return rank(restored(required), digests.iterator(), signatures_of, MOST_CANDIDATES)
+    digests = indexed.values_list("id", "specification__index__digest").iterator()
+    scores = {e.key: e.score for e in rank(restored(required), digests, load, MOST_CANDIDATES)}
+    misses = [each for each in nearest if each not in scores]
+    return scores | dict.fromkeys(misses[: MOST_CANDIDATES - len(scores)], 0)
 
 
 def signatures_of(service_ids: list[UUID]) -> dict[UUID, str]:

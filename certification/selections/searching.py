@@ -73,9 +73,9 @@ def repeat(search: Search, user: User | None, test: bool = True) -> None:
     A component follows the registry from its first search on.
     """
     known = {each.service_id: each for each in search.candidates.select_related("service")}
-    scores = {
-        each.key: each.score for each in ranking.ranked(search.organisation, search.signatures)
-    }
+    scores = ranking.ranked(search.organisation, search.signatures)
+    if not search.application_id:  # a component's log also says why a service matches nothing
+        scores = {key: score for key, score in scores.items() if score}
     # One that has dropped from the top keeps its place, or a suitable service could be lost.
     scores = {key: each.score for key, each in known.items()} | scores
     _match(search, {k: s for k, s in scores.items() if k not in known or known[k].is_outdated})

@@ -7,12 +7,12 @@ from django.db import transaction
 from certification.runs.models import Run, State
 from portal.accounts.models import ApiToken, User
 from portal.accounts.organisations import found_organisation
-from portal.demo.examples.catalogue import EXAMPLES
-from portal.demo.scenes import auditions, drift, processes, programme
+from portal.demo.examples.host import HOSTED
+from portal.demo.scenes import auditions, choosing, drift, processes, programme
 from portal.demo.seeding import PASSWORD, ROLES, Cast, Role, endpoint_of
 from registry.services.models import Service
 
-SCENES = (auditions, programme, drift, processes)
+SCENES = (auditions, programme, drift, processes, choosing)
 EMAILS = [role.email for role in ROLES.values()]
 
 
@@ -53,6 +53,6 @@ def _mend_endpoints() -> None:
     demo_services = Service.objects.filter(provider__members__email__in=EMAILS)
     for service in demo_services.filter(endpoint__startswith="http://127.0.0.1:"):
         slug = urlsplit(service.endpoint).path.strip("/")
-        if slug in EXAMPLES and service.endpoint != endpoint_of(slug):
+        if slug in HOSTED and service.endpoint != endpoint_of(slug):
             for rows in (Service.objects.all(), Run.objects.exclude(state=State.FINISHED)):
                 rows.filter(endpoint=service.endpoint).update(endpoint=endpoint_of(slug))

@@ -60,6 +60,7 @@ class Candidates(Resource):
         adapters.serve(self.get_object(), self.user)
         return self._as_it_stands()
 
+    @extend_schema(responses={204: None})
     @adapter.mapping.delete
     def withdraw(self, request: Request, pk: str) -> Response:
         adapters.withdraw(self.get_object(), self.user)

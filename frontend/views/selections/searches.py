@@ -7,14 +7,14 @@ from uuid import UUID
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
-from django.db.models import Count, Model, Q
+from django.db.models import Count, Q
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from certification.selections import adapters, searching, standing
 from certification.selections.access import searches_of, unsearchable
-from certification.selections.models import Search
+from certification.selections.models import Candidate, Search
 from frontend.forms.selections import WishesForm
 from frontend.forms.source import SourceForm
 from frontend.views.acting import attempt
@@ -115,7 +115,7 @@ def suite(request: SignedInRequest, search_id: UUID) -> HttpResponseBase:
 
 
 def written(
-    request: SignedInRequest, write: Callable[[], str], name: str, back: Model
+    request: SignedInRequest, write: Callable[[], str], name: str, back: Search | Candidate
 ) -> HttpResponseBase:
     """A download, or else the way back with the reason for none."""
     try:

@@ -38,3 +38,7 @@ CANDIDATES = {
         Example("lodging-garden", "Garden Lodging", LODGING.description, lodging.Lodging),
     )
 }
+# The one that crashes fails its own audition, so the demo has no use for it.
+LISTED = {
+    s: each for s, each in CANDIDATES.items() if each.service is not lodging.CrashesOnLeapDays
+}

@@ -11,13 +11,15 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from portal.demo.examples.catalogue import EXAMPLES
+from portal.demo.examples.choices import LISTED
 from portal.demo.seeding import EMAIL, PASSWORD
 from tests.portals import ALLOW_LOOPBACK, Portal
 from tests.providers import files
 from tests.support.processes import free_port, wait_until
 
 IN_DEMO = [example for example in EXAMPLES.values() if example.in_demo]
-CORRECT = sorted(each.title for each in (*IN_DEMO, EXAMPLES["locator"]) if not each.fault)
+PASSING = [each for each in (*IN_DEMO, EXAMPLES["locator"]) if not each.fault]
+CORRECT = sorted(each.title for each in (*PASSING, *LISTED.values()))
 
 
 @pytest.fixture(scope="module")
@@ -94,8 +96,9 @@ def test_a_runs_socket_opens_only_for_its_owner_from_the_portals_own_pages(porta
 
 
 def auditions(portal, session):
-    """Without the checks of the demo's contract, which go on for ever."""
-    return [run for run in portal.results("runs/", session) if run["purpose"] != "check"]
+    """Without the checks of the demo's contract, which go on for ever, or its recording."""
+    runs = portal.results("runs/", session)
+    return [run for run in runs if run["purpose"] not in ("check", "recording")]
 
 
 @pytest.mark.timeout(240)
