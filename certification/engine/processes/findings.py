@@ -27,10 +27,11 @@ def on_ending(process: Process, instance: Instance, askers: dict[str, str]) -> I
     where = (ending.activity if ending else "") or process.root.id
     is_missing_reply = isinstance(cause, Fault) and local(cause.name) == "missingReply"
     if isinstance(cause, Fault) and not is_missing_reply:
-        is_slip = cause.is_standard and not isinstance(process.activities.get(where), Throw)
-        message = f"Nobody handles {local(cause.name)} from {where}" + f": {cause.reason}" * bool(
-            cause.reason
-        )
+        source = process.activities.get(where)
+        is_meant = isinstance(source, Throw) and source.fault == cause.name
+        is_slip = cause.is_standard and not is_meant
+        reason = f": {cause.reason.rstrip('.')}" if cause.reason else ""
+        message = f"Nobody handles {local(cause.name)} from {where}{reason}"
         yield Finding("unhandled-fault", "must" if is_slip else "should", where, message)
     if instance.outcome == "stuck":
         yield Finding("deadlock", "must", where, "Its activities wait for each other for ever")

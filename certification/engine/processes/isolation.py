@@ -29,10 +29,12 @@ from registry.descriptions.bpel.model import (
 from registry.descriptions.problems import SpecificationError, did_you_mean
 from registry.descriptions.shapes import Fields
 from registry.descriptions.xml import Element, local, namespace_of, qualified, tag_of
+from registry.descriptions.xsd.model import unused
 
 STANDARD_ATTRIBUTES = ("name", "suppressJoinFailure", "joinCondition")
 STANDARD_ELEMENTS = ("documentation", "targets", "sources", "target", "source")
 MARK = "\ue000"
+XMLNS_MARK = "audition.isolation.xmlns."
 FAULT_VARIABLE = "isolatedFault"
 
 
@@ -95,12 +97,13 @@ class _Rewriter:
     def finish(self) -> str:
         self._drop_replies()
         self._adopt_orphans()
+        self._mark_lost_prefixes()
         # Done on the text, since lxml merges prefixes for one namespace, and would let an
         # unqualified name fall into BPEL's default namespace.
         for number, (holder, _) in enumerate(self._literals):
             holder.text = f"{MARK}{number}{MARK}"
         declarations = "".join(f" xmlns:{p}={quoted(space)}" for space, p in self._prefixes.items())
-        text = _markup(self._root, declarations)
+        text = _markup(self._root, declarations).replace(XMLNS_MARK, "xmlns:")
         for number, (_, value) in enumerate(self._literals):
             text = text.replace(f"{MARK}{number}{MARK}", _markup(value, ' xmlns=""'))
         return f"{DECLARATION}{text}\n"
@@ -117,7 +120,8 @@ class _Rewriter:
         """With a prefix that `finish` declares."""
         if not (space := namespace_of(name)):
             return name
-        return f"{self._prefixes.setdefault(space, f'isolated{len(self._prefixes)}')}:{local(name)}"
+        fresh = unused("isolated", {*filter(None, self._root.nsmap), *self._prefixes.values()})
+        return f"{self._prefixes.setdefault(space, fresh)}:{local(name)}"
 
     def _swap(self, old: Element, new: Element) -> None:
         """The new one takes over the name and the links."""
@@ -176,6 +180,19 @@ class _Rewriter:
             self._element("faultHandlers", scope).extend(catches)
         scope.extend([*undoing, new])
         return scope
+
+    def _mark_lost_prefixes(self) -> None:
+        """What is moved loses the prefixes that only its values and expressions use."""
+        originals = {twin: each for each, twin in self._twins.items()}
+        pending: list[tuple[Element, dict[str | None, str]]] = [(self._root, {})]
+        for element, restored in pending:  # which grows meanwhile
+            known = element.nsmap | restored
+            wanted = originals[element].nsmap if element in originals else {}
+            lost = {key: space for key, space in wanted.items() if key and known.get(key) != space}
+            inherited = next(element.iterancestors(), element).nsmap
+            own = {key for key, space in element.nsmap.items() if inherited.get(key) != space}
+            element.attrib.update({XMLNS_MARK + key: lost[key] for key in lost if key not in own})
+            pending += [(child, restored | lost) for child in element]
 
     def _drop(self, activity: Activity, *ports: Port | None) -> None:
         self._replaced.add(activity)

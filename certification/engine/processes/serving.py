@@ -24,7 +24,10 @@ from certification.engine.processes.running.faults import OURS, UNREACHABLE, Fau
 from certification.engine.processes.running.instance import Call, Letter
 from certification.engine.processes.running.trees import Message
 from portal.network.messages import Request
+from portal.network.policy import check_url, origin_of
 from registry.descriptions.bpel.data import PortOperation
+from registry.descriptions.bpel.model import Process, Wait
+from registry.descriptions.moments import Moment
 from registry.descriptions.problems import SpecificationError
 from registry.descriptions.wording import series
 from registry.descriptions.xml import local, qualified, tag_of
@@ -38,7 +41,11 @@ log = logging.getLogger(__name__)
 
 
 class Service:
-    """Serves within a `with` block. A process may also assign the `allowed` addresses."""
+    """Serves within a `with` block.
+
+    A process may move a partner link to another path on its partner's server, or to one of the
+    `allowed` addresses.
+    """
 
     def __init__(self, partners: Partners, allowed: Collection[str] = ()) -> None:
         process = partners.process
@@ -46,6 +53,8 @@ class Service:
             remedy = 'Remove mustUnderstand="yes" to run the process without it.'
             first = process.demands[0]
             raise SpecificationError.at(first.place, f"{first.message} {remedy}")
+        if _has_timers(process):  # the first reading is slow, and must not eat into a timer
+            Moment.parse("duration", "PT0S")
         self.deployment = Deployment(process, addresses=partners.addresses)
         self._partners, self._allowed, self._mocks = partners, allowed, Mocks(partners)
         self._operations = list(dict.fromkeys(port.operation for port in process.inbound))
@@ -103,10 +112,10 @@ class Service:
 
     def _settle(self) -> None:
         deployment = self.deployment
+        self._post()  # first, since a message may have queued while an alarm fell due
         if (alarm := deployment.next_alarm()) and (alarm.due or 0) <= deployment.now:
             deployment.fire(alarm)
-        while taken := next(filter(deployment.post, self._held), None):
-            del self._held[taken]
+            self._post()
         for letter, until in list(self._held.items()):
             if until <= deployment.now or not deployment.instances:
                 del self._held[letter]
@@ -118,13 +127,16 @@ class Service:
             self._place(call)
         self._placed = set(calls)
 
+    def _post(self) -> None:
+        while taken := next(filter(self.deployment.post, self._held), None):
+            del self._held[taken]
+
     def _take(self, headers: Mapping[str, str], body: bytes, reply: Future[Reply]) -> None:
         version = SOAP11
         try:
             envelope = wire.opened(headers.get("content-type", ""), body)
             version = envelope.version
-            operation = self._operation(envelope, headers.get("soapaction", "").strip('"'))
-            message = wire.message_in(envelope, operation.signature.input, operation.input)
+            operation, message = self._read(envelope, headers.get("soapaction", "").strip('"'))
         except wire.Unreadable as error:
             refusal = Fault(REFUSED, f"The request cannot be read: {error}.")
             content = wire.fault_envelope(refusal, version, is_senders=True)
@@ -141,25 +153,35 @@ class Service:
         is_start = any(each.starts and each.operation is operation for each in ports)
         return len(self._held) + is_start * len(self.deployment.instances) >= MOST_INSTANCES
 
-    def _operation(self, envelope: Envelope, action: str) -> PortOperation:
-        name = local(tag_of(envelope.body[0])) if len(envelope.body) else ""
-        tags = {each: local(wire.first_tag(each.signature.input)) for each in self._operations}
-        if fitting := [each for each, tag in tags.items() if tag == name]:
-            return min(fitting, key=lambda each: each.signature.soap_action != action)
-        what = f"<{name}>" if name else "an empty Body"
-        raise wire.Unreadable(f"no operation takes {what}, only {series(tags.values(), 'or')}")
+    def _read(self, envelope: Envelope, action: str) -> tuple[PortOperation, Message]:
+        """Namesakes in several port types are told apart by namespace, action and then parts."""
+        tag = tag_of(envelope.body[0]) if len(envelope.body) else ""
+        tags = {each: wire.first_tag(each.signature.input) for each in self._operations}
+        namesakes = [each for each in tags if local(tags[each]) == local(tag)]
+        namesakes.sort(key=lambda each: (tags[each] != tag, each.signature.soap_action != action))
+        errors = []
+        for each in namesakes:
+            try:
+                return each, wire.message_in(envelope, each.signature.input, each.input)
+            except wire.Unreadable as error:
+                errors.append(error)
+        what = f"<{local(tag)}>" if tag else "an empty Body"
+        known = series(dict.fromkeys(map(local, tags.values())), "or")
+        raise errors[0] if errors else wire.Unreadable(f"no operation takes {what}, only {known}")
 
     def _place(self, call: Call) -> None:
         operation, link = call.invoke.request.operation, self._partners.link_for(call)
         partner = self._partners[link or call.invoke.request.link.name]
-        address = partner.address if link else call.address * (call.address in self._allowed)
+        is_allowed = call.address in self._allowed or _share_a_server(call.address, partner.address)
+        address = partner.address if link else call.address * is_allowed
         request = wire.request_of(operation, call.message, address)
         answer: Message | Fault
         if address:
             self._callers.submit(self._call, call, request)
             return
         if partner.address:
-            answer = Fault(UNREACHABLE, f"{call.address} is no address that was given or allowed")
+            reason = f"{call.address} is not on the partner's server. See --allow-address"
+            answer = Fault(UNREACHABLE, reason)
         elif partner.is_mocked:
             response = self._mocks.respond(link or call.invoke.request.link.name, request)
             answer = wire.answer_in(operation, response)
@@ -170,6 +192,19 @@ class Service:
     def _call(self, call: Call, request: Request) -> None:
         response, operation = self._partners.send(request), call.invoke.request.operation
         self._jobs.put(lambda: self.deployment.answer(call, wire.answer_in(operation, response)))
+
+
+def _has_timers(process: Process) -> bool:
+    activities = process.activities.values()
+    return any(isinstance(e, Wait) or any(arm.timer for arm in e.arms) for e in activities)
+
+
+def _share_a_server(assigned: str, given: str) -> bool:
+    try:
+        check_url(assigned)
+    except ValueError:
+        return False
+    return origin_of(assigned) == origin_of(given)
 
 
 def _answer(

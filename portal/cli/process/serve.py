@@ -14,7 +14,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     inputs.describe_process(parser)
     inputs.describe_partners(parser)
     describe_port(parser)
-    about = "an address that the process may assign to a partner link, and then call"
+    about = "an address on another server that the process may assign to a link, and call"
     parser.add_argument("--allow-address", action="append", default=[], metavar="URL", help=about)
 
 

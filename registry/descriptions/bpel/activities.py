@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from registry.descriptions.bpel import declarations, model
+from registry.descriptions.bpel import declarations, model, vendors
 from registry.descriptions.bpel.catalogue import refuse
 from registry.descriptions.bpel.data import Copy, Form, Link, Location, Variable
 from registry.descriptions.bpel.declarations import inbound, is_yes, listed, port_of, required
@@ -22,17 +22,17 @@ COPY_ATTRIBUTES = {
 }
 
 
-def read_activity(node: Node, outer: Names) -> Activity:
+def read_activity(node: Node, parent: Node, outer: Names) -> Activity:
     """In an extensionActivity, the vendor's element carries the name and the links."""
-    is_wrapped = node.kind == "extensionActivity" and len(node.element)
-    own = Node(node.element[0], node.source) if is_wrapped else node
-    names, common = _begin(node, own, outer)
-    activity = READERS[node.kind](node, names, common)
+    kind = "extensionActivity" if vendors.is_foreign(node, parent) else node.kind
+    own = vendors.unwrapped(node)
+    names, common = _begin(kind, node, own, outer)
+    activity = READERS[kind](node, names, common)
     activity.suppresses_join_failure = names.suppresses_join_failure
-    for each in _links_of(own, node, "source"):
+    for each in _links_of(own, parent, "source"):
         link = outer.find(Link, each, each.get("linkName"))
         activity.sources[link] = outer.held(each, "transitionCondition")
-    targets = _links_of(own, node, "target")
+    targets = _links_of(own, parent, "target")
     activity.targets = [outer.find(Link, each, each.get("linkName")) for each in targets]
     for each in targets[:1]:
         holder = Node(next(each.element.iterancestors()), node.source)
@@ -41,7 +41,7 @@ def read_activity(node: Node, outer: Names) -> Activity:
 
 
 def read_root(node: Node, names: Names) -> Scope:
-    return _scope(node, *_begin(node, node, names))
+    return _scope(node, *_begin(node.kind, node, node, names))
 
 
 def _links_of(own: Node, node: Node, kind: str) -> list[Node]:
@@ -50,8 +50,8 @@ def _links_of(own: Node, node: Node, kind: str) -> list[Node]:
     return [Node(each, node.source) for path in paths for each in own.element.iterfind(path)]
 
 
-def _begin(node: Node, own: Node, outer: Names) -> tuple[Names, Common]:
-    kind = RENAMED.get(node.kind, node.kind)
+def _begin(tag: str, node: Node, own: Node, outer: Names) -> tuple[Names, Common]:
+    kind = RENAMED.get(tag, tag)
     key = _fresh(outer, own.name or f"{outer.owner}/{kind}".lstrip("/"))
     names = replace(
         outer.inner(),
@@ -70,7 +70,7 @@ def _fresh(names: Names, wanted: str) -> str:
 
 
 def _members(node: Node, names: Names) -> list[Activity]:
-    found = [read_activity(each, names) for each in node.children(*READERS)]
+    found = [read_activity(each, node, names) for each in vendors.steps_in(node, *READERS)]
     return found or refuse(node, f"<{node.kind}> holds no activity. Add one, such as <empty/>.")
 
 
@@ -114,13 +114,13 @@ def _invoke(node: Node, names: Names, common: Common) -> Activity:
 def _assign(node: Node, names: Names, common: Common) -> Activity:
     copies: list[Copy] = []
     extensions = []
-    for each in node.children("copy", "extensionAssignOperation"):
+    for each in vendors.steps_in(node, "copy", "extensionAssignOperation"):
         keys = (str(key) for end in each.children("from", "to") for key in end.element.attrib)
         strange = next((key for key in keys if key not in COPY_ATTRIBUTES and "{" not in key), "")
-        if each.kind == "copy" and not strange:
+        if each.kind == "copy" and not (strange or vendors.is_foreign(each, node)):
             copies.append(declarations.copy_of(each, names))
         else:
-            extensions.append(f"a copy with '{strange}'" if strange else _vendor_element(each))
+            extensions.append(f"a copy with '{strange}'" if strange else vendors.name_of(each))
             names.reading.note_extension(each, extensions[-1], "It is passed over.")
     targets = [each.target.variable for each in copies if isinstance(each.target, Location)]
     validated = targets if is_yes(node, "validate") else []
@@ -132,14 +132,9 @@ def _validate(node: Node, names: Names, common: Common) -> Activity:
     return model.Assign(**common, copies=[], validated=variables)
 
 
-def _vendor_element(node: Node) -> str:
-    inner = next(iter(node.element), node.element)
-    return f"<{':'.join(filter(None, (inner.prefix, local(tag_of(inner)))))}>"
-
-
 def _extension(node: Node, names: Names, common: Common) -> Activity:
-    names.reading.note_extension(node, _vendor_element(node), "It is run as an <empty>.")
-    return model.Extension(**common, what=_vendor_element(node))
+    names.reading.note_extension(node, vendors.name_of(node), "It is run as an <empty>.")
+    return model.Extension(**common, what=vendors.name_of(node))
 
 
 def _throw(node: Node, names: Names, common: Common) -> Activity:

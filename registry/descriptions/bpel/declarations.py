@@ -18,7 +18,7 @@ from registry.descriptions.bpel.data import (
     Variable,
 )
 from registry.descriptions.bpel.model import Correlation, Port, Timer
-from registry.descriptions.bpel.names import Names
+from registry.descriptions.bpel.names import Names, own_text
 from registry.descriptions.bpel.xpath import Syntax
 from registry.descriptions.problems import did_you_mean
 from registry.descriptions.xsd.nodes import Node
@@ -95,7 +95,7 @@ def _source(node: Node, names: Names) -> Location | Expression | Literal | Endpo
     if holder := node.child("literal") or (names.reading.is_old and not node.get("expression")):
         element = holder.element if isinstance(holder, Node) else node.element
         return Literal(element[0] if len(element) else element.text or "")
-    found = names.expression(node, node.get("expression") or node.element.text or "")
+    found = names.expression(node, node.get("expression") or own_text(node))
     # Copied as it stands, a long number loses no digits on its way through XPath.
     return found.tree.value if found.tree.op == "reference" else found
 
@@ -105,7 +105,7 @@ def _target(node: Node, names: Names) -> Location | Endpoint:
         return Endpoint(names.find(PartnerLink, node, node.get("partnerLink")))
     if node.get("variable"):
         return _location(node, names)
-    found = names.expression(node, node.element.text or "")
+    found = names.expression(node, own_text(node))
     head, *steps = found.tree.args if found.tree.op == "path" else [found.tree]
     if not isinstance(place := head.value, Location) or (steps and place.query):
         refuse(node, found.error or f"'{found.text}' must start with a variable, to be copied to.")

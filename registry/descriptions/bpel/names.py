@@ -126,7 +126,7 @@ class Names:
     def query(self, node: Node, part: str, root: str) -> Expression | None:
         """`root` is the tag of the element in which it starts."""
         holder = node.child("query")
-        text = (holder.element.text or "") if holder else node.get("query")
+        text = own_text(holder) if holder else node.get("query")
         if not text.strip():
             return None
         return _anchored(self.expression(holder or node, text, "queryLanguage"), part, root)
@@ -134,7 +134,7 @@ class Names:
     def held(self, node: Node, name: str) -> Expression | None:
         """An expression in a child element, or as BPEL4WS 1.1 has it, in an attribute."""
         if child := node.child(name):
-            return self.expression(child, child.element.text or "")
+            return self.expression(child, own_text(child))
         text = node.element.get(name)
         return None if text is None else self.expression(node, text, is_join="join" in name)
 
@@ -152,7 +152,11 @@ class Names:
             self.reading.note_extension(node, f"the language {named}", treatment)
         try:
             binder = _Binder(self, node, is_join or node.kind == "joinCondition", is_newer)
-            found.tree = binder.bind(parse(text))
+            tree = binder.bind(parse(text))
+            if language != "queryLanguage" and not self.reading.is_old and _needs_context(tree):
+                remedy = "Put a $ before a variable, or quotes around text."
+                refuse(node, f"a path in '{found.text}' starts with no variable. {remedy}")
+            found.tree = tree
         except XPathError as error:
             found.error = f"'{found.text}' is not XPath 1.0: {error}."
         except SpecificationError as error:
@@ -160,6 +164,18 @@ class Names:
         if found.error:
             self.reading.warnings.append(node.problem(found.error))
         return found
+
+
+def own_text(node: Node) -> str:
+    """Without that of its documentation, or of an editor's notes."""
+    return (node.element.text or "") + "".join(each.tail or "" for each in node.element)
+
+
+def _needs_context(tree: Syntax) -> bool:
+    """Only a query and a predicate have a context node."""
+    return tree.op in ("context", "root") or (
+        tree.op != "step" and any(map(_needs_context, tree.args))
+    )
 
 
 def _anchored(query: Expression, part: str, root: str) -> Expression:
@@ -236,7 +252,7 @@ class _Binder:
                 reference = self._reference(location)
                 for text in rest[1:]:
                     location.query = _anchored(
-                        names.expression(node, text), rest[0], location.kind.tag
+                        names.expression(node, text, "queryLanguage"), rest[0], location.kind.tag
                     )
                 return reference
             case "getLinkStatus", [link]:

@@ -7,6 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from registry.descriptions import xml
+from registry.descriptions.bpel import vendors
 from registry.descriptions.bpel.activities import READERS, read_root
 from registry.descriptions.bpel.catalogue import Catalogue, refuse
 from registry.descriptions.bpel.declarations import is_yes, listed
@@ -31,7 +32,7 @@ OTHER_ELEMENTS = (
     "startCounterValue finalCounterValue completionCondition branches"
 )
 ELEMENTS = {*READERS, *OTHER_ELEMENTS.split()}
-OPAQUE = ("literal", "documentation", "extensionActivity", "extensionAssignOperation")
+OPAQUE = ("literal", "documentation", *vendors.WRAPPERS)
 
 
 def read_process(bundle: Bundle) -> Process:
@@ -118,7 +119,6 @@ def _read(root: Node, version: str, catalogue: Catalogue, missing: list[Problem]
 
 def _check_elements(node: Node, reading: Reading, depth: int) -> None:
     """A misspelt or foreign element would otherwise be passed over in silence."""
-    own = xml.namespace_of(xml.tag_of(node.element))
     if depth > DEEPEST:
         refuse(node, f"a process may be nested at most {DEEPEST} deep.")
     for key in map(str, node.element.attrib):
@@ -128,8 +128,10 @@ def _check_elements(node: Node, reading: Reading, depth: int) -> None:
     if node.kind in OPAQUE or (node.kind == "from" and reading.is_old):
         return
     for child in (Node(each, node.source) for each in node.element):
-        if (space := xml.namespace_of(xml.tag_of(child.element))) != own:
-            reading.note_extension(child, f"<{child.kind}> of {space}", "It has no effect.")
+        if vendors.is_foreign(child, node):
+            space = xml.namespace_of(xml.tag_of(child.element))
+            if not vendors.does_work(child, node):
+                reading.note_extension(child, f"<{child.kind}> of {space}", "It has no effect.")
         elif child.kind in ELEMENTS:
             _check_elements(child, reading, depth + 1)
         else:

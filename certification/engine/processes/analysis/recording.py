@@ -8,7 +8,14 @@ from typing import Any, Literal
 
 from certification.engine.processes.analysis import contents, tracing
 from certification.engine.processes.analysis.contents import Content
-from certification.engine.processes.analysis.terms import IMPLICIT, Term, both, constant, negation
+from certification.engine.processes.analysis.terms import (
+    IMPLICIT,
+    Term,
+    both,
+    constant,
+    either,
+    negation,
+)
 from certification.engine.processes.running.correlating import Key
 from certification.engine.processes.running.evaluating import evaluate
 from certification.engine.processes.running.faults import Fault
@@ -80,6 +87,15 @@ class Recorder(Log):
             self.fork(Fork("test", (loop.leave.id, loop.again.id), is_so, test))
 
         return goes_on
+
+    def required(self, frame: Frame, loop: Activity, is_possible: bool) -> None:
+        assert isinstance(loop, ForEach)
+        assert loop.enough
+        bounds = (loop.first, loop.last, loop.enough)
+        first, last, needed = (_as_number(tracing.value(_Now(frame), each)) for each in bounds)
+        beyond = Term("+", "number", last, constant(1.0))
+        fits = Term("<=", "boolean", Term("+", "number", first, needed), beyond)
+        self._guard(either(fits, Term("=", "boolean", needed, constant(0.0))), is_possible)
 
     def timed(self, frame: Frame, expression: Expression, kind: str, is_valid: bool) -> None:
         if not is_valid:

@@ -118,13 +118,16 @@ def why_not(case: Case, partners: Partners, version: str) -> str:
 def judge(case: Case, play: Play) -> Result:
     found = [*differences(case.expected, play.behaviour), *_unsent(case, play)]
     used = dict.fromkeys(each.detail for each in play.log.happenings if each.kind == "extension")
-    is_excused = case.level == "should" or used or play.doubts
+    demands = play.partners.process.demands
+    is_misread = demands and case.type != 1 and any(each.level == "must" for each in play.findings)
+    is_excused = case.level == "should" or used or play.doubts or is_misread
     findings = [replace(each, level="should") if is_excused else each for each in play.findings]
     reasons = list(dict.fromkeys(play.doubts)) if found or case.type == 1 else []
     if play.behaviour.outcome == "overran":
         reasons.append(f"it was stopped, since {play.ending}")
     is_wrong = any(each.level == "must" for each in findings) or (found and not reasons)
     reasons += [f"it passes a vendor extension, which was not really run: {each}" for each in used]
+    reasons += [f"it depends on this: {each.message.rstrip('.')}" for each in demands if is_misread]
     status: Status = "failed" if is_wrong else "inconclusive" if reasons else "passed"
     return Result(
         case.name,

@@ -100,6 +100,8 @@ async def _for_each(activity: ForEach, frame: Frame) -> None:
         raise
     goes_on = watcher.counted(frame, activity, is_valid=True)
     needed = count_of(frame, activity.enough) if activity.enough else None
+    if needed is not None:
+        watcher.required(frame, activity, is_possible=needed <= len(counters))
     if needed is not None and needed > len(counters):
         raise standard("invalidBranchCondition", f"{needed} of {len(counters)} rounds cannot end")
     rounds = _Rounds(activity, frame, len(counters), needed, Group(frame.instance.kernel))

@@ -60,7 +60,7 @@ def copy(frame: Frame, what: Copy, owner: Activity) -> None:
     elif (value := _value(frame, what)) is None:
         return
     elif isinstance(target, Endpoint):
-        frame[target.link] = _address_in(value)
+        frame[target.link] = _address_in(value) or _instead_of_an_address(frame, what, target)
     else:
         _put(frame, what, target, value, owner)
 
@@ -187,6 +187,15 @@ def _address_in(value: Element | str) -> str:
     for each in value.iter("{*}Address", "{*}address") if isinstance(value, Element) else ():
         if address := (each.get("location") or each.text or "").strip():
             return address
+    text = text_of(value).strip()
+    return text if text.startswith(("http://", "https://")) else ""
+
+
+def _instead_of_an_address(frame: Frame, what: Copy, target: Endpoint) -> str:
+    """A test makes up its messages, so the process is not to blame if they hold no address."""
+    around = frame.instance.around
+    if around.is_test and not isinstance(what.source, Literal):
+        return around.address_of(target.link.name, is_mine=False)
     raise standard(
         "unsupportedReference", "a partner link takes a WS-Addressing endpoint reference"
     )

@@ -57,6 +57,9 @@ class Watcher:
         """A forEach has its bounds. What this returns is told, each time, if a round follows."""
         return lambda _: None
 
+    def required(self, frame: "Frame", loop: Activity, is_possible: bool) -> None:
+        """A forEach knows how many of its rounds must end."""
+
     def timed(self, frame: "Frame", expression: Expression, kind: str, is_valid: bool) -> None:
         pass
 

@@ -12,16 +12,20 @@ from certification.engine.processes.cases.judging import report_of
 from certification.engine.processes.partners import Partner, Partners, sender
 from certification.engine.processes.serving import Service
 from portal.network.policy import LOOPBACK
+from registry.descriptions.bpel.reader import read_process
+from registry.descriptions.bundle import Bundle
 from tests.certification.engine.processes.making import (
     GET,
     REPLY,
     TIED,
+    files_of,
     loan,
     process_of,
     say,
 )
 
 SOAP = '<s:Envelope xmlns:s="http://schemas.xmlsoap.org/soap/envelope/"><s:Body>{}</s:Body></s:Envelope>'
+FIVE = '<t:getResponse xmlns:t="urn:t"><n>5</n></t:getResponse>'
 
 
 @contextmanager
@@ -86,19 +90,42 @@ def test_a_partners_uncaught_fault_reaches_the_caller_by_name(detail, name):
     assert (answer.status_code, f"<faultcode>f:{name}<" in answer.text) == (500, True)
 
 
-def test_an_assigned_address_is_called_only_if_the_user_allowed_it():
-    with depot('<t:getResponse xmlns:t="urn:t"><n>5</n></t:getResponse>') as (partner, paths):
-        reference = (
-            f"<x:EndpointReference><x:Address>{partner}/other</x:Address></x:EndpointReference>"
-        )
-        copy = f'<copy><from><literal>{reference}</literal></from><to partnerLink="depot"/></copy>'
-        process = process_of(f"<assign>{copy}</assign>{GET}{say('$num.n')}")
-        with serving(process, depot=partner) as address:
-            assert "no address that was given" in start(address).text
+def calling(address):
+    reference = f"<x:EndpointReference><x:Address>{address}</x:Address></x:EndpointReference>"
+    copy = f'<copy><from><literal>{reference}</literal></from><to partnerLink="depot"/></copy>'
+    return process_of(f"<assign>{copy}</assign>{GET}{say('$num.n')}")
+
+
+def test_an_assigned_address_on_the_partners_own_server_is_called():
+    with depot(FIVE) as (partner, paths), serving(calling(f"{partner}/b"), depot=partner) as at:
+        assert ("<s>5</s>" in start(at).text, paths) == (True, ["/b"])
+
+
+def test_an_assigned_address_on_another_server_is_called_only_if_the_user_allowed_it():
+    with depot(FIVE) as (partner, own), depot(FIVE) as (other, paths):
+        disguised = f"{partner}@{other.removeprefix('http://')}/b"
+        for assigned in (f"{other}/b", disguised):
+            with serving(calling(assigned), depot=partner) as address:
+                assert "is not on the partner's server" in start(address).text
+        with serving(calling(f"{other}/b")) as address:
+            assert "<s>1</s>" in start(address).text
         assert paths == []
-        with serving(process, [f"{partner}/other"], depot=partner) as address:
+        with serving(calling(f"{other}/b"), [f"{other}/b"], depot=partner) as address:
             assert "<s>5</s>" in start(address).text
-        assert paths == ["/other"]
+        assert (own, paths) == ([], ["/b"])
+
+
+def test_operations_of_one_name_in_two_port_types_are_told_apart_by_their_parts():
+    files = files_of(
+        REPLY + '<receive partnerLink="depot" operation="start" variable="num"/>'
+        '<reply partnerLink="depot" operation="start" variable="num"/>',
+        reply="",
+    )
+    files["t.wsdl"] = files["t.wsdl"].replace(b'name="get"', b'name="start"')
+    files["p.bpel"] = files["p.bpel"].replace(b"partnerRole=", b"myRole=")
+    with serving(read_process(Bundle(files.items()))) as address:
+        assert start(address).status_code == 200
+        assert "<n>7</n>" in post(address, "start", "<n>7</n>").text
 
 
 def test_bad_requests_are_refused_and_the_service_lives_on():
