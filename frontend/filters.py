@@ -7,6 +7,7 @@ from typing import Any
 from django import template
 
 from frontend.diagrams import embedded
+from frontend.sequence import sequence_of
 from frontend.views.holders import address_of
 from registry.descriptions.wording import count, series
 from registry.specifications.models import TESTS
@@ -19,6 +20,9 @@ KINDS = {"wsdl": "SOAP", "openapi": "REST"}
 
 register = template.Library()
 register.simple_tag(address_of, name="address")
+
+
+register.filter("sequence", sequence_of)
 
 
 @register.filter

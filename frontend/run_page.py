@@ -10,7 +10,7 @@ from django.utils import timezone
 from certification.certificates.models import Certificate
 from certification.runs.coverage import statuses, tally
 from certification.runs.fairness import Occupancy
-from certification.runs.models import AUDITIONS, Finding, Run, State
+from certification.runs.models import AUDITIONS, Finding, Run, State, Verdict
 from certification.runs.outlook import outlook_of
 from certification.runs.queue import providers_runs
 from certification.runs.replays import hindrance, outcome
@@ -58,6 +58,9 @@ class RunPage:
             parts["status"] = _status(run, len(revisions), waiting, self._may_act)
         if self._is_new("diagrams", version := f"{run.state} {len(run.progress.get('marks', ()))}"):
             parts["diagrams"] = _diagrams(run, version)
+        if self._is_new("scene", (run.state, steps := run.progress.get("scene", []))):
+            shown = [] if run.verdict == Verdict.FAILED else steps  # its findings have their own
+            parts["scene"] = render_to_string("proxies/scene.html", {"run": run, "steps": shown})
         if self._is_new("outcome", run.state):
             parts["outcome"] = _outcome(run, self._may_act)
         return {

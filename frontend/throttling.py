@@ -9,6 +9,7 @@ from typing import Any
 from allauth.account.signals import authentication_step_completed, password_changed, user_signed_up
 from asgiref.sync import sync_to_async
 from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
 from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -19,6 +20,7 @@ from frontend.middleware import Application, View
 from portal.accounts.allowances import Allowance, client_at, forgive, wait_for
 from portal.accounts.models import User
 from portal.accounts.tokens import bearer_of
+from registry.services.proxies import is_from_a_run
 
 # Hosted mocks and the recording proxy are called as fast as a run can, and bound their own callers.
 UNLIMITED = ("/healthz", "/mocks/", "/recording-proxy/")
@@ -37,7 +39,7 @@ KNOWN_BROWSER, KNOWN_FOR = "audition_browser", timedelta(days=365)
 
 def limit_requests(get_response: View) -> View:
     def respond(request: HttpRequest) -> HttpResponse:
-        if request.path_info.startswith(UNLIMITED):
+        if request.path_info.startswith(UNLIMITED) or _is_look_up_in_a_run(request):
             return get_response(request)
         spent = []
         for allowance in _allowances(request):
@@ -122,6 +124,17 @@ def _remember_browser(response: HttpResponse, login: str) -> None:
 
 def _salt(login: str) -> str:
     return login.strip().lower()
+
+
+def _is_look_up_in_a_run(request: HttpRequest) -> bool:
+    """A run sets the pace of these, and a refusal would be taken for the service's fault."""
+    if request.path_info.startswith("/api/v1/services/") and request.method in SAFE_METHODS:
+        return is_from_a_run(request.headers.get("Authorization", ""))
+    if request.path_info not in ("/uddi/inquiry", "/uddi/security"):
+        return False
+    with suppress(RequestDataTooBig):
+        return is_from_a_run(request.body.decode("latin-1"))
+    return False
 
 
 def _user_of(request: HttpRequest) -> str:

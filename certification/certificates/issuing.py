@@ -107,6 +107,9 @@ def _checked(run: Run) -> Plain:
         "side_effects": run.side_effects,
         "binding": run.binding,
         "coverage": tally(run),
+        "unchecked_dependencies": list(
+            run.coverage.filter(kind="dependency", status="missed").values_list("name", flat=True)
+        ),
         "should_findings": run.findings.filter(level="should").count(),
     }
 

@@ -66,6 +66,8 @@ def remarks(claims: Claims) -> list[str]:
         found.append(f"Only a test endpoint was checked, not the live one at {live}.")
     if not checked["side_effects"]:
         found.append("No calls with side effects and no malicious calls were sent.")
+    if names := checked["unchecked_dependencies"]:
+        found.append(f"Dependencies that were not checked: {series(names)}.")
     if number := checked["should_findings"]:
         found.append(f"{count(number, 'recommendation')} not followed.")
     for outcome, words in (("failed", "Not met"), ("untested", "Not tested")):

@@ -75,6 +75,10 @@ class Run:
         self.budget = Budget(stage)
 
     def events(self) -> Iterator[Event]:
+        watch = self.stage.watch
+        return map(watch.secrets.report, self._events()) if watch else self._events()
+
+    def _events(self) -> Iterator[Event]:
         stage, programme, budget = self.stage, self.programme, self.budget
         yield self._progress()
         for attempt in range(ATTEMPTS):

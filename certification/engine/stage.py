@@ -96,8 +96,6 @@ class Stage:
         self.watch, self.dealings = options.watch, Dealings()
         if self.watch:  # a proxied call is tied to the one call that is in flight
             self.lanes, self.scheduler.on_send = 1, self.watch.open
-            for secret in self.watch.secrets:
-                self.signer.conceal(secret)
         callable_ones = [each for name, each in self.operations.items() if name in self.usable]
         self.side_by_side = (options.concurrency or 1) > 1 or are_apart(
             specification.protocols, callable_ones

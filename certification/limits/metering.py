@@ -1,5 +1,6 @@
 """Serves one caller from the portal's store, and puts its calls on record."""
 
+from dataclasses import replace
 from functools import cache
 from time import monotonic
 from typing import Self
@@ -15,8 +16,10 @@ from portal.live import announce
 from portal.network.pacing.desk import Desk
 from portal.network.pacing.redis_store import RedisStore
 from portal.network.pacing.store import MemoryStore, Store
+from portal.network.pacing.terms import Limit
 
 REVIEW_SECONDS = 2
+CALLERS_OWN = ("user:", "organisation:")
 
 
 @cache
@@ -27,8 +30,10 @@ def store() -> Store:
 class Meter:
     """Only its `desk` may be used from another thread."""
 
-    def __init__(self, caller: Caller) -> None:
-        self.caller, self.desk = caller, Desk(store(), limits_on(caller))
+    def __init__(self, caller: Caller, is_guest: bool = False) -> None:
+        """A guest calls for a run that is waiting for it, and so sits in that run's seat."""
+        self.caller, self._is_guest = caller, is_guest
+        self.desk = Desk(store(), self._limits())
         self._recorded, self._review_at = 0, monotonic() + REVIEW_SECONDS
 
     def __enter__(self) -> Self:
@@ -44,9 +49,16 @@ class Meter:
         self.record()
         if monotonic() < self._review_at:
             return False
-        self.desk.limits, self._review_at = limits_on(self.caller), monotonic() + REVIEW_SECONDS
+        self.desk.limits, self._review_at = self._limits(), monotonic() + REVIEW_SECONDS
         self._announce()
         return True
+
+    def _limits(self) -> list[Limit]:
+        lent = CALLERS_OWN if self._is_guest else ()
+        return [
+            replace(each, in_flight=None) if each.key.startswith(lent) else each
+            for each in limits_on(self.caller)
+        ]
 
     def _announce(self) -> None:
         service = [self.caller.service.id] if self.caller.service else []

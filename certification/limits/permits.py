@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from math import ceil
 from time import monotonic
 from typing import Any
@@ -19,8 +18,6 @@ from portal.network.pacing.pacer import Pacer
 from portal.network.pacing.terms import Ask, Wait
 from portal.network.policy import AddressPolicy
 from registry.services.models import Service
-
-CALLERS_OWN = ("user:", "organisation:")
 
 
 class Limited(Exception):
@@ -58,12 +55,7 @@ def permit(
     `run_id` names a run whose own call is waiting for this one, and so lends it its seat.
     """
     caller = Caller(host_of(url), organisation.id, user.id if user else None, service)
-    with Meter(caller) as meter:
-        if run_id:
-            meter.desk.limits = [
-                replace(each, in_flight=None) if each.key.startswith(CALLERS_OWN) else each
-                for each in meter.desk.limits
-            ]
+    with Meter(caller, is_guest=bool(run_id)) as meter:
         pacer = Pacer(meter.desk.answer, str(run_id or uuid4()))
         try:
             if wait := pacer.wait_for_one(patience, is_guest=bool(run_id)):

@@ -10,6 +10,7 @@ from frontend.api.sources import SpecificationSerializer, UploadSerializer
 from frontend.api.standard_serializers import VersionNameSerializer
 from portal.accounts.models import Organisation, User
 from registry.services.models import Service
+from registry.services.proxies import address_of
 from registry.standards.catalogue import certifiers, public_versions
 
 
@@ -43,6 +44,10 @@ class ServiceSerializer(serializers.ModelSerializer[Service]):
             shown["live_endpoint"] = instance.public_live_endpoint
             if not instance.has_open_files:
                 shown["specification"] |= {"bindings": [], "missing": []}
+        auditioned = getattr(self.context["request"], "auth", None)
+        if auditioned and auditioned != instance.id:
+            shown["endpoint"] = proxy = address_of(auditioned, instance.id)
+            shown["live_endpoint"] = instance.live_endpoint and proxy
         return shown
 
     def get_certificate(self, service: Any) -> str | None:

@@ -1,6 +1,7 @@
 """The hosted mock, its tab on the specification's page, and the tab for strength."""
 
 import re
+from collections.abc import Mapping
 from functools import partial
 
 from django.conf import settings
@@ -68,13 +69,17 @@ def inert(reply: Reply) -> HttpResponse:
 def call_of(request: HttpRequest, token: str) -> Incoming:
     raw = getattr(request, "scope", {}).get("raw_path", b"").decode("latin-1") or request.path
     path, query = raw.partition(token)[2] or "/", request.META.get("QUERY_STRING")
+    target, headers = f"{path}?{query}" if query else path, without_our_cookies(request.headers)
+    return Incoming(request.method or "GET", target, headers, request.read(MOST_BYTES + 1))
+
+
+def without_our_cookies(given: Mapping[str, str]) -> dict[str, str]:
     ours = (settings.SESSION_COOKIE_NAME, settings.CSRF_COOKIE_NAME)
-    headers = {name.lower(): value for name, value in request.headers.items()}
+    headers = {name.lower(): value for name, value in given.items()}
     cookies = headers.pop("cookie", "").split(";")
     if theirs := ";".join(e for e in cookies if e.partition("=")[0].strip() not in ours):
         headers["cookie"] = theirs.strip()
-    target = f"{path}?{query}" if query else path
-    return Incoming(request.method or "GET", target, headers, request.read(MOST_BYTES + 1))
+    return headers
 
 
 @never_cache

@@ -8,11 +8,11 @@ from certification.runs.models import Run, State
 from portal.accounts.models import ApiToken, User
 from portal.accounts.organisations import found_organisation
 from portal.demo.examples.host import HOSTED
-from portal.demo.scenes import auditions, choosing, drift, processes, programme
+from portal.demo.scenes import auditions, choosing, drift, processes, programme, travel
 from portal.demo.seeding import PASSWORD, ROLES, Cast, Role, endpoint_of
 from registry.services.models import Service
 
-SCENES = (auditions, programme, drift, processes, choosing)
+SCENES = (auditions, programme, drift, processes, choosing, travel)
 EMAILS = [role.email for role in ROLES.values()]
 
 
@@ -30,6 +30,7 @@ def open_demo() -> None:
         first.set_password(PASSWORD)
     accounts.update(password=first.password, is_active=True)
     _mend_endpoints()
+    travel.configure()
 
 
 @transaction.atomic
@@ -56,3 +57,7 @@ def _mend_endpoints() -> None:
         if slug in HOSTED and service.endpoint != endpoint_of(slug):
             for rows in (Service.objects.all(), Run.objects.exclude(state=State.FINISHED)):
                 rows.filter(endpoint=service.endpoint).update(endpoint=endpoint_of(slug))
+            if service.live_endpoint:
+                service.refresh_from_db()
+                service.live_endpoint = endpoint_of(slug.removesuffix("-test"))
+                service.save(update_fields=["live_endpoint"])

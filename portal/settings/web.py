@@ -15,6 +15,7 @@ SANDBOX_PRELOAD = [
     "certification.runs.job",
     "certification.outlines.job",
     "certification.mocks.job",
+    "certification.proxies.job",
     "certification.selections.jobs",
     "certification.selections.reading",
     "certification.facets.taping",

@@ -103,3 +103,10 @@ class Proof(Entity):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["organisation", "origin"], name="one_proof")]
+
+
+class AuditionCredential(Entity):
+    """What a service's test deployment shows when it looks up a dependency."""
+
+    service = models.OneToOneField(Service, models.CASCADE, related_name="audition_credential")
+    digest = models.CharField(max_length=64, unique=True)

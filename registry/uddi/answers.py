@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from django.conf import settings
-from django.db.models import F, Q
+from django.db.models import F, Prefetch, Q, prefetch_related_objects
 
+from registry.services.models import Service
 from registry.uddi.access_points import access_point
 from registry.uddi.callers import Caller
 from registry.uddi.models import Entry, Kind
@@ -17,6 +18,10 @@ CONTAINERS = {Kind.BUSINESS.value: "businessServices", Kind.SERVICE.value: "bind
 
 def details(caller: Caller, entries: Sequence[Entry]) -> list[Element]:
     """Each with all that it contains. They are of one kind."""
+    if entries and entries[0].kind == Kind.BINDING:
+        prefetch_related_objects(
+            entries, Prefetch("service", Service.objects.only("live_endpoint"))
+        )
     elements = [_shown(caller, each) for each in entries]
     if entries and (container := CONTAINERS.get(entries[0].kind)):
         contents = _contents(caller, entries)

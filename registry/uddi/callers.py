@@ -3,12 +3,14 @@
 import secrets
 from dataclasses import dataclass
 from datetime import timedelta
+from uuid import UUID
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from portal.accounts.models import Organisation, User
 from portal.accounts.tokens import bearer_by_id, bearer_of, digest_of
+from registry.services.proxies import PREFIX, holder_of, under_audition
 from registry.uddi.keys import is_assigned
 from registry.uddi.models import AuthToken, Entry, Kind
 from registry.uddi.wire.elements import Element, U, name_of, text, texts
@@ -21,6 +23,7 @@ REMEMBERED = timedelta(days=7)  # after its end, so that it is called expired an
 @dataclass(frozen=True)
 class Caller:
     user: User | None = None
+    auditioned: UUID | None = None  # the service under audition whose credential it showed
 
     @property
     def organisation(self) -> Organisation | None:
@@ -57,6 +60,8 @@ class Caller:
 def caller_of(call: Element) -> Caller:
     if not (secret := text(call, "authInfo")):
         return Caller()
+    if secret.startswith(PREFIX) and (holder := holder_of(secret)):
+        return Caller(auditioned=under_audition(holder))
     if not (given := AuthToken.objects.filter(digest=digest_of(secret)).first()):
         raise UddiError(Code.E_authTokenRequired, "This authInfo is unknown. Call get_authToken.")
     if given.expires_at <= timezone.now() or not (user := bearer_by_id(given.token_id)):
@@ -66,7 +71,10 @@ def caller_of(call: Element) -> Caller:
 
 def get_auth_token(call: Element) -> Element:
     """A password is never enough, since it would get round two-factor sign-in."""
-    user = bearer_of(call.get("cred", "").strip())
+    cred = call.get("cred", "").strip()
+    if cred.startswith(PREFIX) and holder_of(cred):
+        return U.authToken(U.authInfo(cred))
+    user = bearer_of(cred)
     if not (user and user.token and call.get("userID", "").lower() in ("", user.email.lower())):
         message = (
             "Give your e-mail address as userID, and as cred an API token from your account's "
@@ -80,5 +88,7 @@ def get_auth_token(call: Element) -> Element:
 
 
 def discard_auth_token(call: Element) -> None:
+    if holder_of(text(call, "authInfo")):
+        return  # an audition credential is its own authInfo, and is revoked on its service's page
     if not AuthToken.objects.filter(digest=digest_of(text(call, "authInfo"))).delete()[0]:
         raise UddiError(Code.E_authTokenRequired, "This authInfo is unknown, or already discarded.")

@@ -34,7 +34,8 @@ def hear(request: Incoming, heard: Heard, window: Window | None, ledgers: list[L
     if heard.breach:
         hearing.breach, hearing.kind = f"{operation.name} is not valid: {heard.breach}", "content"
         return hearing
-    cookies, episode = COOKIE.findall(request.headers.get("cookie", "")), window and window.episode
+    cookies = COOKIE.findall(request.headers.get("cookie", ""))
+    episode = window.episode if window else None
     naming = [each for each in ledgers if operation.name in each.protocol.operations]
     hearing.entries = [each.enter(operation, heard.inputs, cookies, episode) for each in naming]
     if naming and all(each.order is Order.ILLEGAL for each in hearing.entries):

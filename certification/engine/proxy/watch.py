@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from certification.engine.credentials.masking import Mask
 from certification.engine.results import Relayed
 from certification.engine.turns import Injected, Intent, Turn
 from portal.network.client import Line
@@ -61,7 +62,7 @@ class Watch:
         self.faults: dict[tuple[str, str], tuple[str, ...]] = {}  # by dependency and operation
         self.untied: set[str] = set()  # the dependencies called while the tester was silent
         self.background: set[str] = set()  # the details of the breaches among those calls
-        self.secrets: list[str] = []
+        self.secrets = Mask()  # such as a proxy's address, which a service may quote
         self.style = 0  # of the mocks' answers
         # A service may remember a failure, or wrong data, long after the case that had it.
         self.has_injected = self.has_misled = False

@@ -1,0 +1,1 @@
+from tests.providers import outsider, owner  # noqa: F401
