@@ -1,6 +1,7 @@
 """Reads and writes for searches, with no call to any service. Runs in the sandbox."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from certification.engine.options import OptionError
@@ -41,8 +42,7 @@ def index_of(files: Files) -> Plain:
 
 def required(requirement: Requirement) -> Plain:
     """A search's `signatures` and `outline`."""
-    text = text_of(*requirement.examples) if requirement.examples else ""
-    return _required(requirement.read()[0], text=text if len(text) <= LONGEST_TYPED else "")
+    return _required(requirement.read()[0], text=_editable(requirement.examples))
 
 
 def application(files: Files) -> Plain:
@@ -104,6 +104,14 @@ def _required(examples: Examples, **more: object) -> Plain:
         "params": list(examples.required.params),
     }
     return {"signatures": stored(signatures), "outline": storable(outline | more)}
+
+
+def _editable(examples: tuple[str, bytes] | None) -> str:
+    """Empty where a page could not show them, such as XML in an encoding of its own."""
+    with suppress(SpecificationError):
+        if examples and len(examples[1]) <= LONGEST_TYPED // 2:  # a browser may double line ends
+            return text_of(*examples)
+    return ""
 
 
 def _columns(signatures: list[Signature]) -> list[str]:

@@ -96,8 +96,8 @@ class WishesForm(forms.Form):
         text, search = self.cleaned_data["table"], self.search
         if text.strip() not in ("", self._heading):
             return TYPED, text.encode()
-        is_too_long_to_show = search and search.examples_name and not search.outline["text"]
-        return search.requirement().examples if search and is_too_long_to_show else None
+        is_unshown = search and search.examples_name and not search.outline["text"]
+        return search.requirement().examples if search and is_unshown else None
 
 
 class ApplicationForm(SourceForm):

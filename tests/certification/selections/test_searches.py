@@ -143,3 +143,33 @@ def test_deleting_a_search_stops_its_runs(owner, shop, examples):
     searching.delete(searched(shop))
 
     assert Run.objects.get().summary == "Stopped, because the search was deleted."
+
+
+def test_a_workbook_is_refused_with_advice_and_a_table_is_taken_by_the_api(client, shop):
+    client.force_login(shop)
+
+    def post(examples):
+        given = {"files": upload("calculator.wsdl", WSDL), "examples": examples}
+        return client.post("/api/v1/searches/", given)
+
+    assert "Save the sheet as CSV" in post(upload("mine.xlsx", b"PK\x03\x04\xff\xfe")).text
+    assert post(upload("mine.csv", TABLE.encode("utf-16"))).json()["examples"] == 7
+
+
+def test_examples_and_credentials_are_changed_on_their_pages(client, owner, shop, examples):
+    on_offer(owner, examples)
+    candidate = settled(shop, table=ZEROS)
+    edit, access = f"/searches/{candidate.search_id}/examples/", f"/candidates/{candidate.id}/"
+    client.force_login(shop)
+    assert "sum,0,0,0" in client.get(edit).text
+
+    client.post(
+        f"{access}credentials/", {"use-bearer": "on", "bearer": "my-token", "params": "p=a"}
+    )
+    client.post(edit, {"table": TABLE.replace("\n", "\r\n"), "test": "on"})
+    worked_off()
+
+    candidate.refresh_from_db()
+    assert candidate.supplies == {"credentials": {"bearer": "my-token"}, "params": {"p": "a"}}
+    assert (candidate.verdict, candidate.wrapper["sum"][0]) == ("passed", "add")
+    assert "my-token" not in client.get(f"{access}credentials/").text + client.get(access).text
