@@ -5,19 +5,21 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import Any
 
-from django.db.models.signals import pre_save
+from django.db.models.signals import post_save, pre_save
 from django.dispatch import receiver
 
 from certification.engine.proxy.watch import Declared
 from certification.proxies import switchboard
 from certification.proxies.dependencies import IN_USE, Link, keep, links_of
 from certification.proxies.job import Briefing, with_proxies
+from certification.proxies.models import Dependency
 from certification.proxies.sitting import Sitting
 from certification.runs import purposes
 from certification.runs.job import perform
-from certification.runs.models import AUDITIONS, Purpose, Run, Verdict
-from certification.runs.recording import finished
+from certification.runs.models import AUDITIONS, Purpose, Run, State, Verdict
+from certification.runs.recording import abandon, finished
 from registry.services.models import AuditionCredential
+from registry.services.proxies import opening_of
 
 UNREGISTERED = "no listed service or published specification goes by that name"
 
@@ -75,6 +77,20 @@ def keep_alone(instance: Run, **_: object) -> None:
     """Two runs at one endpoint would each take the other's calls for its own."""
     if instance._state.adding and instance.only_reads and needs_proxies(instance):
         instance.only_reads = False
+
+
+@receiver(post_save, sender=AuditionCredential)
+@receiver(post_save, sender=Dependency)
+def stop_run_without_proxies(
+    instance: AuditionCredential | Dependency, created: bool, **_: object
+) -> None:
+    """The service may now call a proxy, whose 503 such a run would hold against it."""
+    is_a_runs_own = isinstance(instance, Dependency) and not instance.is_named
+    if not created or is_a_runs_own or opening_of(instance.service_id):
+        return
+    for run in instance.service.runs.filter(state=State.RUNNING, purpose__in=AUDITIONS):
+        if not run.specification.summary["depends"]:
+            abandon(run, Verdict.INCONCLUSIVE, "Stopped, because it began without proxies.")
 
 
 @receiver(finished)

@@ -6,6 +6,7 @@ from certification.certificates.models import Certificate
 from certification.certificates.wording import remarks
 from certification.proxies import routing, switchboard
 from certification.proxies.dependencies import links_of, name_dependency
+from certification.runs import leases
 from portal.demo.examples.soap import envelope
 from portal.demo.examples.travel import UDDI
 from portal.network.policy import LOOPBACK
@@ -65,6 +66,16 @@ def test_an_audition_credential_has_none_of_its_providers_rights(client, owner, 
     headers = {"Authorization": f"Bearer {proxies.issue_credential(travel, owner)}"}
     assert client.get(f"/api/v1/services/{travel.id}/", headers=headers).status_code == 404
     assert client.delete(f"/api/v1/services/{travel.id}/", headers=headers).status_code == 403
+
+
+def test_a_first_credential_stops_a_run_that_has_no_proxies(owner, travel):
+    run = leases.claim(travel.runs.get().id)
+    proxies.issue_credential(travel, owner)
+    run.refresh_from_db()
+    assert (run.verdict, run.summary) == (
+        "inconclusive",
+        "Stopped, because it began without proxies.",
+    )
 
 
 def test_an_address_cannot_be_turned_to_another_dependency(hotel, travel, settings):
