@@ -15,8 +15,9 @@ from certification.engine.outcomes import STRONG_ONLY
 from certification.engine.results import Difference
 from certification.engine.solving.composer import evaluated, pinned
 from certification.engine.stage import Stage
-from certification.engine.turns import Intent, outcome_of
-from certification.engine.values.valid import simplest
+from certification.engine.turns import Intent, located_id, outcome_of
+from certification.engine.values.valid import NoValue, simplest
+from certification.engine.written_headers import NOT_SENT, STEERING, STEERS, UNSAFE
 from portal.network.messages import Request
 from registry.descriptions.expressions.nodes import Scope, value_or_null
 from registry.descriptions.expressions.operators import show
@@ -35,6 +36,10 @@ class Cue:
     """A step made ready for one run. A request that never varies is written only once."""
 
     def __init__(self, stage: Stage, step: Step) -> None:
+        """Raises `NoValue` if the run cannot send it."""
+        for name in () if stage.options.side_effects else step.headers:
+            if STEERING.fullmatch(name) or name.lower() == "content-type":
+                raise NoValue(UNSAFE.format(STEERS.format(name)))
         self.stage, self.step = stage, step
         self.operation = operation = stage.operations[step.call]
         self.inputs = stage.specification.inputs.get(step.call, {}) | step.inputs
@@ -58,7 +63,8 @@ class Cue:
     def _with_headers(self, request: Request, scope: Scope) -> Request:
         if not self.step.headers:
             return request
-        values = {name: value_or_null(each, scope) for name, each in self.step.headers.items()}
+        own = {n: each for n, each in self.step.headers.items() if n.lower() not in NOT_SENT}
+        values = {name: value_or_null(each, scope) for name, each in own.items()}
         lines = [f"{name}: {printable(written(value))}" for name, value in values.items()]
         return replace(request, headers=(*request.headers, *lines))
 
@@ -100,8 +106,18 @@ class Cue:
             self._compare(conversation, step.pin, scope)
         if step.within:
             conversation.check_time(step.within, SLOW)
+        if step.located:
+            if not (made := located_id(conversation.turns[-1])):
+                self._accuse_of_no_location(conversation)
+            scope.variables[step.located] = made
         if step.set:
             scope.variables.update({name: each.evaluate(scope) for name, each in step.set.items()})
+
+    def _accuse_of_no_location(self, conversation: Conversation) -> None:
+        facts = "it has no Location header"
+        message = f"{self.step.call} gave a wrong answer {self.where(conversation)}: {facts}."
+        charge = Charge("expectation", message, "Location", f"but {facts}")
+        self.accuse(conversation, charge, "Location", "an address", "none")
 
     def accuse_of_outcome(self, conversation: Conversation, scope: Scope, answer: Answer) -> None:
         step = self.step

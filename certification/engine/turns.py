@@ -1,10 +1,12 @@
 """The record of a call, and how it is told."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 from email.message import Message
 from typing import Any
+from urllib.parse import unquote
 
 from certification.engine.bindings.base import Answer, Outcome
 from certification.engine.results import Exchange, Relayed, Step
@@ -168,3 +170,9 @@ def _body_text(body: bytes, content_type: str) -> str:
     except (LookupError, ValueError):
         text = kept.decode("utf-8", "replace")
     return text if kept == body else f"{text}… ({len(body) - len(kept):,} more bytes)"
+
+
+def located_id(turn: Turn) -> str:
+    """The last segment of the answer's Location header, by which REST names what a call made."""
+    path = re.split("[?#]", turn.response.header("Location") or "")[0]
+    return unquote(path.rstrip("/").rpartition("/")[2])

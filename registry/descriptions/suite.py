@@ -76,6 +76,7 @@ class Step:
     """Calls an operation. Without `fault` or `may_fault`, the answer must be a success.
 
     A step with a `name` leaves its messages in the variables `name.Request` and `name.Response`.
+    `located` is a variable for the id with which the answer's Location header ends.
     """
 
     place: Place
@@ -92,6 +93,7 @@ class Step:
     headers: dict[str, Node] = field(default_factory=dict)
     pin: Pin | None = None
     deadline: Deadline | None = None
+    located: str = ""
 
     @cached_property
     def statuses(self) -> frozenset[str]:

@@ -14,6 +14,7 @@ from certification.engine.bindings.soap.requests import PRINTABLE
 from certification.engine.bindings.soap.versions import BY_NUMBER, SOAP11
 from certification.engine.literal.filling import Filler, escape_for, in_xml
 from certification.engine.stage import Stage
+from certification.engine.written_headers import NOT_SENT, STEERING, STEERS, UNSAFE
 from portal.network.messages import Request
 from registry.descriptions.expressions.operators import Undefined
 from registry.descriptions.interface import Operation
@@ -26,10 +27,6 @@ from registry.descriptions.validity import typed
 from registry.descriptions.wsdl.model import Signature, WsdlInterface, WsdlOperation
 
 HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
-# The connection decides these.
-NOT_SENT = ("host", "content-length", "transfer-encoding", "connection", "accept-encoding")
-# With these a request may reach another operation than the one that its step names.
-STEERING = re.compile(r"soapaction|.*method(-override)?|x-(original|rewrite)-url", re.IGNORECASE)
 DECLARED_ENCODING = re.compile(r"""\A(<\?xml[^>]*?)\s+encoding\s*=\s*["'][^"']*["']""")
 
 
@@ -131,11 +128,9 @@ def _stay_safe(stage: Stage, breach: str, given: dict[str, str], usual: dict[str
     for name, value in given.items():
         steers = STEERING.fullmatch(name) or (name == "Content-Type" and "action" in value.lower())
         if steers and value.strip('"') != usual.get(name, "").strip('"'):
-            breach = f"its '{name}' may select another operation"
+            breach = STEERS.format(name)
     if breach:
-        raise Undefined(
-            f"it is not sent, since the endpoint was not declared safe to test and {breach}"
-        )
+        raise Undefined(UNSAFE.format(breach))
 
 
 def _url(endpoint: str, template: str, path: dict[str, str], query: dict[str, str]) -> str:

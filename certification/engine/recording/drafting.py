@@ -15,6 +15,7 @@ from certification.engine.reproducers.case import (
     variable_of,
 )
 from certification.engine.reproducers.links import (
+    LOCATED,
     SURELY_A_TOKEN,
     Link,
     field_name,
@@ -23,10 +24,10 @@ from certification.engine.reproducers.links import (
     scalars,
     uses_of,
 )
-from certification.engine.turns import Turn
+from certification.engine.turns import Turn, located_id
 from registry.descriptions.expressions.nodes import Constant, Node, Reference, Scope, apply
 from registry.descriptions.paths import Path, field_at, value_at
-from registry.descriptions.shapes import Text, Value
+from registry.descriptions.shapes import Anything, Record, Shape, Text, Value
 from registry.descriptions.suite import Action, Case, Pin, Step, Wait
 
 SHORTEST_IN_HEADER = 8
@@ -36,7 +37,7 @@ PROSE = frozenset({"message", "description", "summary", "title", "label", "comme
 class Draft:
     def __init__(self, take: Take, params: Mapping[str, str]) -> None:
         self.take, self.params, self._named = take, params, parameters(params)
-        self.uses = uses_of(take.turns, any_value=True)
+        self.uses = uses_of(take.turns, any_value=True, located=True)
         self._headers = [self._link_headers(index) for index in range(len(take.turns))]
 
     def case(self, pins: list[Pin] | None = None) -> Case:
@@ -55,7 +56,9 @@ class Draft:
             else:
                 inputs, named = turn.intent.inputs.items(), self._named | self._short_secrets(turn)
                 step.inputs = {(n,): node_of(v, (n,), used, named) for n, v in inputs}
-            step.set = {e.name: Reference("result", e.path) for e in given_by(self.uses, index)}
+            given = given_by(self.uses, index)
+            step.set = {e.name: Reference("result", e.path) for e in given if e.path != LOCATED}
+            step.located = next((each.name for each in given if each.path == LOCATED), "")
             step.headers, step.deadline = self._headers[index], self.take.deadlines.get(index)
             yield step
 
@@ -78,7 +81,7 @@ class Draft:
     def expected(self, index: int, replay: list[Turn]) -> Value:
         """The recorded answer, with the values that this replay was given."""
         links = (link for used in self.uses for link in used.values() if link.index < index)
-        given = {e.name: value_at(answer_of(replay[e.index]).result, e.path) for e in links}
+        given = {each.name: _value_of(each, replay[each.index]) for each in links}
         return self.answer(index, {}).evaluate(Scope(given, self.params))
 
     def answer(self, index: int, ignored: dict[str, str]) -> Node:
@@ -107,6 +110,10 @@ class Draft:
         return nodes
 
 
+def _value_of(link: Link, turn: Turn) -> Value:
+    return located_id(turn) if link.path == LOCATED else value_at(answer_of(turn).result, link.path)
+
+
 def source_of(text: str, turns: list[Turn]) -> tuple[int, Path] | None:
     """The first answer that gave this token, and where."""
     for index, turn in enumerate(turns if len(text) >= SHORTEST_IN_HEADER else ()):
@@ -120,13 +127,22 @@ def compared_fields(turn: Turn, ignored: dict[str, str]) -> Iterator[tuple[str, 
     """Those of a success that a soft check could name, and whether each holds prose."""
     shape, result = turn.intent.operation.response, answer_of(turn).result
     for path, value in _leaves(result, ()) if not is_refusal(turn) else ():
-        field = field_at(shape, path)
-        if field is None or is_within(path, ignored) or not all(map(_is_spellable, path)):
+        own = _shape_at(shape, path)
+        if own is None or is_within(path, ignored) or not all(map(_is_spellable, path)):
             continue
-        own = field.shape
         is_coded = own.enumeration or (isinstance(own, Text) and own.patterns)
         is_worded = " " in str(value) or not PROSE.isdisjoint(words(field_name(path))[-1:])
         yield field_of(path), isinstance(value, str) and is_worded and not is_coded
+
+
+def _shape_at(shape: Shape | None, path: Path) -> Shape | None:
+    """An object that names no field, such as a map, promises whichever it has."""
+    for length, _ in enumerate(path):
+        holder = field_at(shape, path[:length])
+        if holder and isinstance(holder.shape, Record) and not holder.shape.fields:
+            return Anything()
+    field = field_at(shape, path)
+    return field.shape if field else None
 
 
 def _is_spellable(key: str | int) -> bool:

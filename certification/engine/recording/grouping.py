@@ -47,7 +47,7 @@ def _needs(turns: list[Turn]) -> Iterator[set[int]]:
     """For each call, those that gave it an id, a token or a cookie, or made what it names."""
     givers: dict[str, int] = {}
     makers: dict[tuple[str, str], int] = {}
-    for index, (turn, used) in enumerate(zip(turns, uses_of(turns), strict=True)):
+    for index, (turn, used) in enumerate(zip(turns, uses_of(turns, located=True), strict=True)):
         values = (line.partition(": ") for line in turn.request.headers)
         words = {
             w

@@ -94,10 +94,19 @@ def _reply(request: Incoming, response: Response, endpoint: str, address: str) -
                 (name, f"{COOKIE_SCOPE.sub('', value)}; Path={urlsplit(address).path or '/'}")
             )
         elif name.lower() == "location":
-            headers.append((name, value.replace(endpoint, address, 1)))
+            headers.append((name, _pointed(value, endpoint, address)))
         elif name and name.lower() not in NOT_RETURNED:
             headers.append((name, value))
     body = response.body
     if request.method == "GET" and WSDL_QUERY.fullmatch(request.target.partition("?")[2]):
         body = body.replace(endpoint.encode(), address.encode())
     return Reply(response.status, headers, body)
+
+
+def _pointed(location: str, endpoint: str, address: str) -> str:
+    """A whole address stays whole, and a path stays a path."""
+    theirs, ours = endpoint.partition("?")[0].rstrip("/"), address
+    if location.startswith("/") and not location.startswith("//"):
+        theirs, ours = urlsplit(theirs).path, urlsplit(ours).path
+    is_below = location.startswith(theirs) and location[len(theirs) :][:1] in ("", "/", "?")
+    return ours + location.removeprefix(theirs) if is_below else location

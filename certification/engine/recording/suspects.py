@@ -27,11 +27,11 @@ MONTH = rf"(?P<name>{'|'.join(MONTHS)})[a-z]*\.?"
 DATES = [
     re.compile(each, re.IGNORECASE)
     for each in (
-        r"(?<!\d)(?P<year>20\d\d)([-/.]?)(?P<month>\d\d)\2(?P<day>\d\d)",
-        r"(?<!\d)(?P<day>\d\d?)[-/.](?P<month>\d\d?)[-/.](?P<year>20\d\d)",
-        r"(?<!\d)(?P<month>\d\d?)/(?P<day>\d\d?)/(?P<year>20\d\d)",
-        rf"(?P<day>\d\d?)[ -]{MONTH}[ -](?P<year>20\d\d)",
-        rf"{MONTH} +(?P<day>\d\d?),? (?:[\d:]+ (?:[a-z]+ )?)?(?P<year>20\d\d)",
+        r"(?<!\d)(?P<year>(?:19|20)\d\d)([-/.]?)(?P<month>\d\d)\2(?P<day>\d\d)",
+        r"(?<!\d)(?P<day>\d\d?)[-/.](?P<month>\d\d?)[-/.](?P<year>(?:19|20)\d\d)",
+        r"(?<!\d)(?P<month>\d\d?)/(?P<day>\d\d?)/(?P<year>(?:19|20)\d\d)",
+        rf"(?P<day>\d\d?)[ -]{MONTH}[ -](?P<year>(?:19|20)\d\d)",
+        rf"{MONTH} +(?P<day>\d\d?),? (?:[\d:]+ (?:[a-z]+ )?)?(?P<year>(?:19|20)\d\d)",
     )
 ]
 EPOCH = re.compile(r"(?:/Date\()?(\d{10})(?:\d{3}){0,3}(?:\.\d+)?(?:[+-]\d{4})?(?:\)/)?")
@@ -46,6 +46,8 @@ OF_THE_DAY = re.compile(
 OF_THE_CALENDAR = re.compile(
     r"\b(week ?day|day of (week|month|year)|year|month|week|day|hour|time)$"
 )
+SPAN = re.compile(r"-?\d{1,6}(\.\d+)?")
+DAYS_IN = {"day": [1.0], "week": [7.0], "month": [30.44], "year": [365.25], "age": [1.0, 365.25]}
 RECENT_DAYS, COMING_DAYS = 400, 4_000
 SCANNED = 2_000  # characters of a text
 
@@ -59,8 +61,10 @@ class Suspects:
         """Of the last turn's answer, each with its reason."""
         sent = {text for turn in turns for _, text in scalars(turn.intent.inputs)}
         days = [day for text in sent for day in _days_in(text)]
+        said = list(scalars(answer_of(turns[-1]).result))
+        spans = self._spans([*sent, *(text for _, text in said)])
         found: dict[str, str] = {}
-        for path, text in scalars(answer_of(turns[-1]).result):
+        for path, text in said:
             if symbolic(path, text):
                 continue
             if self._masked(text) != text or SECRET_NAME.search(field_name(path)):
@@ -69,10 +73,16 @@ class Suspects:
                 found.setdefault(field_of(path), "an id that the service chose")
             elif text not in sent and (reason := self._reason(turns[-1], path, text, days)):
                 found.setdefault(field_of(path), reason)
+            elif text not in sent and _is_time_between(path, text, spans):
+                found.setdefault(field_of(path), "follows the clock")
         return found
 
     def is_near(self, text: str, days: int) -> bool:
         return any(abs((each - self._today).days) <= days for each in _days_in(text))
+
+    def _spans(self, texts: list[str]) -> set[int]:
+        """The days between today and each date in them."""
+        return {abs((day - self._today).days) for text in texts for day in _days_in(text)}
 
     def _reason(self, turn: Turn, path: Path, text: str, sent_days: list[date]) -> str:
         name = " ".join(words(field_name(path)))
@@ -91,6 +101,15 @@ class Suspects:
         ahead = (day - self._today).days
         is_derived = any(abs((day - each).days) < abs(ahead) for each in sent_days)
         return -RECENT_DAYS <= ahead <= COMING_DAYS and not is_derived
+
+
+def _is_time_between(path: Path, text: str, spans: set[int]) -> bool:
+    """Such as an age. Its name tells the unit, and it is rounded either way."""
+    name = words(field_name(path))
+    units = [days for word, each in DAYS_IN.items() if word in name for days in each]
+    if not (units and SPAN.fullmatch(text)):
+        return False
+    return any(abs(abs(float(text)) - span / unit) <= 1 for unit in units for span in spans)
 
 
 def _is_sent_as_id(turns: list[Turn], text: str) -> bool:
@@ -131,7 +150,7 @@ def _readings() -> set[str]:
 def _days_in(text: str) -> Iterator[date]:
     if epoch := EPOCH.fullmatch(text):
         yield datetime.fromtimestamp(int(epoch[1]), UTC).date()
-    for pattern in DATES if "20" in text else ():
+    for pattern in DATES if "19" in text or "20" in text else ():
         for found in pattern.finditer(text[:SCANNED]):
             parts = found.groupdict()
             month = MONTHS.index(parts["name"].lower()) + 1 if "name" in parts else parts["month"]

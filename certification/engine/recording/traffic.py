@@ -12,14 +12,17 @@ from certification.engine.credentials.masking import SHORT
 from certification.engine.credentials.model import Credentials
 from certification.engine.credentials.signer import Signer
 from certification.engine.events import Progressed
+from certification.engine.identifiers.names import in_path
 from certification.engine.mock.stand_in import serving_of
 from certification.engine.options import Options
 from certification.engine.recording.grouping import takes_of
 from certification.engine.recording.secrecy import note_on, secrets_of_client
 from certification.engine.recording.session import Recorded, Session
+from certification.engine.recording.suspects import SECRET_NAME
 from certification.engine.recording.takes import can_be_pinned
+from certification.engine.reproducers.links import field_name, scalars
 from certification.engine.rounds import Rounds
-from certification.engine.turns import Intent, Turn
+from certification.engine.turns import Flaw, Intent, Turn
 from portal.network.messages import Request, Response
 from registry.descriptions.specification import Specification
 from registry.descriptions.wording import count
@@ -92,8 +95,9 @@ def _understood(
             answer.outcome = Outcome.REFUSAL
         lines = tuple(f"{name}: {value}" for name, value in each.headers.items())
         request = Request(each.method, options.endpoint + each.target, lines, each.body)
-        turn = Turn(Intent(operation, heard.inputs), request, response, answer, 0, 0)
-        if heard.breach and not (heard.inputs and answer.outcome is Outcome.REFUSAL):
+        flaw = _flaw(heard, each.body) if specification.interface.kind == "openapi" else None
+        turn = Turn(Intent(operation, heard.inputs, flaw=flaw), request, response, answer, 0, 0)
+        if heard.breach and not ((heard.inputs or flaw) and answer.outcome is Outcome.REFUSAL):
             skipped[f"of {operation.name} that broke the schema"] += 1
         elif not can_be_pinned(turn):
             fault = "an answer that broke the schema" if answer.breach else answer.summary
@@ -101,6 +105,15 @@ def _understood(
         else:
             turns.append(turn)
     return turns, skipped
+
+
+def _flaw(heard: Heard, body: bytes) -> Flaw | None:
+    """A call with one is kept as it was sent, so all of it must be known to hold no secret."""
+    is_read = heard.inputs or (
+        body.strip() in (b"", b"{}") and not in_path(heard.responder.operation)
+    )
+    has_secret = any(SECRET_NAME.search(field_name(path)) for path, _ in scalars(heard.inputs))
+    return Flaw("schema", heard.breach, ()) if heard.breach and is_read and not has_secret else None
 
 
 def _response(passage: Passage) -> Response:

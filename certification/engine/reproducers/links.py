@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from certification.engine.identifiers.names import ID_WORDS, in_path, words
-from certification.engine.turns import Intent, Turn
+from certification.engine.turns import Intent, Turn, located_id
 from registry.descriptions.paths import Path, path_text, value_at
 from registry.descriptions.shapes import Value
 from registry.descriptions.validity import written
@@ -15,6 +15,7 @@ from registry.descriptions.validity import written
 SURELY_A_TOKEN = 12  # characters; a shorter text may be the same by chance
 BY_CHANCE = 4  # below this many characters, it often is
 MOST_SOURCES = 50
+LOCATED: Path = ("Location header", "id")  # stands for an id that is not in the answer's body
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,11 @@ class Link:
 Uses = list[dict[Path, Link]]
 
 
-def uses_of(turns: list[Turn], any_value: bool = False) -> Uses:
-    """Of ids and tokens; with `any_value`, also of a price or a name that was passed on."""
+def uses_of(turns: list[Turn], any_value: bool = False, located: bool = False) -> Uses:
+    """Of ids and tokens; with `any_value`, also of a price or a name that was passed on.
+
+    With `located`, an id may come from a Location header too.
+    """
     issued: defaultdict[str, list[tuple[int, Path]]] = defaultdict(list)
     links: dict[tuple[int, Path], Link] = {}
     our_ids: set[str] = set()
@@ -50,11 +54,18 @@ def uses_of(turns: list[Turn], any_value: bool = False) -> Uses:
                 uses[-1][path] = links.setdefault(source, Link(name, *source, text))
             else:
                 (our_ids if is_id else ours).add(text)
-        for path, text in scalars(turn.answer.result if turn.answer else None):
+        for path, text in _given(turn, located):
             is_echo = text in our_ids or (text in ours and not is_id_field(path))
             if not is_echo and len(issued[text]) < MOST_SOURCES:
                 issued[text].append((index, path))
     return uses
+
+
+def _given(turn: Turn, located: bool) -> list[tuple[Path, str]]:
+    found = list(scalars(turn.answer.result if turn.answer else None))
+    text = located_id(turn) if located else ""
+    is_in_body = any(each == text and is_id_field(path) for path, each in found)
+    return found + [(LOCATED, text)] * bool(text and not is_in_body)
 
 
 def _is_passed_on(source: Path, path: Path, text: str) -> bool:

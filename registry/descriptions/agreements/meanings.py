@@ -17,7 +17,7 @@ from registry.descriptions.agreements.model import (
 WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+(?:\.\d+)?")
 SECONDS = {
     **dict.fromkeys(("ns", "nanosecond"), 1e-9),
-    **dict.fromkeys(("us", "µs", "microsecond"), 1e-6),
+    **dict.fromkeys(("us", "µs", "μs", "microsecond"), 1e-6),
     **dict.fromkeys(("ms", "msec", "milli", "millisec", "millisecond"), 1e-3),
     **dict.fromkeys(("s", "sec", "second"), 1.0),
     **dict.fromkeys(("min", "minute"), 60.0),

@@ -27,7 +27,7 @@ OBJECTIVE_KEYS = (
     *("objective", *METRICS, "percentile", "case", "operation", "window", "baseline"),
     *("unmeasurable", "terms", "wsla", "description"),
 )
-FIGURE = re.compile(r"(\d{1,12}(?:\.\d{1,20})?|\.\d{1,20}) ?(%|[a-zµ]*)")
+FIGURE = re.compile(r"(\d{1,12}(?:\.\d{1,20})?|\.\d{1,20})\s*(%|[a-zA-Zµμ]*)")
 
 
 def read_levels(file: str, document: Mapping) -> Agreement:

@@ -68,7 +68,7 @@ def _step(step: Step) -> Keys:
     headers = {name: _input(value) for name, value in step.headers.items()}
     keys = {"call": step.call, "inputs": _inputs(step.inputs), "headers": headers, "expect": expect}
     deadline = {"deadline": step.deadline._asdict()} if step.deadline else {}
-    return _given(keys | _outcome(step)) | step_extras(step) | deadline
+    return _given(keys | _outcome(step) | {"located": step.located}) | step_extras(step) | deadline
 
 
 def _pin(step: Step, suite: Suite) -> Keys:

@@ -27,7 +27,8 @@ CASE_KEYS = (
 )
 STEP_KEYS = ("call", "inputs", "expect", "set", "fault", "within", "description")
 ACTION_KEYS = (
-    *(*STEP_KEYS, "name", "send", "checks", "may_fault", "headers", "deadline", *PIN_KEYS),
+    *(*STEP_KEYS, "name", "send", "checks", "may_fault", "headers", "deadline", "located"),
+    *PIN_KEYS,
     *(key for kind, others in INTERLUDE_KEYS.items() for key in (kind, *others)),
 )
 HEADER_NAME = re.compile(r"[A-Za-z0-9_-]+")
@@ -113,6 +114,7 @@ def _step(entry: Entry, variables: tuple[str, ...]) -> Step:
         checks=tuple(map(read_check, entry.entries("checks", "a check", CHECK_KEYS))),
         may_fault=flag(entry, "may_fault"),
         headers=_headers(entry, names),
+        located=entry.text("located"),
     )
     for key in ("when", "if_empty"):
         if key in entry:
@@ -135,7 +137,7 @@ def _headers(step: Entry, names: Names) -> dict[str, Node]:
 def _set_by(action: Action) -> list[str]:
     if isinstance(action, Step):
         messages = (f"{action.name}.{each}" for each in ("Request", "Response") if action.name)
-        return [*action.set, *messages]
+        return [*action.set, *messages, *filter(None, [action.located])]
     return list(action.values) if isinstance(action, Let) else []
 
 
