@@ -13,6 +13,7 @@ class Trouble(models.TextChoices):
     BEHAVIOUR = "behaviour", "Wrong behaviour"
     SLOWNESS = "slowness", "Slowness"
     OUTAGE = "outage", "Outage"
+    LEVEL = "level", "Missed service level"
 
 
 class Alert(Entity):
@@ -60,6 +61,7 @@ class Notice(Entity):
     alert = models.ForeignKey(Alert, models.CASCADE, related_name="notices")
     organisation = models.ForeignKey(Organisation, models.CASCADE, related_name="notices")
     is_open = models.BooleanField(default=True)
+    is_withheld = models.BooleanField(default=False)  # it opened while muted, and is yet to be sent
     acknowledged_at = models.DateTimeField(null=True)
     acknowledged_by = models.TextField(blank=True)
     muted_until = models.DateTimeField(default=timezone.now)

@@ -1,6 +1,6 @@
 from threading import Semaphore
 
-from certification.alerts import outbox
+from certification.alerts import outbox, raising
 from portal.periodic import every
 
 _slots = Semaphore(2)  # so that silent hooks leave a worker's other threads free
@@ -13,6 +13,11 @@ def deliver_hooks() -> None:
             outbox.deliver_due()
         finally:
             _slots.release()
+
+
+@every(30)
+def end_mutes() -> None:
+    raising.tell_withheld()
 
 
 @every(3600)

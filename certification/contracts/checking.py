@@ -1,16 +1,13 @@
 """The run of a contract's check, which may serve several contracts."""
 
 from dataclasses import asdict, replace
-from datetime import timedelta
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.utils import timezone
 
-from certification.contracts import consent, history, jobs
+from certification.contracts import consent, jobs, windows
 from certification.contracts.judging import pending_checks, settle
 from certification.contracts.models import Check, Contract
-from certification.engine.levels.usage import Usage, judge_window
 from certification.runs.models import Run
 from certification.runs.purposes import Kind, Plan
 from portal.sandbox.plain import Plain
@@ -56,6 +53,7 @@ class Checking(Kind):
         objectives = _union(contracts)
         return replace(
             plan,
+            files=consent.files_of(run),
             options=replace(plan.options, params={**plan.options.params, **given["params"]}),
             supplies=replace(
                 plan.supplies, credentials=given["credentials"] or plan.supplies.credentials
@@ -90,23 +88,9 @@ def _read(check: Check, contract: Contract, report: Plain) -> None:
     if check.signs["slowness"] != "good":
         return
     slow = [each["message"] for each in check.standings if each["status"] == "breached"]
-    slow = slow or _slow_over_windows(check, contract)
+    slow = slow or windows.slow(check, contract)
     is_untimed = {each["status"] for each in check.standings} == {"unknown"}
     if slow:
         check.signs["slowness"], check.reasons["slowness"] = "bad", slow[0]
     elif is_untimed and check.signs["behaviour"] != "good":
         check.signs["slowness"] = "unknown"
-
-
-def _slow_over_windows(check: Check, contract: Contract) -> list[str]:
-    """Only while this check is slow too, since a window stays spoilt long after the fix."""
-    usage, now, messages = Usage(**check.usage), timezone.now(), []
-    for each in contract.objectives:
-        if not (each.window and each.metric == "response_time"):
-            continue
-        if judge_window(each, usage).status in ("near", "breached"):
-            since = now - min(timedelta(seconds=each.window), now - contract.created_at)
-            past = history.total(check.monitor, since, now)
-            standing = judge_window(each, history.added([past, history.Tally(usage)]).usage)
-            messages += [standing.message] * (standing.status == "breached")
-    return messages

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from certification.contracts.models import Contract, Offer, Stage
 from certification.contracts.schedules import LONGEST, SHORTEST
+from certification.runs.models import Run
 from portal.accounts import audit
 from portal.accounts.models import Organisation, User
 from portal.accounts.proofs import PROOF_PATH
@@ -20,6 +21,8 @@ from registry.services.addresses import origin_of, portal_policy
 from registry.services.claims import in_use
 from registry.services.control import clearance, prove
 from registry.services.models import Service, Status
+from registry.specifications.derived import published_files
+from registry.specifications.reading import Files
 
 PROOF_IS_FRESH = timedelta(hours=24)
 
@@ -89,6 +92,12 @@ def aimed(service: Service, on_test_endpoint: bool, side_effects: bool) -> dict[
     endpoint = service.endpoint if on_test_endpoint else service.live
     is_safe = service.side_effects and endpoint == service.endpoint
     return {"endpoint": endpoint, "side_effects": side_effects and is_safe}
+
+
+def files_of(run: Run) -> Files:
+    """What the files withhold from a reader must not reach it as a step's inputs."""
+    is_own = run.organisation_id == run.service.provider_id
+    return run.specification.contents() if is_own else published_files(run.specification)
 
 
 def at(service: Service, endpoint: str) -> Service:

@@ -6,10 +6,10 @@ from typing import Any
 from django.conf import settings
 from django.utils import timezone
 
-from certification.alerts.models import Alert
+from certification.alerts.models import Alert, Trouble
 from certification.alerts.raising import open_alerts, raise_alert, resolve
-from certification.contracts import history, maintenance, monitors
-from certification.contracts.models import Check, Monitor, Outcome
+from certification.contracts import history, maintenance, monitors, windows
+from certification.contracts.models import Check, Contract, Monitor, Outcome
 from certification.engine.levels.breaches import KINDS, REMEMBERED, breaches, suspected
 from certification.runs.models import Run
 from portal.accounts.mail import notify
@@ -64,12 +64,23 @@ def _follow(check: Check, suspends_at: datetime | None) -> bool:
         if kind in stood and kind not in standing:
             resolve(stood[kind], "Two checks in a row found it mended.")
         elif kind in standing and kind not in stood and check.signs[kind] == "bad":
-            raise_alert(_alert(check, kind, suspends_at), monitor.parties)
+            alert = _alert(check, kind, check.reasons[kind], suspends_at)
+            raise_alert(alert, monitor.parties)
+    if monitor.contract:
+        _follow_windows(check, monitor.contract, stood.get(Trouble.LEVEL))
     is_mending = any(check.signs[kind] == "good" for kind in standing)
     return is_mending or bool(suspected(series, stood))
 
 
-def _alert(check: Check, kind: str, suspends_at: datetime | None) -> Alert:
+def _follow_windows(check: Check, contract: Contract, stood: Alert | None) -> None:
+    if stood is None:
+        if missed := windows.missed(check, contract):
+            raise_alert(_alert(check, Trouble.LEVEL, " ".join(missed), None), contract.parties)
+    elif windows.are_kept(contract):
+        resolve(stood, "The service levels are kept again over their windows.")
+
+
+def _alert(check: Check, kind: str, reason: str, suspends_at: datetime | None) -> Alert:
     monitor = check.monitor
     return Alert(
         service=monitor.service,
@@ -77,7 +88,7 @@ def _alert(check: Check, kind: str, suspends_at: datetime | None) -> Alert:
         subject_name=str(monitor),
         subject_path=monitor.subject.get_absolute_url(),
         kind=kind,
-        reason=check.reasons[kind],
+        reason=reason,
         release=check.release,
         failures=check.failures if kind == "behaviour" else [],
         suspends_at=suspends_at,

@@ -103,7 +103,8 @@ class Trying(Kind):
         consent.require(run.service, run.organisation)  # it may have been withdrawn meanwhile
         plan = in_mode(super().plan(run), run.details["mode"])
         job = jobs.run_check if run.purpose == TRIAL else jobs.run_baseline
-        return replace(plan, job=job, arguments=(run.details["suites"], run.details["asked"]))
+        arguments = run.details["suites"], run.details["asked"]
+        return replace(plan, files=consent.files_of(run), job=job, arguments=arguments)
 
     def finish(self, run: Run, report: Plain) -> None:
         standings = list(report.get("standings", {}).values())

@@ -1,13 +1,14 @@
 """How many cases fail, by the release on which a suite was acquired and the release now."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 
+from certification.contracts import consent
 from certification.engine.levels.matrix import cell_of
 from certification.engine.results import CaseResult
 from certification.facets.access import aim, comparisons_visible_to, parts_visible_to
@@ -117,7 +118,7 @@ def _enqueue(
 class Comparing(Kind):
     def plan(self, run: Run) -> Plan:
         aim(run.service, run.organisation)  # consent may have been withdrawn meanwhile
-        return super().plan(run)
+        return replace(super().plan(run), files=consent.files_of(run))
 
     def finish(self, run: Run, report: Plain) -> None:
         """A run that could test nothing leaves the cell as it was."""

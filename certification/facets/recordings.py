@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
+from certification.contracts import consent
 from certification.facets import keeping, passages, taping
 from certification.facets.access import aim, readable_files
 from certification.facets.models import Recording, StoredSuite
@@ -23,7 +24,6 @@ from portal.sandbox.plain import Plain
 from registry.services.claims import in_use
 from registry.services.listing import locked
 from registry.services.models import Service
-from registry.specifications.derived import published_files
 
 PURPOSE = "recording"
 LISTENS_FOR = timedelta(hours=1)
@@ -152,11 +152,9 @@ class Taping(Kind):
     def plan(self, run: Run) -> Plan:
         aim(run.service, run.organisation)  # consent may have been withdrawn meanwhile
         plan, recording = super().plan(run), run.recording
-        is_own = run.organisation_id == run.service.provider_id
         return replace(
             plan,
-            # What the files withhold from a reader must not reach it as a step's inputs.
-            files=plan.files if is_own else published_files(run.specification),
+            files=consent.files_of(run),
             options=replace(plan.options, **EXTENTS.get(run.details["extent"], {})),
             job=taping.run_recording,
             arguments=(recording.name, passages.of(recording) if recording.token else None),

@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from standardwebhooks.webhooks import Webhook
 
-from certification.alerts import destinations, inbox, outbox
+from certification.alerts import destinations, inbox, outbox, raising
 from certification.alerts.models import Alert, Delivery
 from certification.runs.recording import finish
 from portal.accounts.models import Mail
@@ -90,3 +90,17 @@ def test_muting_silences_one_party_also_when_the_breach_comes_back(locator, owne
     assert [len(each.organisation.notices.pressing()) for each in (shop, owner)] == [0, 1]
     inbox.acknowledge(owner.organisation.notices.pressing().get(), owner)
     assert not owner.organisation.notices.pressing()
+
+
+def test_an_alert_that_opens_during_a_mute_is_sent_once_when_that_ends(locator, shop):
+    proposed(locator, shop)
+    reported(2, outage="It is gone.")
+    inbox.mute(inbox.notices_of(shop).get(), shop, 1)
+    reported(2)
+    reported(2, outage="It is gone again.")
+    raising.tell_withheld()
+    assert Mail.objects.filter(to=shop.email).count() == 1
+    inbox.notices_of(shop).update(muted_until=timezone.now())
+    raising.tell_withheld()
+    raising.tell_withheld()
+    assert ["again" in each.text for each in Mail.objects.filter(to=shop.email)].count(True) == 1

@@ -1,6 +1,8 @@
 from datetime import timedelta
 
 import pytest
+from django.db.models import Value
+from django.db.models.functions import Concat
 from django.utils import timezone
 
 from certification.alerts.models import Alert
@@ -8,6 +10,7 @@ from certification.certificates import standing
 from certification.certificates.models import Cause
 from certification.contracts import monitors
 from certification.contracts.models import Check
+from certification.runs.models import Run
 from portal.accounts.models import Mail
 from tests.contractors import EUROPE, checked, proposed, reported
 from tests.providers import auditioned, changed, submitted
@@ -74,3 +77,15 @@ def test_a_certificate_that_has_ended_is_no_longer_retested(certificate):
     monitors.follow_certificates()
     checked()
     assert not Check.objects.exists()
+
+
+def test_what_a_certifier_waived_is_no_breach_but_another_fault_is(certificate, examples):
+    examples.switch("postage", "postage-overcharges")
+    checked()
+    Check.objects.get().run.findings.update(run=certificate.run)
+    Run.objects.filter(id=certificate.run_id).update(verdict="failed")
+    checked()
+    assert Check.objects.first().outcome == "passed"
+    certificate.run.findings.update(key=Concat("key", Value(", elsewhere")))
+    checked()
+    assert Check.objects.first().outcome == "failed"
