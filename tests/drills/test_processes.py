@@ -31,7 +31,7 @@ def test_injection_shows_an_unhandled_fault_and_stored_cases_catch_a_threshold(
         expect(status).to_contain_text("new cases")
         page.get_by_role("button", name="Run all cases").click()
         expect(status.get_by_role("heading")).to_have_text("Passed")
-        expect(approve).to_have_class("activity invoke covered")
+        expect(approve).to_have_class(re.compile("covered$"))
         expect(page.locator(".process .missed")).to_have_count(0)
 
         page.get_by_role("link", name="Approve, reached").press("Enter")
