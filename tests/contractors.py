@@ -49,8 +49,8 @@ def shop(db):
 
 
 def drafted(service, user, **terms):
-    terms = {"suites": [str(service.suites.first().id)], "interval": 300} | terms
-    return drafting.draft(service, user, drafting.Terms(**terms))
+    terms["suites"] = terms.get("suites") or [str(service.suites.first().id)]
+    return drafting.draft(service, user, drafting.Terms(**{"interval": 300} | terms))
 
 
 def proposed(service, user, response_time="", **terms):

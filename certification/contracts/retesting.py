@@ -15,6 +15,7 @@ from certification.engine.levels.breaches import KINDS
 from certification.engine.levels.check import SLOW_CHECKS
 from certification.runs.models import Run, Verdict
 from certification.runs.purposes import Kind, Plan
+from portal.network.messages import REFUSED_CERTIFICATE
 from portal.sandbox.plain import Plain
 from registry.standards.models import CURE_DAYS
 
@@ -79,11 +80,14 @@ def _unwaived(findings: list[Plain], certificate: Certificate) -> list[Plain]:
 
 
 def _is_out(run: Run) -> bool:
-    """Refused credentials are an answer, so they are no outage."""
-    steps = (step for doubt in run.doubts for step in doubt["steps"] if step["exchange"])
-    statuses = {each["exchange"]["status"] for each in steps}
+    """Refused credentials are an answer, so they are no outage, even in a TLS handshake."""
+    calls = [
+        step["exchange"] for doubt in run.doubts for step in doubt["steps"] if step["exchange"]
+    ]
+    is_absent = all(each["status"] in ABSENT for each in calls)
+    is_refused = any(each["failure"].endswith(REFUSED_CERTIFICATE) for each in calls)
     has_served = any(each["successes"] for each in run.timings)
-    return bool(statuses) and statuses <= ABSENT and not has_served
+    return bool(calls) and is_absent and not (is_refused or has_served)
 
 
 def _is_as_certified(run: Run, earned: Run) -> bool:

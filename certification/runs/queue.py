@@ -84,7 +84,7 @@ def enqueue(
         sealed_supplies=seal(supplied) if credentials or params else "",
         **_claims(service) | {"scheduled": kind_of(purpose).is_scheduled} | fields,
     )
-    run.place, run.only_reads = place_of(run.endpoint), _only_reads(run)
+    run.place, run.only_reads = _place(run), _only_reads(run)
     run.save()
     run.readers.add(*readers)
     for name, content in additions:
@@ -121,3 +121,9 @@ def _claims(service: Service) -> dict[str, Any]:
 def _only_reads(run: Run) -> bool:
     operations = run.specification.summary["operations"]
     return not run.side_effects or all(each["safe"] for each in operations)
+
+
+def _place(run: Run) -> str:
+    """A scheduler's pass must not wait for name servers, so it goes by the last run there."""
+    earlier = run.service.runs.filter(endpoint=run.endpoint).values_list("place", flat=True)
+    return (run.scheduled and earlier.first()) or place_of(run.endpoint)

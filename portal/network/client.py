@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 import certifi
 import pycurl
 
-from portal.network.messages import Failure, Request, Response, Tls
+from portal.network.messages import REFUSED_CERTIFICATE, Failure, Request, Response, Tls
 from portal.network.pacing.backoff import pause_asked
 from portal.network.pacing.pacer import process_pacer
 from portal.network.policy import AddressPolicy
@@ -97,9 +97,7 @@ class Client(Generic[Tag]):
         elif response.failure is Failure.DROPPED and line.is_secure and not self._was_answered:
             # In TLS 1.3 a certificate is refused after the request has left, often by a bare reset.
             response.failure = Failure.UNREACHABLE
-            response.cause = (
-                "it closed the TLS connection, as if it wanted another client certificate"
-            )
+            response.cause = f"it closed the TLS connection; {REFUSED_CERTIFICATE}"
         return tag, response
 
 
@@ -195,12 +193,13 @@ class Line:
         elif response.status == 400 and (page := TLS_PAGE.search(response.body, 0, 200)):
             response.failure = Failure.UNREACHABLE
             response.cause = f"its gateway refused the connection: {page[1].decode()}"
+            response.cause += f"; {REFUSED_CERTIFICATE}" * (b"certificate" in page[1])
         return response
 
     def _explain(self, code: int, message: str) -> tuple[Failure, str]:
         if alert := TLS_ALERT.search(message):
             reason = alert[0].partition(",")[0]
-            return Failure.UNREACHABLE, f"TLS {reason}; it may want another client certificate"
+            return Failure.UNREACHABLE, f"TLS {reason}; {REFUSED_CERTIFICATE}"
         if not self._sent:
             if self._forbidden and not self._connected:
                 return Failure.FORBIDDEN, f"the address {self._forbidden} is not admitted"

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from enum import Enum
 
+# How the cause of a failure ends where the caller's own certificate may be at fault.
+REFUSED_CERTIFICATE = "it may want another client certificate"
+
 
 class Failure(Enum):
     """Why no whole answer came."""

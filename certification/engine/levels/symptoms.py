@@ -7,7 +7,7 @@ from certification.engine.bindings.base import Outcome
 from certification.engine.levels.breaches import Sign
 from certification.engine.levels.usage import Usage
 from certification.engine.turns import Turn
-from portal.network.messages import Failure
+from portal.network.messages import REFUSED_CERTIFICATE, Failure
 
 LAST_CALLS = 3
 
@@ -15,9 +15,8 @@ LAST_CALLS = 3
 def reading_of(turn: Turn) -> Literal["answered", "error", "ours"]:
     """Credentials, quotas and the addresses that we admit are our side of a call."""
     if turn.answer is None:
-        return (
-            "ours" if turn.response.failure in (Failure.FORBIDDEN, Failure.TOO_LARGE) else "error"
-        )
+        is_ours = turn.response.failure in (Failure.FORBIDDEN, Failure.TOO_LARGE)
+        return "ours" if is_ours or turn.response.cause.endswith(REFUSED_CERTIFICATE) else "error"
     if turn.answer.outcome is Outcome.BARRIER:
         return "error" if turn.response.status in (502, 503, 504) else "ours"
     return "error" if turn.answer.outcome is Outcome.UNGRACEFUL else "answered"

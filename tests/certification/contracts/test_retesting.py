@@ -1,4 +1,5 @@
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.db.models import Value
@@ -8,17 +9,21 @@ from django.utils import timezone
 from certification.alerts.models import Alert
 from certification.certificates import standing
 from certification.certificates.models import Cause
-from certification.contracts import monitors
+from certification.contracts import drafting, monitors
 from certification.contracts.models import Check
+from certification.engine.options import Options
 from certification.runs.models import Run
 from portal.accounts.models import Mail
+from portal.accounts.sealing import seal
+from tests.certification.engine.credentials.support import OK, Holder, serve_mutual_tls
 from tests.contractors import EUROPE, checked, proposed, reported
 from tests.providers import auditioned, changed, submitted
 from tests.support.servers import closed_port, serve
 
 
 @pytest.fixture
-def certificate(owner, examples):
+def certificate(owner, examples, monkeypatch):
+    monkeypatch.setattr("certification.runs.purposes.Options", partial(Options, max_calls=150))
     service = submitted(owner, examples.endpoint("postage"), side_effects=False)
     auditioned(service)
     monitors.follow_certificates()
@@ -89,3 +94,18 @@ def test_what_a_certifier_waived_is_no_breach_but_another_fault_is(certificate, 
     certificate.run.findings.update(key=Concat("key", Value(", elsewhere")))
     checked()
     assert Check.objects.first().outcome == "failed"
+
+
+def test_a_refused_client_certificate_is_a_gap_for_retests_and_contracts(
+    certificate, owner, tmp_path
+):
+    authority, service = Holder("authority"), certificate.service
+    stale = Holder("client", Holder("a former authority")).identity
+    credentials = {"ca": authority.certificate, "client_certificate": stale}
+    with serve_mutual_tls(lambda _call: OK, authority, tmp_path) as url:
+        service.endpoint, service.sealed_credentials = url, seal(credentials)
+        service.save()
+        proposed(service, owner, suites=[drafting.OWN_SUITES])
+        checked()
+    assert [each.outcome for each in Check.objects.all()] == ["gap", "gap"]
+    assert all("client certificate" in each.summary for each in Check.objects.all())

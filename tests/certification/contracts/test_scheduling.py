@@ -74,3 +74,10 @@ def test_old_checks_are_rolled_up_and_the_report_stays_the_same(locator, shop):
     assert not Rollup.objects.filter(is_daily=False)
     assert compliance.report(contract, first_day) == before
     assert (before.availability, before.verdict) == (pytest.approx(11 / 12), "kept")
+
+
+def test_a_pass_looks_up_no_name_that_an_earlier_run_has(locator, shop, monkeypatch):
+    proposed(locator, shop)
+    reported()
+    monkeypatch.setattr("socket.getaddrinfo", lambda *_, **__: pytest.fail("A look-up."))
+    assert len(due_runs()) == 1

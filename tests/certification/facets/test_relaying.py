@@ -10,7 +10,9 @@ from certification.facets import recordings, relaying, taping
 from certification.facets.models import KeptPassage
 from certification.limits.models import Defaults
 from tests.certification.facets.using import browser, finished
+from tests.contractors import offered
 from tests.providers import SECRET, changed
+from tests.support.servers import serve
 
 LOCATE = """<s:Envelope xmlns:s="http://schemas.xmlsoap.org/soap/envelope/"><s:Body>
 <locate xmlns="urn:audition:examples:locator">
@@ -105,3 +107,11 @@ def test_calls_through_the_proxy_spend_the_organisations_quota(locator, shop):
 
     assert (first.status_code, second.status_code) == (200, 429)
     assert int(second["Retry-After"]) > 0
+
+
+def test_a_client_can_fetch_the_wsdl_and_is_pointed_back_at_the_proxy(owner, shop):
+    with serve(lambda _call: (200, "text/xml", f'<address location="{url}"/>')) as url:
+        recording = recordings.listen(offered(owner, url), shop)
+        wsdl = browser().get(f"/recording-proxy/{recording.token}?wsdl").text
+    assert wsdl == f'<address location="{recording.address}"/>'
+    assert not KeptPassage.objects.exists()
