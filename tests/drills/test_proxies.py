@@ -4,10 +4,12 @@ from threading import Event
 
 import pytest
 import requests
+from lxml import etree
 
 from portal.demo.examples.catalogue import COMPOSED
 from portal.demo.examples.host import ExampleHost
-from portal.demo.examples.soap import SoapService
+from portal.demo.examples.soap import SoapService, envelope
+from portal.demo.examples.travel import UDDI
 from tests.portals import ALLOW_LOOPBACK, Portal
 from tests.travels import Provider
 
@@ -25,13 +27,19 @@ class Starting(SoapService):
         return self.service.respond(message, cookies)
 
 
+def key_of(portal, port_type):
+    call = envelope(UDDI.find_tModel(UDDI.name(port_type)))
+    answer = requests.post(f"{portal.url}/uddi/inquiry", call, timeout=30)
+    return etree.fromstring(answer.content).find(".//{*}tModelInfo").get("tModelKey")
+
+
 @pytest.mark.timeout(240)
 def test_two_auditions_at_once_each_get_their_own_verdict(tmp_path, postgres_url, redis_url):
     variables = {"DATABASE_URL": postgres_url, "REDIS_URL": redis_url, "AUDITION_RUN_SECONDS": "30"}
     portal = Portal(tmp_path, *ALLOW_LOOPBACK, AUDITION_SECRET_KEY="drill" * 12, **variables)
     with ExampleHost() as examples, portal.started(), portal.worker_and_beat():
         hotel, agent = Provider(portal, "hotelier").list_hotel(examples), Provider(portal, "agent")
-        key, calls_before = f"uddi:{hotel['specification']['id']}", examples.calls("hotel-test")
+        key, calls_before = key_of(portal, "Hotel"), examples.calls("hotel-test")
         services, deployed = {}, {}
         for slug in SLUGS:
             examples.deploy(slug, starting := Starting())
