@@ -43,6 +43,8 @@ def serve(listener: socket.socket) -> None:
             ws_max_size=4096,
             timeout_graceful_shutdown=5,
         )
+        # asyncio sets this only on sockets of its own. Without it, a body waits 40 ms for an ACK.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         uvicorn.Server(config).run([listener])
 
 
