@@ -9,10 +9,10 @@ from time import monotonic
 from certification.engine.processes.analysis.paths import analyse as analysed
 from certification.engine.processes.cases.generating import Generator
 from certification.engine.processes.cases.judging import (
-    GRAVE,
     CaseStarted,
     Finished,
     Happened,
+    as_campaign,
     run_cases,
 )
 from certification.engine.processes.cases.model import Case
@@ -102,20 +102,13 @@ def inject(order: Order) -> Iterator[Message]:
     tried = {key for each in made for key in each.rules.needs}
     untried = [key for key in given["at"] or (e.id for e in process.invokes) if key not in tried]
     for kind, content in _played(partners_of(process, order.links), cases, order.version):
-        yield kind, _as_campaign(content, new, untried) if kind == "result" else content
+        yield kind, _injected(content, new, untried) if kind == "result" else content
 
 
-def _as_campaign(report: Plain, new: list[Case], untried: list[str]) -> Plain:
-    """It asks not only whether the process has changed, but whether it copes."""
-    grave = {name for e in report["findings"] if e["check"] in GRAVE for name in e["cases"]}
-    if grave:
-        tried = count(len(report["cases"]), "injection")
-        summary = f"{tried}, of which {len(grave):,} ended badly."
-        report = report | {"verdict": "failed", "summary": summary}
-    if untried:
-        report["summary"] += f" Nothing could be injected at {series(untried)}."
-    cases = [e | {"status": "failed"} if e["case"] in grave else e for e in report["cases"]]
-    return report | {"cases": cases, "made": [row_of(each) for each in new]}
+def _injected(found: Plain, new: list[Case], untried: list[str]) -> Plain:
+    report = as_campaign(found)
+    left_out = f" Nothing could be injected at {series(untried)}." if untried else ""
+    return report | {"summary": report["summary"] + left_out, "made": [row_of(e) for e in new]}
 
 
 def _merged(made: list[Case], order: Order) -> tuple[list[Case], list[Case]]:

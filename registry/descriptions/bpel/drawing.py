@@ -25,6 +25,7 @@ from registry.descriptions.xml import local
 MOST_ACTIVITIES = 600
 SHAPES = {"if": "hexagon", "pick": "hexagon", "while": "hexagon", "repeatUntil": "hexagon"}
 SHAPES |= {"forEach": "hexagon", "throw": "octagon", "rethrow": "octagon", "exit": "octagon"}
+JOINT = {"shape": "point", "width": "0.1", "height": "0.1", "class": "joint"}
 
 
 class End(NamedTuple):
@@ -115,6 +116,8 @@ class _Pen:
                 ends = self.draw(member, within, ends)
         else:
             ends = self._boxed(activity, within, ends)
+        if activity.sources and (len(ends) > 1 or any(each.branch for each in ends)):
+            ends = [End(self._node(within, ends, **JOINT))]  # its links leave whichever way it went
         self.firsts[activity] = f"n{before}"
         self.lasts[activity] = ends[-1].node if ends else f"n{before}"
         return ends
@@ -174,14 +177,13 @@ class _Pen:
         frame = within.add_subgraph(
             name=f"cluster_{looks['id']}", label=title, style="rounded", **looks
         )
-        dot = {"shape": "point", "width": "0.1", "height": "0.1", "class": "joint"}
-        start = self._node(frame, ends, **dot)
+        start = self._node(frame, ends, **JOINT)
         if isinstance(activity, model.Flow):
             ends = []
             for each in activity.members:
                 own = self.draw(each, frame, [] if each.targets else [End(start)])
                 ends += [] if each.sources else own
-            return [End(self._node(frame, ends, **dot))]
+            return [End(self._node(frame, ends, **JOINT))]
         assert isinstance(activity, model.Scope)
         ends = self.draw(activity.body, frame, [End(start)])
         for arm in activity.arms:

@@ -9,9 +9,11 @@ from certification.engine.processes.cases.model import Behaviour, Case
 from certification.engine.processes.cases.playing import Play, called
 from certification.engine.processes.findings import Finding
 from certification.engine.processes.partners import Partners
+from certification.engine.processes.running.faults import UNREACHABLE, UNREADABLE
 from certification.engine.results import Verdict
 from registry.descriptions.bpel.model import Process
 from registry.descriptions.wording import count, series
+from registry.descriptions.xml import local
 
 GRAVE = ("unhandled-fault", "no-reply", "uncompensated", "protocol", "deadlock")
 Status = Literal["passed", "failed", "inconclusive", "skipped"]
@@ -85,10 +87,23 @@ def report_of(partners: Partners, cases: Iterable[Case], version: str = "") -> d
 
 
 def injection_report(partners: Partners, cases: Iterable[Case]) -> dict[str, Any]:
-    """For new injections, which ask not whether the process has changed but whether it copes."""
-    found = report_of(partners, cases)
-    is_grave = any(each["check"] in GRAVE for each in found["findings"])
-    return found | {"verdict": "failed"} if is_grave else found
+    return as_campaign(report_of(partners, cases))
+
+
+def as_campaign(found: dict[str, Any]) -> dict[str, Any]:
+    """New injections ask not only whether the process has changed, but whether it copes."""
+    if not (bad := sum(map(_ended_badly, found["cases"]))):
+        return found
+    cases = [e | {"status": "failed"} if _ended_badly(e) else e for e in found["cases"]]
+    summary = f"{count(len(cases), 'injection')}, of which {bad:,} ended badly."
+    return found | {"verdict": "failed", "summary": summary, "cases": cases}
+
+
+def _ended_badly(result: dict[str, Any]) -> bool:
+    """In an inconclusive case, only the injected fault itself is surely not of our making."""
+    is_injected = result["behaviour"].get("fault") in (local(UNREACHABLE), local(UNREADABLE))
+    is_sure = result["status"] != "inconclusive" or is_injected
+    return is_sure and any(each["check"] in GRAVE for each in result["findings"])
 
 
 def played(case: Case, partners: Partners) -> Play:

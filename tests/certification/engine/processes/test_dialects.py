@@ -3,7 +3,7 @@
 import pytest
 
 from certification.engine.processes.cases.generating import Generator
-from certification.engine.processes.cases.judging import report_of
+from certification.engine.processes.cases.judging import injection_report, report_of
 from certification.engine.processes.isolation import StandIn, isolate
 from certification.engine.processes.partners import Partners
 from tests.certification.engine.processes.making import (
@@ -65,6 +65,13 @@ def test_a_fault_after_a_vendors_unwrapped_work_is_no_verdict(work, name):
     (case,) = report(process)["cases"]
     assert (case["status"], len(process.extensions)) == ("inconclusive", 1)
     assert name in case["reasons"][0]
+
+
+def test_past_a_vendors_work_only_the_injected_fault_fails_an_injection():
+    process = process_of("<x:exec/>" + GET + say("$word"))
+    cases = Generator(process).for_injection(kinds=("failure", "delay"))
+    found = injection_report(Partners(process), cases)["cases"]
+    assert [each["status"] for each in found] == ["failed", "inconclusive"]
 
 
 def test_an_editors_note_excuses_nothing():

@@ -87,3 +87,10 @@ def test_the_drawing_marks_each_activity_and_branch_and_keeps_text_as_text():
     assert set(svg.xpath("//@data-branch")) == set(process.branches)
     assert r"<b>\N &amp;" in [each.text.strip() for each in svg.iter("{*}text")]
     assert svg.xpath("//@id") == []
+
+
+def test_both_arms_of_a_decision_that_is_a_links_source_are_drawn():
+    decision = when("$i = 0", '<sources><source linkName="l"/></sources><empty/>')
+    after = '<empty><targets><target linkName="l"/></targets></empty>'
+    process = process_of(f'<flow><links><link name="l"/></links>{decision}{after}</flow>')
+    assert set(etree.fromstring(diagram(process)).xpath("//@data-branch")) == {"If:then", "If:else"}
