@@ -55,5 +55,5 @@ def answered(
         answer = rule()
     except ValidationError as error:
         messages.error(request, " ".join(error.messages))
-        return redirect(*back)
+        return redirect(*back, permanent=False)
     return redirect(answer) if isinstance(answer, ProcessJob) else answer

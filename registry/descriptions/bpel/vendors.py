@@ -6,6 +6,11 @@ from registry.descriptions.xsd.nodes import Node
 WRAPPERS = ("extensionActivity", "extensionAssignOperation")
 # Oracle's. Any other foreign element among activities is taken for an editor's note.
 ACTIVITIES = ("exec", "flowN", "checkpoint", "dehydrate", "validate", "signal", "receiveSignal")
+CONTAINERS = (
+    *("process", "sequence", "flow", "scope", "if", "elseif", "else", "case", "otherwise"),
+    *("while", "repeatUntil", "onMessage", "onAlarm", "catch", "catchAll"),
+    *("compensationHandler", "terminationHandler"),
+)
 ENDS = ("{*}from", "{*}to", "{*}target")
 
 
@@ -17,7 +22,7 @@ def does_work(node: Node, parent: Node) -> bool:
     """Whether a foreign element does something in its turn, and is no mere note."""
     if parent.kind == "assign":
         return any(True for _ in node.element.iterchildren(*ENDS))
-    return node.kind in ACTIVITIES
+    return node.kind in ACTIVITIES and parent.kind in CONTAINERS
 
 
 def steps_in(parent: Node, *kinds: str) -> list[Node]:

@@ -75,7 +75,8 @@ def test_past_a_vendors_work_only_the_injected_fault_fails_an_injection():
 
 
 def test_an_editors_note_excuses_nothing():
-    assert report(process_of("<x:annotation/>" + say("$word")))["verdict"] == "failed"
+    process = process_of("<x:annotation/><empty><x:validate/></empty>" + say("$word"))
+    assert (report(process)["verdict"], len(process.extensions)) == ("failed", 2)
 
 
 @pytest.mark.parametrize(("target", "verdict"), [("$in.o/x", "inconclusive"), ("$i", "passed")])
