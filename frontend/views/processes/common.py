@@ -8,8 +8,8 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.forms import Form
-from django.http import HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.shortcuts import get_object_or_404, redirect, render, resolve_url
 from django.views.decorators.http import require_POST, require_safe
 
 from certification.processes import access
@@ -55,5 +55,5 @@ def answered(
         answer = rule()
     except ValidationError as error:
         messages.error(request, " ".join(error.messages))
-        return redirect(*back, permanent=False)
+        return HttpResponseRedirect(resolve_url(*back))
     return redirect(answer) if isinstance(answer, ProcessJob) else answer
