@@ -75,10 +75,12 @@ def _tried(name: str, offer: Offer, group: Group) -> Offer:
 
 def _without_winner(choice: Choice, group: Group) -> Choice:
     undecided = [each.reason for each in choice.offers if each.outcome == "undecided"]
-    if undecided and not any(each.outcome == "missed" for each in group.stopped.values()):
+    has_missed = any(each.outcome == "missed" for each in group.stopped.values())
+    if undecided and not has_missed and (choice.conflictive or not choice.is_weak):
         return replace(choice, reason=f"{choice.reason} {undecided[0]}")
     if undecided or not group.is_whole:
-        cause = next(iter(undecided), "There are too many wrappers. Write shorter cases.")
+        too_many = f"There are too many wrappers to try them all. {choice.offers[0].reason}"
+        cause = next(iter(undecided), too_many)
         return replace(choice, chosen=None, mapping="", reason=f"It is not settled. {cause}")
     doubt = " Earlier calls, or inputs that the examples leave out or break, may be the cause."
     reason = f"No wrapper passes the examples. {choice.offers[0].reason}"

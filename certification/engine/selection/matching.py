@@ -64,6 +64,16 @@ def match_interfaces(
     }
 
 
+def matches_beyond(
+    found: dict[str, list[Match]], name: str, offered: Sequence[Signature]
+) -> list[Match]:
+    """What is left for an operation whose similar names were misleading: others that fit."""
+    named = (m for each in found.values() for m in each if m.level != "near-soft")
+    taken = {each.offered.name for each in named}
+    others = [each for each in offered if each.name not in taken]
+    return sorted(_by_types(found[name][0].required, others, (), None), key=_merit, reverse=True)
+
+
 def _merit(match: Match) -> Merit:
     return POINTS[match.level], match.score
 

@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations, permutations
 from typing import TypeAlias
 
 from certification.engine.selection.names import bare, likeness
@@ -13,7 +12,6 @@ from certification.engine.selection.signatures import Leaf, Names
 Leaves: TypeAlias = tuple[Leaf, ...]
 
 SAME, CONVERTED, NARROWED = 1.0, 0.8, 0.5
-MOST_PERMUTED = 4  # among more, only two at a time change places
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,24 +46,6 @@ class Pairing:
         """Of the names alone."""
         size = max(len(self.wanted), len(self.offered))
         return sum(_likeness(*each) for each in self) / size if size else 1
-
-    def orders(self) -> Iterator["Pairing"]:
-        """This one, and then each other way to place the values that no name pins."""
-        yield self
-        free = [pair for pair in self.pairs if pair[0] not in self.pinned]
-        kept = [pair for pair in self.pairs if pair[0] in self.pinned]
-        for places in _shuffles([theirs for _, theirs in free]):
-            moved = [(ours, theirs) for (ours, _), theirs in zip(free, places, strict=True)]
-            if all(fit(self.wanted[a], self.offered[b], self.is_input) for a, b in moved):
-                yield replace(self, pairs=tuple(sorted(kept + moved)))
-
-
-def _shuffles(places: list[int]) -> Iterator[tuple[int, ...]]:
-    if len(places) <= MOST_PERMUTED:
-        yield from list(permutations(places))[1:]
-        return
-    for one, other in combinations(places, 2):
-        yield tuple({one: other, other: one}.get(each, each) for each in places)
 
 
 def fit(wanted: Leaf, offered: Leaf, is_input: bool) -> float:

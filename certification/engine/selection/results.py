@@ -41,6 +41,11 @@ class Choice:
     offers: list[Offer]
     suggestion: Suggestion | None = None
 
+    @property
+    def is_weak(self) -> bool:
+        """Whether the names leave it open what the match does."""
+        return self.level in ("soft", "near-soft")
+
 
 @dataclass(frozen=True, slots=True)
 class Row:

@@ -1,6 +1,6 @@
 """One candidate against a required interface: matched, settled by behaviour, and confirmed."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Collection, Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
 from math import prod
@@ -11,10 +11,12 @@ from certification.engine.results import Verdict
 from certification.engine.selection.adapted import adapted_stage
 from certification.engine.selection.choosing import by_behaviour, by_interface, is_refuted
 from certification.engine.selection.examples import Examples
-from certification.engine.selection.matching import match_interfaces
+from certification.engine.selection.matching import match_interfaces, matches_beyond
 from certification.engine.selection.results import Confirmation, Selected, Selection, Trying
 from certification.engine.selection.settling import (
+    Group,
     Mappings,
+    Owners,
     Record,
     groups_of,
     likeliest,
@@ -22,7 +24,7 @@ from certification.engine.selection.settling import (
 )
 from certification.engine.selection.signatures import signature_of, signatures_of
 from certification.engine.selection.trials import Trials
-from certification.engine.selection.wrappers import Wrapper, mappings_of
+from certification.engine.selection.wrappers import Wrapper, has_every_mapping, mappings_of
 from registry.descriptions.interface import Interface
 from registry.descriptions.problems import Place, SpecificationError
 from registry.descriptions.suite import Case, Suite
@@ -36,12 +38,14 @@ def select(
     *,
     confirm: bool = False,
     whole_table: bool = False,
+    trusts_names: bool = False,
 ) -> Iterator[Trying | Selected]:
     """Without `options` it makes no call. Closing the generator stops the work.
 
+    `trusts_names` takes a sole weak match untested, for a caller that goes on to test it.
     Raises `OptionError` or `SpecificationError` before the first event.
     """
-    selector = Selector(examples, candidate, options)
+    selector = Selector(examples, candidate, options, trusts_names)
     if options is None:
         yield Selected(selector.selection())
         return
@@ -51,6 +55,12 @@ def select(
     with closing(stage.scheduler):
         trials = Trials(stage, binding)
         selection = yield from selector.settle(trials, whole_table)
+        if misled := selector.misled():
+            wider = Selector(examples, candidate, options, trusts_names, misled)
+            second = yield from wider.settle(trials, whole_table)
+            if second.verdict != "failed":
+                notes = [f"{n}: a similar name misled. {why}" for n, why in misled.items()]
+                selection = replace(second, notes=[*second.notes, *notes])
         if confirm and selection.wrapper:
             tried = yield from _confirmation(trials, suites[1], selection.wrapper, examples.gaps())
             selection = _confirmed(selection, tried)
@@ -58,7 +68,16 @@ def select(
 
 
 class Selector:
-    def __init__(self, examples: Examples, candidate: Interface, options: Options | None) -> None:
+    """The `misled` operations are matched with those whose names are not like theirs."""
+
+    def __init__(
+        self,
+        examples: Examples,
+        candidate: Interface,
+        options: Options | None,
+        trusts_names: bool,
+        misled: Collection[str] = (),
+    ) -> None:
         interface = examples.required.interface
         if not (required := signatures_of(interface)):
             message = "this interface has no operation that could be called."
@@ -66,6 +85,8 @@ class Selector:
         reached = bind(candidate, options.endpoint, options.binding) if options else candidate
         offered = [signature_of(each) for each in reached.operations.values() if not each.defect]
         matches = match_interfaces(required, offered)
+        matches |= {name: matches_beyond(matches, name, offered) for name in misled}
+        self._matches, self._trusts_names = matches, trusts_names
         self._mappings: Mappings = {
             name: {each.offered.name: list(mappings_of(each)) for each in found}
             for name, found in matches.items()
@@ -90,7 +111,12 @@ class Selector:
         record = Record(trials, dict(self.wrapper))
         groups = groups_of(self._open, list(self.suite.cases), record)
         for group in groups:
-            yield from group.settle()
+            group.is_whole &= all(
+                has_every_mapping(m) for n in group.mappings for m in self._matches[n]
+            )
+            yield from group.settle_likeliest()
+        for group in groups:
+            yield from group.settle_rest(self._owners(groups))
         table = yield from table_of(self._conflicts, groups, record, whole_table)
         for group in groups:
             self._is_refuted |= is_refuted(group)
@@ -99,6 +125,14 @@ class Selector:
                 choice = self._choices[name]
                 self._choices[name] = yield from by_behaviour(name, choice, group, trials)
         return replace(self.selection(), table=table)
+
+    def misled(self) -> dict[str, str]:
+        """The operations whose matches by a similar name all missed, each with a miss."""
+        return {
+            name: each.offers[0].reason
+            for name, each in self._choices.items()
+            if each.level == "soft" and all(offer.outcome == "missed" for offer in each.offers)
+        }
 
     def selection(self) -> Selection:
         choices = self._choices
@@ -121,11 +155,19 @@ class Selector:
         )
 
     def _is_open(self, name: str) -> bool:
-        """With several mappings, or with a weak one to an operation that another needs too."""
         operation, choice = self.wrapper[name].operation, self._choices[name]
         is_shared = sum(each.chosen == operation for each in self._choices.values()) > 1
-        is_weak = choice.level in ("soft", "near-soft")
-        return sum(each.orders for each in choice.offers) > 1 or (is_shared and is_weak)
+        is_doubted = choice.is_weak and (is_shared or not self._trusts_names)
+        return is_doubted or sum(each.orders for each in choice.offers) > 1
+
+    def _owners(self, groups: list[Group]) -> Owners:
+        """By the same name, or by passing."""
+        owners: Owners = {}
+        named = [(n, e.chosen) for n, e in self._choices.items() if e.chosen and not e.is_weak]
+        won = [(n, p[n].operation) for g in groups for p in g.passed.values() for n in g.mappings]
+        for name, operation in named + won:
+            owners.setdefault(operation, set()).add(name)
+        return owners
 
     def _can_tell(self, case: Case) -> bool:
         return all(step.call in self.wrapper for step in case.steps)

@@ -14,6 +14,7 @@ from registry.descriptions.suite import Case
 # For each required operation, each of its candidates with the mappings to it.
 Mappings: TypeAlias = dict[str, dict[str, list[Mapping]]]
 Pick: TypeAlias = tuple[str, ...]  # a candidate for each operation of a group
+Owners: TypeAlias = dict[str, set[str]]  # of a candidate, the required operations that it is for
 
 MOST_PICKS = 20_000
 MOST_ROWS = 256
@@ -70,16 +71,34 @@ class Group:
         self.passed: dict[Pick, Wrapper] = {}
         self.stopped: dict[Pick, Ruling] = {}
 
-    def settle(self) -> Iterator[Trying]:
-        for pick in islice(product(*self.mappings.values()), MOST_PICKS):
-            setbacks: list[Ruling] = []
-            for wrapper in self._orders(pick, self._fixed, setbacks):
-                if (setback := (yield from self._first_setback(wrapper))) is None:
-                    self.passed[pick] = wrapper
-                    break
-                setbacks.append(setback)
-            else:
-                self.stopped[pick] = min(setbacks, key=lambda r: (r.outcome == "missed", r.is_sure))
+    def settle_likeliest(self) -> Iterator[Trying]:
+        """Tries each choice of operations in the likeliest order of its values."""
+        for pick in self._picks():
+            yield from self._try(pick, 1)
+
+    def settle_rest(self, owners: Owners) -> Iterator[Trying]:
+        """Once one has passed, another operation's own match gets no further orders."""
+        for pick in self._picks():
+            is_taken = any(owners.get(p, {n}) - {n} for n, p in self._rivals_in(pick))
+            if pick not in self.passed and not is_taken:
+                yield from self._try(pick, None)
+
+    def _picks(self) -> Iterator[Pick]:
+        return islice(product(*self.mappings.values()), MOST_PICKS)
+
+    def _rivals_in(self, pick: Pick) -> list[tuple[str, str]]:
+        winner = next(iter(self.passed), pick)
+        return [(n, p) for n, p, won in zip(self.mappings, pick, winner, strict=True) if p != won]
+
+    def _try(self, pick: Pick, most_orders: int | None) -> Iterator[Trying]:
+        setbacks: list[Ruling] = []
+        for wrapper in self._orders(pick, self._fixed, setbacks, most_orders):
+            if (setback := (yield from self._first_setback(wrapper))) is None:
+                self.passed[pick] = wrapper
+                self.stopped.pop(pick, None)
+                return
+            setbacks.append(setback)
+        self.stopped[pick] = min(setbacks, key=lambda r: (r.outcome == "missed", r.is_sure))
 
     def wrapper_for(self, operations: dict[str, str]) -> Wrapper:
         """With the order of parameters that passed, or else the likeliest."""
@@ -97,7 +116,9 @@ class Group:
             if all(_passes(self._record.known(case, wrapper | {name: each})) for case in self.cases)
         ]
 
-    def _orders(self, pick: Pick, begun: Wrapper, setbacks: list[Ruling]) -> Iterator[Wrapper]:
+    def _orders(
+        self, pick: Pick, begun: Wrapper, setbacks: list[Ruling], most: int | None
+    ) -> Iterator[Wrapper]:
         """Depth first, so that one miss drops every wrapper that begins alike."""
         noted = (self._record.noted(case, begun) for case in self.cases)
         if setback := next((each for each in noted if each and not _passes(each)), None):
@@ -108,8 +129,8 @@ class Group:
             yield begun
             return
         name, operation = left[0]
-        for mapping in self.mappings[name][operation]:
-            yield from self._orders(pick, begun | {name: mapping}, setbacks)
+        for mapping in self.mappings[name][operation][:most]:
+            yield from self._orders(pick, begun | {name: mapping}, setbacks, most)
 
     def _first_setback(self, wrapper: Wrapper) -> Generator[Trying, None, Ruling | None]:
         for case in self.cases:

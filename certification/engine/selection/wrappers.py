@@ -6,12 +6,13 @@ from typing import Any, NamedTuple, TypeAlias
 
 from certification.engine.selection.matching import Match
 from certification.engine.selection.names import are_similar, bare, likeness
+from certification.engine.selection.orders import are_all_within, orders_of
 from certification.engine.selection.pairing import Pairing, pair
 from certification.engine.selection.signatures import Names, needed_fields
 from registry.descriptions.shapes import Fields, Record, Shape
 
-MOST_INPUT_ORDERS = 24
-MOST_RESULT_ORDERS = 6
+MOST_INPUT_ORDERS = 120
+MOST_RESULT_ORDERS = 12
 
 
 class Move(NamedTuple):
@@ -39,10 +40,16 @@ Wrapper: TypeAlias = dict[str, Mapping]
 def mappings_of(match: Match) -> Iterator[Mapping]:
     """One for each order of parameters and results, the likeliest first."""
     faults = tuple(fault_names(match.required.faults, match.offered.faults).items())
-    results = [_moves(each) for each in islice(match.outputs.orders(), MOST_RESULT_ORDERS)]
-    for inputs in islice(match.inputs.orders(), MOST_INPUT_ORDERS):
+    results = [_moves(each) for each in islice(orders_of(match.outputs), MOST_RESULT_ORDERS)]
+    for inputs in map(_moves, islice(orders_of(match.inputs), MOST_INPUT_ORDERS)):
         for outputs in results:
-            yield Mapping(match.offered.name, _moves(inputs), outputs, faults)
+            yield Mapping(match.offered.name, inputs, outputs, faults)
+
+
+def has_every_mapping(match: Match) -> bool:
+    """Otherwise the right one may be among those left out, and misses prove nothing."""
+    limits = (match.inputs, MOST_INPUT_ORDERS), (match.outputs, MOST_RESULT_ORDERS)
+    return all(are_all_within(*each) for each in limits)
 
 
 def restored_wrapper(plain: dict[str, Any]) -> Wrapper:

@@ -54,7 +54,7 @@ def assess(
     """Raises `OptionError` or `SpecificationError` before any call. Closing it stops the work."""
     required = application.components[component].specification
     paths = [each for each in graph_paths(application) if _visits(each, component)]
-    for event in select(read_examples(required), candidate, options):
+    for event in select(read_examples(required), candidate, options, trusts_names=True):
         if isinstance(event, Selected):
             selection = event.selection
         else:

@@ -1,6 +1,8 @@
 import json
 from dataclasses import asdict
 
+import pytest
+
 from certification.engine.credentials.model import Credentials
 from certification.engine.selection.wrappers import restored_wrapper
 from tests.certification.engine.selection.services import api, running, selected
@@ -140,3 +142,57 @@ def test_credentials_are_sent_and_never_shown():
         )
     assert "Bearer " in found.summary
     assert "top-secret-token" not in json.dumps(asdict(found))
+
+
+@pytest.mark.parametrize("name", ["multiply", "sumOfSquares"])
+def test_a_sole_match_that_only_looks_right_is_not_chosen(name):
+    with running(ARITHMETIC[1]) as (endpoint, heard):
+        found = selected(SUM, api({name: PAIR}), HEAD + "sum,2,3,5", endpoint)
+    assert (found.verdict, found.operations["sum"].chosen, len(heard)) == ("failed", None, 1)
+
+
+def test_a_weak_match_that_cannot_be_tried_is_not_chosen():
+    with closed_port() as endpoint:
+        found = selected(SUM, api({"add": PAIR}), HEAD + "sum,2,3,5", endpoint)
+    assert (found.verdict, found.operations["sum"].chosen) == ("inconclusive", None)
+
+
+def test_a_misleading_name_does_not_hide_the_right_operation():
+    with running(*ARITHMETIC) as (endpoint, heard):
+        candidate = api({"add": PAIR, "sumOfSquares": PAIR})
+        found = selected(SUM, candidate, HEAD + "sum,2,3,5", endpoint)
+    assert (found.verdict, found.operations["sum"].chosen, len(heard)) == ("passed", "add", 2)
+    assert "result is 6, not 5" in found.notes[0]
+
+
+def test_a_result_may_be_any_of_those_that_fit():
+    required = api({"f": (PAIR[0], {"size": "integer"})})
+    candidate = api({"f": (PAIR[0], {"edge": "integer", "surface": "integer"})})
+    with running(lambda a, b: {"edge": 2 * (a + b), "surface": a * b}) as (endpoint, heard):
+        found = selected(required, candidate, HEAD + "f,3,5,15", endpoint)
+    assert (found.wrapper["f"].outputs[0].source, len(heard)) == (("surface",), 1)
+
+
+def test_values_of_each_type_are_permuted_among_themselves():
+    ours = dict.fromkeys("abc", "integer") | dict.fromkeys("de", "string")
+    theirs = dict(zip("vwxyz", ours.values(), strict=True))
+    required, candidate = api({"f": (ours, "string")}), api({"f": (theirs, "string")})
+    with running(lambda v, w, x, y, z: f"{x}{v}{w}{z}{y}") as (endpoint, _):
+        table = "operation,a,b,c,d,e,result\nf,1,2,3,p,q,123pq"
+        found = selected(required, candidate, table, endpoint)
+    assert found.operations["f"].mapping == "f(x=a, v=b, w=c, z=d, y=e)"
+
+
+def test_misses_do_not_fail_a_candidate_while_orders_are_left_untried():
+    required = api({"f": ({"all": [PAIR[0]]}, "integer")})
+    candidate = api({"g": ({"all": [RENAMED[0]]}, "integer")})
+    with running(lambda all: all[0]["y"] - all[0]["x"]) as (endpoint, _):
+        table = 'operation;all;result\nf;[{"a": 5, "b": 2}];3'
+        assert selected(required, candidate, table, endpoint).verdict == "inconclusive"
+
+
+def test_the_match_of_another_operation_is_not_tried_in_every_order():
+    required, candidate = api({"sum": PAIR, "product": PAIR}), api({"f": RENAMED, "g": RENAMED})
+    with running(lambda x, y: x + y, lambda x, y: x * y) as (endpoint, heard):
+        found = selected(required, candidate, HEAD + "sum,10,5,15\nproduct,2,3,6", endpoint)
+    assert (found.verdict, len(heard)) == ("passed", 4)
