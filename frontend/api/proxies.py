@@ -96,6 +96,7 @@ class ServiceProxies(GenericViewSet[Service]):
         dependencies.set_stubbed(link, validated(StubbingSerializer, request)["stubbed"])
         return Response(LinkSerializer(link_to(service, target_id)).data)
 
+    @extend_schema(responses={204: None})
     @stub.mapping.delete
     def remove(self, request: Request, pk: str, target_id: UUID) -> Response:
         dependencies.remove_dependency(link_to(self.get_object(), target_id))
@@ -108,6 +109,7 @@ class ServiceProxies(GenericViewSet[Service]):
         secret = proxies.issue_credential(self.get_object(), cast(User, request.user))
         return Response({"credential": secret}, status.HTTP_201_CREATED)
 
+    @extend_schema(responses={204: None})
     @credential.mapping.delete
     def revoke(self, request: Request, pk: str) -> Response:
         proxies.revoke_credential(self.get_object(), cast(User, request.user))
