@@ -26,8 +26,9 @@ def notes_of(stage: Stage) -> Iterator[str]:
     ]:
         yield f"Not offered by the binding that was tested: {series(others)}."
     for name, identifiers in sorted(stage.left_behind.items()):
-        things, listed = count(len(identifiers), "thing"), series(identifiers, most=MOST_LISTED_IDS)
-        yield f"{name} created {things} that could not be removed: {listed}."
+        things, known = count(len(identifiers), "thing"), list(filter(None, identifiers))
+        listed = f": {series(known, most=MOST_LISTED_IDS)}" if known else ""
+        yield f"{name} created {things} that could not be removed{listed}."
 
 
 def _is_nobody_there(stage: Stage) -> bool:

@@ -150,7 +150,7 @@ class Supply:
         if (value := next((each for each in values if each is not None), None)) is not None:
             left[name].append(written(value))
         elif "201" in successes(holding.operation):
-            left[name].append("one without an id")
+            left[name].append("")
 
     async def _obtain(self, operation: Operation, need: Need, chain: tuple[Operation, ...]) -> None:
         producers = dict.fromkeys(feed.producer for feed in need.feeds)
