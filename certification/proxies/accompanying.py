@@ -35,7 +35,7 @@ def needs_proxies(run: Run) -> bool:
         return False
     if run.specification.summary["depends"] or service.dependencies.filter(IN_USE).exists():
         return True
-    return is_audition(run) and AuditionCredential.objects.filter(service=service).exists()
+    return _diverts(run) and AuditionCredential.objects.filter(service=service).exists()
 
 
 @purposes.companion
@@ -51,7 +51,8 @@ def accompany(run: Run, plan: purposes.Plan) -> Iterator[purposes.Plan]:
     with ExitStack() as exits:
         sitting = Sitting(run, links, exits)
         known = {e.target.id: sitting.terms_for(e.target) for e in expected if e.target}
-        socket = exits.enter_context(switchboard.opened(run.service_id, judges, sitting.assist))
+        opened = switchboard.opened(run.service_id, _diverts(run), sitting.assist)
+        socket = exits.enter_context(opened)
         briefing = Briefing(socket, list(map(_declared, expected)), known, judges)
 
         def hear(kind: str, content: Any) -> None:
@@ -64,6 +65,11 @@ def accompany(run: Run, plan: purposes.Plan) -> Iterator[purposes.Plan]:
             hear=hear,
             can_pause=plan.can_pause or plan.job is perform,
         )
+
+
+def _diverts(run: Run) -> bool:
+    """A test with side effects must not make the service book anything at a live dependency."""
+    return is_audition(run) or run.side_effects
 
 
 def _declared(link: Link) -> Declared:

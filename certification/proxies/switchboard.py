@@ -44,9 +44,9 @@ def answer(service_id: UUID, target_id: UUID, request: Incoming) -> Reply:
 
 
 @contextmanager
-def opened(service_id: UUID, is_audition: bool, assist: Help) -> Iterator[str]:
+def opened(service_id: UUID, diverts: bool, assist: Help) -> Iterator[str]:
     """In the worker. Gives the path of the socket at which the job is to take the calls."""
-    opening, closing = Opening(f"proxy-calls:{uuid4()}", is_audition), Event()
+    opening, closing = Opening(f"proxy-calls:{uuid4()}", diverts), Event()
 
     def renew() -> None:
         cache.set(opening_key(service_id), opening, LEASE_SECONDS)

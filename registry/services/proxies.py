@@ -25,7 +25,7 @@ class Opening(NamedTuple):
     """A run is going on, and takes the calls for the service's proxies at this `inbox`."""
 
     inbox: str
-    is_audition: bool
+    diverts: bool  # its look-ups give proxies, though it is listed
 
 
 def opening_key(service_id: UUID) -> str:
@@ -81,13 +81,11 @@ def holder_of(secret: str) -> Service | None:
 
 
 def under_audition(holder: Service | None) -> UUID | None:
-    """Its id, if its look-ups are to give proxies: until it is listed, and in later auditions."""
+    """Its id, if its look-ups are to give proxies: until it is listed, and in later tests."""
     if holder is None:
         return None
     opening = opening_of(holder.id)
-    return (
-        holder.id if holder.status != Status.LISTED or (opening and opening.is_audition) else None
-    )
+    return holder.id if holder.status != Status.LISTED or (opening and opening.diverts) else None
 
 
 def is_from_a_run(text: str) -> bool:

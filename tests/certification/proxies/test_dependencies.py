@@ -4,9 +4,13 @@ from lxml import etree
 
 from certification.certificates.models import Certificate
 from certification.certificates.wording import remarks
+from certification.contracts.history import RETEST
 from certification.proxies import routing, switchboard
+from certification.proxies.accompanying import accompany
 from certification.proxies.dependencies import links_of, name_dependency
 from certification.runs import leases
+from certification.runs.purposes import Plan
+from certification.runs.queue import enqueue
 from portal.demo.examples.soap import envelope
 from portal.demo.examples.travel import UDDI
 from portal.network.policy import LOOPBACK
@@ -118,3 +122,15 @@ def test_the_graph_shows_only_listed_services_and_keeps_names_as_text(client, ho
     set_status(travel, Status.LISTED)
     page = etree.HTML(client.get("/directory/dependencies/").text)
     assert page.xpath("//svg[@class='dependency-graph']//text/text()") == [travel.name, "Hotel"]
+
+
+@pytest.mark.parametrize("side_effects", [True, False])
+def test_a_later_test_with_side_effects_is_kept_off_a_live_dependency(
+    client, owner, hotel, travel, side_effects
+):
+    secret = proxies.issue_credential(travel, owner)
+    set_status(travel, Status.LISTED)
+    run = enqueue(travel, RETEST, side_effects=side_effects)
+    with accompany(run, Plan([], None, None)):
+        given = looked_up(client, hotel, secret)
+    assert given == {proxies.address_of(travel.id, hotel.id) if side_effects else LIVE}
