@@ -1,5 +1,6 @@
 """Passes a legal call on to the real dependency."""
 
+import re
 from collections.abc import Callable
 from threading import Lock
 from typing import Any
@@ -31,6 +32,8 @@ class Forwarder:
     ) -> None:
         self._options, self._address, self._pacer, self._before = options, address, pacer, before
         self._turn = Lock()
+        base = re.escape(options.endpoint.partition("?")[0].rstrip("/")).replace("/", r"\\?/")
+        self._link = re.compile(rf'{base}(?=[/?"#>{{\\])')
         # The endpoint's query may hold a key that is its provider's alone.
         query = parse_qsl(urlsplit(options.endpoint).query)
         self._mask = Mask(value for _, value in query if len(value) >= SHORT)
@@ -40,11 +43,24 @@ class Forwarder:
             reply, passage = relay(self._options, request, self._address, self._send)
         except HeldBack as error:
             return str(error)
+        reply = self._with_links_to_proxy(reply)
         if self._mask.secrets:
             headers = [(name, self._mask.text(value)) for name, value in reply.headers]
             text = self._mask.text(reply.body.decode(errors="surrogateescape"))
             reply = Reply(reply.status, headers, text.encode(errors="surrogateescape"))
         return reply if passage else reply.body.decode().rpartition("answer: ")[2].strip()
+
+    def _with_links_to_proxy(self, reply: Reply) -> Reply:
+        """Else a caller that follows one would reach the real endpoint with any call at all."""
+        headers = [(n, self._pointed(v) if n.lower() == "link" else v) for n, v in reply.headers]
+        # In XML, the same text may be a namespace.
+        if not any(n.lower() == "content-type" and "json" in v.lower() for n, v in headers):
+            return reply._replace(headers=headers)
+        text = self._pointed(reply.body.decode(errors="surrogateescape"))
+        return Reply(reply.status, headers, text.encode(errors="surrogateescape"))
+
+    def _pointed(self, text: str) -> str:
+        return self._link.sub(lambda _: self._address.rstrip("/"), text)
 
     def _send(self, request: Request, *settings: Any) -> Response:
         pacer = self._pacer

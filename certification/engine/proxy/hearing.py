@@ -23,6 +23,7 @@ class Hearing:
     breach: str = ""
     kind: str = ""
     is_excused: bool = False  # the breach is not the caller's fault
+    is_hearsay: bool = False  # it is invalid only by values that a mock made up
 
     @property
     def is_legal(self) -> bool:

@@ -11,11 +11,13 @@ from time import monotonic
 from certification.engine.bindings.base import Answer, Outcome
 from certification.engine.mock.conversations import SHARED, Conversations, Key
 from certification.engine.proxy.watch import Episode
+from certification.engine.reproducers.links import field_name, scalars
 from certification.engine.tracker import Call, Position, Span
 from registry.descriptions.expressions.operators import Undefined
 from registry.descriptions.interface import Operation
 from registry.descriptions.paths import field_at, value_at
-from registry.descriptions.shapes import Fields
+from registry.descriptions.protocol import Protocol
+from registry.descriptions.shapes import Fields, Value
 from registry.descriptions.validity import written
 from registry.descriptions.wording import series
 
@@ -62,6 +64,8 @@ class Ledger:
         self._recalled, self._is_real = recalled, is_real
         self._accounts: dict[Key, Account] = {}
         self._keeps_cookies = False
+        self._overheard: set[str] = set()
+        self._token_names = _token_names(self.protocol)
 
     def enter(
         self, operation: Operation, inputs: Fields, cookies: list[str], episode: Episode | None
@@ -122,6 +126,12 @@ class Ledger:
         if reached:
             self._move(account, reached, cookies, is_heard)
         return bool(reached)
+
+    def overhear(self, result: Value) -> None:
+        """An operation outside the protocol, such as a list, may tell of older conversations."""
+        if len(self._overheard) < MOST_ACCOUNTS:
+            named = self._token_names
+            self._overheard.update(t for path, t in scalars(result) if field_name(path) in named)
 
     def lose_track(self, entry: Entry) -> None:
         entry.account.maybe = frozenset(self.protocol.states)
@@ -191,6 +201,8 @@ class Ledger:
             return True
         if entry.stranger and (self.is_blind or self._digest(entry.stranger) in self._recalled):
             return True
+        if entry.stranger and entry.stranger in self._overheard:
+            return True
         hidden = {"clocks", "params"}
         if self._is_real and not self.kept.paths:
             hidden.add("variables")
@@ -218,6 +230,18 @@ class Ledger:
         while len(self._accounts) > MOST_ACCOUNTS:
             del self._accounts[next(iter(self._accounts))]
             self.is_blind = True
+
+
+def _token_names(protocol: Protocol) -> set[str]:
+    """The fields in which a token is issued or carried."""
+    issuing = (
+        reference.path
+        for edge in protocol.edges_from(protocol.initial)
+        for name, value in edge.transition.set.items()
+        if name in protocol.token_variables
+        for reference in value.references
+    )
+    return set(map(field_name, (*protocol.tokens, *issuing)))
 
 
 def _distinct(positions: list[Position]) -> list[Position]:

@@ -18,9 +18,10 @@ from certification.engine.mock.stand_in import (
     refusal_of_invalid,
     serving_of,
 )
-from certification.engine.proxy import faults
+from certification.engine.proxy import faults, strays
 from certification.engine.proxy.dependency import Dependency
 from certification.engine.proxy.hearing import Hearing, cookies_set, hear, values_of
+from certification.engine.proxy.hearsay import flaws_of
 from certification.engine.proxy.inventing import invented
 from certification.engine.proxy.ledger import Ledger
 from certification.engine.proxy.safety import is_harmless
@@ -88,7 +89,10 @@ class Proxy:
             if isinstance(heard, Reply):
                 return self._stray(request, heard, window)
             self._learn_params(heard)
+            if is_hearsay := self._is_hearsay(heard, window):
+                heard = heard._replace(breach="")
             hearing = hear(request, heard, window, self._ledgers)
+            hearing.is_hearsay = is_hearsay
             if hearing.breach:
                 return self._refuse(hearing, heard)
             for entry in hearing.entries:
@@ -118,10 +122,27 @@ class Proxy:
         is_glance = request.method == "GET" and (self._is_soap or path in ("", "/"))
         if is_glance or request.method in ("HEAD", "OPTIONS"):
             return reply
+        if strays.is_pulse(request):
+            return in_plain_text(200, "The proxy is up.")
+        if wanted := strays.unserved(request):
+            trouble = f"The service asked the proxy of {self.name} for {wanted}, which it has not"
+            advice = "Let it use the real address for that"
+            return self._record(hearing, reply, None, "refused", trouble=f"{trouble}. {advice}")
         hearing.breach, hearing.kind = "the call is for none of its operations", "operation"
         if self.dependency.is_private:
             reply = in_plain_text(reply.status, "No operation takes this call.")
         return self._record(hearing, reply, None, "refused")
+
+    def _is_hearsay(self, heard: Heard, window: Window | None) -> bool:
+        """A mock takes back what a mock has said. Other numbers will show whose fault one is."""
+        if not heard.breach:
+            return False
+        hearsay, figures = self._watch.hearsay, window.episode.figures if window else set()
+        name, flaws = heard.responder.operation.name, flaws_of(heard, self._binding)
+        if not (flaws and all(hearsay.explains(name, *each, figures) for each in flaws.items())):
+            return False
+        self._watch.style += hearsay.wants_other_numbers(flaws)
+        return True
 
     def _learn_params(self, heard: Heard) -> None:
         """The caller has its own account with the dependency, and says which in its calls."""
@@ -193,8 +214,10 @@ class Proxy:
     def _may_forward(self, hearing: Hearing, heard: Heard) -> bool:
         """The real dependency knows nothing of what its mock has said."""
         dependency, window = self.dependency, hearing.window
-        if dependency.forward is None or dependency.takes_side_effects:
-            return dependency.forward is not None
+        if dependency.forward is None or hearing.is_hearsay:
+            return False
+        if dependency.takes_side_effects:
+            return True
         if window and not window.episode.invented.isdisjoint(values_of(heard.inputs)):
             return False
         is_mocked = any(each.account.is_mocked for each in hearing.entries)
@@ -218,7 +241,9 @@ class Proxy:
                 reaction = self._conduct(heard, monotonic())
             except CannotAnswer as error:
                 return "its mock found none" + ("" if self.dependency.is_private else f": {error}")
+            figures = self._watch.hearsay.note(reaction.result)
             if hearing.window:
+                hearing.window.episode.figures |= figures
                 made_up = values_of(reaction.result) - values_of(heard.inputs)
                 hearing.window.episode.invented |= made_up
             reason = "" if self.dependency.is_private else reaction.reason
@@ -243,6 +268,8 @@ class Proxy:
             for each in entries:
                 each.ledger.lose_track(each)
             return f"{said} a message that is not valid against its interface", True
+        for ledger in self._ledgers if not entries else ():
+            ledger.overhear(answer.result)
         cookies = cookies_set(reply.headers)
         fits = [each.ledger.settle(each, answer, cookies, is_heard) for each in entries]
         if answer.outcome is Outcome.REFUSAL:

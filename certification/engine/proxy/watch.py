@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from certification.engine.credentials.masking import Mask
+from certification.engine.proxy.hearsay import Hearsay
 from certification.engine.results import Relayed
 from certification.engine.turns import Injected, Intent, Turn
 from portal.network.client import Line
@@ -16,6 +17,7 @@ class Episode:
     turns: list[Turn]
     is_unsure: bool = False  # the service was given an answer that nobody vouches for
     invented: set[str] = field(default_factory=set)  # the values that mocks have made up
+    figures: set[Any] = field(default_factory=set)  # the numbers in their answers
     left: dict[Any, Any] = field(default_factory=dict)  # where it left their protocols
 
 
@@ -63,6 +65,7 @@ class Watch:
         self.untied: set[str] = set()  # the dependencies called while the tester was silent
         self.background: set[str] = set()  # the details of the breaches among those calls
         self.secrets = Mask()  # such as a proxy's address, which a service may quote
+        self.hearsay = Hearsay()
         self.style = 0  # of the mocks' answers
         # A service may remember a failure, or wrong data, long after the case that had it.
         self.has_injected = self.has_misled = False
