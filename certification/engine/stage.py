@@ -28,7 +28,7 @@ from certification.engine.timers import timers_of
 from certification.engine.tracker import Tracker
 from certification.engine.turns import Turn
 from portal.network.client import Client, Line
-from portal.network.pacing.pacer import own_pacer, process_pacer
+from portal.network.pacing.pacer import Pacer, own_pacer, process_pacer
 from portal.network.policy import check_url, is_loopback
 from registry.descriptions.apartness import are_apart
 from registry.descriptions.expressions.nodes import Node
@@ -50,7 +50,11 @@ LONG_WAIT = 10
 
 class Stage:
     def __init__(
-        self, specification: Specification, options: Options, binding: Binding | None = None
+        self,
+        specification: Specification,
+        options: Options,
+        binding: Binding | None = None,
+        pacer: Pacer | None = None,
     ) -> None:
         _check(specification, options)
         self.specification, self.options = specification, options
@@ -80,7 +84,9 @@ class Stage:
         self.named |= {step.call for step in self.setup}
         self.signer = Signer(options)
         local = is_loopback(options.endpoint)
-        pacer = process_pacer() or own_pacer(options.rate or (None if local else REMOTE_RATE))
+        pacer = (
+            pacer or process_pacer() or own_pacer(options.rate or (None if local else REMOTE_RATE))
+        )
         self.client: Client[Job] = Client(
             options.policy, options.timeout, tls=self.signer.tls, run_id=pacer.run_id
         )

@@ -23,7 +23,7 @@ from certification.engine.selection.signatures import Signature, restored
 from certification.engine.selection.wrappers import mappings_of, restored_wrapper
 from certification.runs.job import Message, Supplies, Told, told
 from certification.selections.requirement import Requirement, offered_interface
-from certification.selections.veiling import veiled
+from certification.selections.veiling import veiled, veiled_steps
 from portal.sandbox.plain import Plain, storable
 from registry.descriptions.bundle import Bundle
 from registry.descriptions.interface import Interface
@@ -139,6 +139,7 @@ def _assess(
             yield _progress(event.calls, f"Step {event.step} of {len(STEPS)}: {STEPS[event.step]}")
     found = asdict(assessment)
     later = {key: found[key] for key in ASSESSED} if assessment.step > 1 else {}
+    later = veiled_steps(later) if later and offered.is_veiled else later
     return _outcome(assessment.selection, offered) | later
 
 

@@ -30,6 +30,21 @@ def veiled(selection: Plain) -> Plain:
     }
 
 
+def veiled_steps(assessed: Plain) -> Plain:
+    """The calls are in the integrator's own terms. What came back may name anything."""
+    is_suitable = assessed["verdict"] == "passed"
+    cases = [each | {"calls": _unanswered(each["calls"])} for each in assessed["cases"]]
+    return {key: assessed[key] for key in ("verdict", "step", "notes", "calls", "seconds")} | {
+        "reason": assessed["reason"] if is_suitable else WITHHELD,
+        "story": _unanswered(assessed["story"]),
+        "cases": cases,
+    }
+
+
+def _unanswered(lines: list[str]) -> list[str]:
+    return [each.partition(" -> ")[0] for each in lines]
+
+
 def _choice(choice: Plain, aliases: dict[str, str]) -> Plain:
     offers = [
         {"name": aliases[each["name"]], "explanation": [], "reason": ""}

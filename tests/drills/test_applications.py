@@ -3,7 +3,9 @@
 from contextlib import ExitStack
 
 from django.core.cache import cache
+from django.db.models import Sum
 
+from certification.limits.models import Usage
 from portal.demo.examples.choices import CANDIDATES
 from portal.demo.examples.host import ExampleHost
 from tests.contractors import shop
@@ -43,6 +45,8 @@ def test_one_hotel_falls_out_at_each_step_and_the_next_takes_over(client, owner,
             on_offer(owner, own if slug == "lodging" else examples, slug)
         fates = {each["name"]: (each["state"], each["step"]) for each in search()}
         assert fates == {CANDIDATES[slug].title: fate for slug, fate in FATES.items()}
+        spent = Usage.objects.aggregate(calls=Sum("calls"))["calls"]
+        assert spent == own.calls("lodging") + sum(map(examples.calls, FATES))
         assert {each["step"] for each in best()["cases"]} == {2, 3, 4}
         assert "is-ready" in client.get(page).text
         assert "Fell out at step 4" in client.get(f"/searches/{hotel}/").text

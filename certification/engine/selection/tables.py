@@ -27,6 +27,7 @@ NOTES = ("note", "notes", "comment", "comments", "remark", "remarks", "descripti
 OWN = {"case": "case", "fault": "fault"} | dict.fromkeys(NOTES, "note")
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 GROUPED_BY_DOTS = re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+,\d*")
+THOUSANDS_OR_DECIMALS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 
 
 def read_table(name: str, content: bytes, interface: Interface) -> Suite:
@@ -161,6 +162,9 @@ class _Row:
         text = re.sub(r"\s", "", cell).replace("\N{MINUS SIGN}", "-")
         if GROUPED_BY_DOTS.fullmatch(text):
             return text.replace(".", "").replace(",", ".")
+        if self.delimiter == ";" and THOUSANDS_OR_DECIMALS.fullmatch(text):
+            remedy = "Write it with no point, or with a decimal comma."
+            raise self._error(f"'{cell}' in '{title}' can be read two ways. {remedy}")
         if not GROUPED.fullmatch(text) or (self.delimiter == ";" and "." not in text):
             return text.replace(",", ".")
         if "." in text or text.count(",") > 1 or shape.fraction_digits == 0:

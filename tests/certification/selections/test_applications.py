@@ -1,8 +1,9 @@
-from certification.selections import applications
+from certification.selections import applications, searching
+from certification.selections.veiling import WITHHELD
 from portal.demo.examples.choices import AGENCY
 from portal.demo.seeding import files_in
 from registry.specifications.uploads import zipped
-from tests.integrators import agency, on_offer, upload
+from tests.integrators import agency, on_offer, upload, worked_off
 
 FILE = "agency.application.yaml"
 
@@ -42,3 +43,17 @@ def test_new_files_keep_each_look_up_and_outdate_its_log(client, owner, shop, ex
     assert "is-unfilled" in page
     assert "<b>" not in page
     assert examples.calls("lodging-enquiries") == 0
+
+
+def test_a_private_services_answers_are_not_quoted(owner, shop, examples):
+    on_offer(owner, examples, "lodging-crashes-on-leap-days", public_files=False)
+    hotel = applications.upload(shop, [("agency.zip", agency())]).searches.get(name="hotel")
+
+    searching.repeat(hotel, shop)
+    worked_off()
+
+    found = hotel.candidates.get()
+    assert (found.verdict, found.step) == ("failed", 2)
+    assert found.reason == found.run.summary == WITHHELD
+    assert "-02-29" in found.story[-1]
+    assert "->" not in str([found.story, found.cases])

@@ -10,6 +10,7 @@ from certification.engine.selection.adapted import adapted_stage
 from certification.engine.selection.applications.model import Application
 from certification.engine.selection.wrappers import Wrapper
 from certification.engine.stage import Stage
+from portal.network.pacing.pacer import own_pacer
 from portal.network.policy import LOOPBACK
 from registry.descriptions.interface import Interface
 
@@ -62,4 +63,5 @@ class Cast(ExitStack):
             seed=self._seed,
             params=params,
         )
-        return Stage(specification, options)
+        # Our own mock spends nothing of the limits under which the candidate is called.
+        return Stage(specification, options, pacer=own_pacer(None))

@@ -52,6 +52,7 @@ def test_a_table_reads_alike_however_it_was_saved(content):
         ("operation,kilos\n\nprice,heavy", "examples.csv:3: 'heavy' does not fit 'kilos'"),
         ("operation,kilos\nprice,1,5", "a cell has no heading"),
         ("operation\tkilos\nprice\t1,500", "can be read two ways"),
+        ("operation;kilos\nprice;1.500", "can be read two ways"),
         ("operation,fault\nprice,Oops", "price has no fault 'Oops'"),
         ("price,1", "one of them 'operation'"),
         ("operation,kilos\n", "no rows"),
