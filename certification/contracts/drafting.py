@@ -15,6 +15,7 @@ from certification.contracts.access import require_role
 from certification.contracts.models import Contract, Mode, Stage
 from certification.contracts.schedules import schedule_of
 from certification.facets.models import usable_assertions, usable_suites
+from certification.jobs.sandboxing import worked_out
 from portal.accounts.models import Organisation, User
 from portal.accounts.sealing import seal
 from portal.live import announce
@@ -23,7 +24,6 @@ from registry.descriptions.agreements.reader import MOST_OBJECTIVES
 from registry.services.addresses import origin_of
 from registry.services.claims import in_use
 from registry.services.models import Service
-from registry.specifications.uploads import sandboxed
 
 OWN_SUITES = "specification"  # stands for the suites that the service's specification has
 USUAL_PERIOD, LONGEST_PERIOD = timedelta(days=365), timedelta(days=3 * 366)
@@ -140,7 +140,7 @@ def exported_levels(contract: Contract, form: str) -> str:
         "starts": f"{contract.starts_on}T00:00:00Z",
         "ends": f"{contract.ends_on}T23:59:59Z",
     }
-    return sandboxed("Writing the service levels", jobs.write_levels, form, facts, contract.levels)
+    return worked_out("Writing the service levels", jobs.write_levels, form, facts, contract.levels)
 
 
 def endpoint_of(contract: Contract) -> str:
@@ -226,7 +226,7 @@ def _copies(contract: Contract, chosen: Sequence[str]) -> list[Plain]:
     stored = usable_suites(service, contract.subscriber).filter(id__in=sources - {OWN_SUITES})
     copies = [{"source": str(each.id), "text": each.text} for each in stored]
     if OWN_SUITES in sources:
-        texts = sandboxed("Reading the suites", jobs.own_suites, service.specification.contents())
+        texts = worked_out("Reading the suites", jobs.own_suites, service.specification.contents())
         copies += [{"source": OWN_SUITES, "text": text} for text in texts]
     return sorted(copies, key=lambda each: each["text"])  # so that like contracts share runs
 
@@ -237,10 +237,7 @@ def _read_levels(contract: Contract, name: str, content: bytes) -> Plain:
 
 def _read(contract: Contract, *arguments: Any) -> Plain:
     files = contract.specification.contents()
-    read = sandboxed("Reading these terms", jobs.read_terms, files, *arguments)
-    if read["problems"]:
-        raise ValidationError(read["problems"])
-    return read
+    return worked_out("Reading these terms", jobs.read_terms, files, *arguments)
 
 
 def _save(contract: Contract) -> None:

@@ -20,8 +20,9 @@ from registry.descriptions.agreements.reader import read_agreement
 from registry.descriptions.agreements.wsla_writer import wsla
 from registry.descriptions.bundle import Bundle
 from registry.descriptions.exports.native import suite_yaml
-from registry.descriptions.problems import SpecificationError
+from registry.descriptions.problems import Problem, SpecificationError
 from registry.descriptions.specification import Specification, read_specification
+from registry.descriptions.suite import Suite
 from registry.descriptions.wording import count
 from registry.specifications.reading import Files
 
@@ -34,43 +35,43 @@ def key_of(objective: Objective) -> str:
     return sha256(repr(objective).encode()).hexdigest()
 
 
-def own_suites(files: Files) -> Iterator[list[str]]:
-    """Yields once: the specification's suites, as native text."""
-    yield storable([suite_yaml(each) for each in read_specification(Bundle(files)).suites])
+def own_suites(files: Files) -> list[str]:
+    """The specification's suites, as native text."""
+    return [storable(suite_yaml(each)) for each in read_specification(Bundle(files)).suites]
 
 
 def read_terms(
     files: Files, suites: list[str], levels: list[Plain], added: tuple[str, bytes] | None = None
-) -> Iterator[Plain]:
-    """Yields once: `problems`, or each suite's name and cases and the objectives that fit them."""
+) -> Plain:
+    """Each suite's name and cases, and the objectives that fit them."""
     objectives, warnings = _objectives(levels), []
-    try:
-        read = [_specification(files, [text]).suites for text in suites]
-        if added:
-            agreement = read_agreement(*added)
-            named = {each.name: each for each in [*objectives, *agreement.objectives]}
-            objectives, warnings = list(named.values()), list(map(str, agreement.warnings))
-    except SpecificationError as error:
-        yield {"problems": storable(list(map(str, error.problems)))}
-        return
+    read = [_specification(files, [text]).suites for text in suites]
+    if added:
+        agreement = read_agreement(*added)
+        named = {each.name: each for each in [*objectives, *agreement.objectives]}
+        objectives, warnings = list(named.values()), list(map(str, agreement.warnings))
     joined = [suite for each in read for suite in each]
-    twins = [name for name, times in Counter(each.name for each in joined).items() if times > 1]
-    yield storable(
-        {
-            "problems": [f"Two suites are named '{name}'. Choose one of them." for name in twins],
-            "suites": [
-                {"name": ", ".join(e.name for e in each), "cases": list(cases_by_name(each))}
-                for each in read
-            ],
-            "levels": list(map(asdict, fitted(objectives, joined))),
-            "warnings": warnings,
-        }
-    )
+    _require_unlike_names(joined)
+    terms = {
+        "suites": [
+            {"name": ", ".join(e.name for e in each), "cases": list(cases_by_name(each))}
+            for each in read
+        ],
+        "levels": list(map(asdict, fitted(objectives, joined))),
+        "warnings": warnings,
+    }
+    return dict(storable(terms))
 
 
-def write_levels(form: str, facts: Plain, levels: list[Plain]) -> Iterator[str]:
+def _require_unlike_names(suites: list[Suite]) -> None:
+    if twins := [name for name, times in Counter(e.name for e in suites).items() if times > 1]:
+        messages = (f"Two suites are named '{name}'. Choose one of them." for name in twins)
+        raise SpecificationError(*(Problem(None, each) for each in messages))
+
+
+def write_levels(form: str, facts: Plain, levels: list[Plain]) -> str:
     agreement = Agreement(objectives=_objectives(levels), **facts)
-    yield wsla(agreement).decode() if form == "wsla" else levels_yaml(agreement)
+    return wsla(agreement).decode() if form == "wsla" else levels_yaml(agreement)
 
 
 def run_check(

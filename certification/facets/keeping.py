@@ -9,6 +9,9 @@ from django.db import transaction
 from certification.facets import reading, serving
 from certification.facets.access import Row, readable_files
 from certification.facets.models import Assertions, Stored, StoredSuite
+from certification.jobs.attempts import plainly
+from certification.jobs.sandboxing import worked_out
+from certification.runs.additions import FOLDER
 from portal.accounts import audit
 from portal.accounts.models import Organisation, User
 from portal.live import announce
@@ -20,7 +23,7 @@ from registry.services.listing import locked
 from registry.services.models import Service
 from registry.specifications.derived import turns
 from registry.specifications.reading import Files
-from registry.specifications.uploads import MOST_PROBLEMS, READ_SECONDS, sandboxed
+from registry.specifications.uploads import READ_SECONDS
 
 MOST_PARTS = 50  # of each kind, for one organisation on one service
 LONGEST_TEXT = 2_000_000
@@ -92,7 +95,7 @@ def choose_soft(suite: StoredSuite, user: User, chosen: Mapping[str, Sequence[st
         if set(fields) != {field for field, is_soft in offered[operation].items() if is_soft}
     }
     if changed:
-        read = _worked_out("Changing this suite", reading.with_soft, suite.text, changed)
+        read = _fields_from("Changing this suite", reading.with_soft, suite.text, changed)
         _update(suite, user, {key: read[key] for key in ("text", "summary")})
 
 
@@ -103,7 +106,7 @@ def make_smaller(suite: StoredSuite, user: User, most_calls: int | None = None) 
     require_room(StoredSuite, suite.service, user.organisation)
     asked = files, suite.text, f"{suite.name[:90]}, smaller", most_calls
     with turns:
-        made = _worked_out("Minimising", reading.smaller, *asked, seconds=MINIMISING_SECONDS)
+        made = _fields_from("Minimising", reading.smaller, *asked, seconds=MINIMISING_SECONDS)
     facts = {"release": suite.release, "strategy": f"Minimised from {suite}", "tool": "Audition"}
     with transaction.atomic():
         return keep(StoredSuite, in_use(suite.service), user.organisation, made | facts)
@@ -133,16 +136,17 @@ def _lines(text: str) -> list[str]:
 
 def _read(service: Service, user: User, given: Files) -> Plain:
     files = readable_files(user, service)
-    return _worked_out("Reading these files", reading.read_given, files, given)
+    return _fields_from("Reading these files", reading.read_given, files, given)
 
 
-def _worked_out(
+def _fields_from(
     doing: str, job: Callable[..., Plain], *arguments: Any, seconds: float = READ_SECONDS
 ) -> Plain:
-    answer = sandboxed(doing, reading.guarded, job, *arguments, seconds=seconds)
-    if "problems" in answer:
-        raise ValidationError(answer["problems"][:MOST_PROBLEMS])
-    return dict(answer["result"])
+    """Its problems name the files as the user gave them."""
+    try:
+        return dict(worked_out(doing, plainly, job, *arguments, seconds=seconds))
+    except ValidationError as error:
+        raise ValidationError([each.replace(FOLDER, "") for each in error.messages]) from error
 
 
 @transaction.atomic

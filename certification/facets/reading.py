@@ -1,18 +1,14 @@
-"""Reads and rewrites the parts of a facet. Runs in the sandbox, without Django.
+"""Reads and rewrites the parts of a facet. Runs in the sandbox, without Django."""
 
-Each job yields once: its result, or `problems`.
-"""
-
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, replace
-from typing import Any
 
 from certification.engine.options import OptionError
 from certification.engine.selection.minimising import Minimised, Size, minimise
 from certification.facets.summaries import summary_of_assertions, summary_of_suite
 from certification.mocks.job import PARAMETER
 from certification.runs.additions import FOLDER, read_additions
-from portal.sandbox.plain import Plain, storable
+from portal.sandbox.plain import Plain
 from registry.descriptions.agreements.model import Agreement
 from registry.descriptions.agreements.native import levels_yaml
 from registry.descriptions.agreements.reader import read_agreement
@@ -36,15 +32,6 @@ NOTHING = (
     "These files hold no suite and no QoS assertions. Give a native suite, a SoapUI project, "
     "service levels (YAML, WSLA or WS-Agreement), or a facet with the files that it links."
 )
-
-
-def guarded(job: Callable[..., Any], *arguments: Any) -> Iterator[Plain]:
-    try:
-        yield {"result": storable(job(*arguments))}
-    except SpecificationError as error:
-        yield {"problems": storable([str(e).replace(FOLDER, "") for e in error.problems])}
-    except OptionError as error:
-        yield {"problems": storable([str(error)])}
 
 
 def read_given(files: Files, given: Files) -> Plain:

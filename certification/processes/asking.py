@@ -1,17 +1,12 @@
-"""Waits for short work in the sandbox."""
+"""Waits for short work on a process."""
 
 from collections.abc import Callable
 from typing import Any
 
-from django.core.exceptions import ValidationError
-
-from certification.processes.work.telling import answered
-from registry.specifications.uploads import MOST_PROBLEMS, sandboxed
+from certification.jobs.attempts import plainly
+from certification.jobs.sandboxing import worked_out
 
 
-def worked_out(function: Callable[..., object], *arguments: Any) -> Any:
-    """What the function gives. Raises `ValidationError` with the place of each problem."""
-    kind, content = sandboxed("This", answered, function, *arguments)
-    if kind == "failure":
-        raise ValidationError(content[:MOST_PROBLEMS])
-    return content
+def answer_of(work: Callable[..., object], *arguments: Any) -> Any:
+    """As plain data. Raises `ValidationError` with the place of each problem."""
+    return worked_out("This", plainly, work, *arguments)

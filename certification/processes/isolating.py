@@ -2,7 +2,7 @@
 
 from django.core.exceptions import ValidationError
 
-from certification.processes.asking import worked_out
+from certification.processes.asking import answer_of
 from certification.processes.models import Case, Isolation, ProcessVersion
 from certification.processes.work import editing
 from portal.sandbox.plain import Plain
@@ -14,14 +14,14 @@ LONGEST_VALUES = 100_000
 def offer(version: ProcessVersion, activity: str) -> Plain:
     """Generated `values` as YAML, and the declared `faults`."""
     _require_isolable(version, activity)
-    return dict(worked_out(editing.offered, version.contents(), activity))
+    return dict(answer_of(editing.offered, version.contents(), activity))
 
 
 def isolate(version: ProcessVersion, activity: str, values: str = "", fault: str = "") -> Isolation:
     """What `values` leave out is generated."""
     if fault and fault not in offer(version, activity)["faults"]:
         raise ValidationError(f"{activity} declares no fault '{fault}'.")
-    worked_out(editing.isolated, version.contents(), {activity: (values, fault)})
+    answer_of(editing.isolated, version.contents(), {activity: (values, fault)})
     given = {"values": values, "fault": fault}
     return version.isolations.update_or_create(activity=activity, defaults=given)[0]
 
@@ -34,11 +34,11 @@ def restore(version: ProcessVersion, activity: str) -> None:
 def transformed(version: ProcessVersion, case: Case | None = None) -> str:
     """With a `case`, each invoke that it reaches gives that case's first answer."""
     if case:
-        return str(worked_out(editing.isolated_as_in, version.contents(), case.text))
+        return str(answer_of(editing.isolated_as_in, version.contents(), case.text))
     given = {each.activity: (each.values, each.fault) for each in version.isolations.all()}
     if not given:
         raise ValidationError("Nothing is isolated yet. Choose an invoke or a receive first.")
-    return str(worked_out(editing.isolated, version.contents(), given))
+    return str(answer_of(editing.isolated, version.contents(), given))
 
 
 def file_name(version: ProcessVersion) -> str:

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Max, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
-from certification.processes.asking import worked_out
+from certification.processes.asking import answer_of
 from certification.processes.models import Case, Process, ProcessVersion, Result
 from certification.processes.work import editing
 from portal.accounts.models import User
@@ -57,12 +57,12 @@ def add(version: ProcessVersion, rows: list[Plain]) -> list[Case]:
 
 def write(process: Process, text: str) -> tuple[Case, list[str]]:
     """Also says where the case does not fit the latest version."""
-    row, misfits = worked_out(editing.written, process.latest.contents(), text)
+    row, misfits = answer_of(editing.written, process.latest.contents(), text)
     return add(process.latest, [row])[0], misfits
 
 
 def edit(case: Case, user: User, text: str) -> tuple[Case, list[str]]:
-    row, misfits = worked_out(editing.written, case.process.latest.contents(), text)
+    row, misfits = answer_of(editing.written, case.process.latest.contents(), text)
     return _change(case, user, row), misfits
 
 
@@ -70,7 +70,7 @@ def accept(case: Case, user: User, version: ProcessVersion) -> Case:
     """From now on the case expects what this version does, with its partners isolated."""
     if case.type == 1:
         raise ValidationError("This case tests a partner, not the process. Edit it instead.")
-    return _change(case, user, worked_out(editing.accepted, version.contents(), case.text))
+    return _change(case, user, answer_of(editing.accepted, version.contents(), case.text))
 
 
 def delete(process: Process, cases: QuerySet[Case]) -> None:
@@ -81,7 +81,7 @@ def delete(process: Process, cases: QuerySet[Case]) -> None:
 def import_cases(process: Process, file: "UploadedFile[Any]") -> list[Case]:
     if (file.size or 0) > LARGEST_FILE:
         raise ValidationError(f"A file of cases may hold at most {LARGEST_FILE >> 20} MB.")
-    return add(process.latest, worked_out(editing.imported, file.name, file.read()))
+    return add(process.latest, answer_of(editing.imported, file.name, file.read()))
 
 
 def export(process: Process) -> str:
@@ -95,7 +95,7 @@ def export(process: Process) -> str:
         histories[key].append(entry)
     texts = process.cases.values_list("id", "text")
     cases = [(text, histories[key][-EXPORTED_RESULTS:]) for key, text in texts]
-    return str(worked_out(editing.exported, process.latest.summary["name"], cases))
+    return str(answer_of(editing.exported, process.latest.summary["name"], cases))
 
 
 @transaction.atomic

@@ -14,7 +14,7 @@ from certification.engine.processes.cases.generating import DELAY
 from certification.jobs import queue
 from certification.jobs.conduct import MOST_SECONDS, Kind, Messages, Sitting, register
 from certification.processes import repository
-from certification.processes.asking import worked_out
+from certification.processes.asking import answer_of
 from certification.processes.calls import forward
 from certification.processes.models import Action, Case, ProcessJob, ProcessVersion, Result
 from certification.processes.partnering import links_of
@@ -88,7 +88,7 @@ def inject(
     if values:
         if len(at) != 1 or "wrong-data" not in faults:
             raise ValidationError("Values of your own go with wrong data at one invoke.")
-        worked_out(values_in, values)
+        answer_of(values_in, values)
     links_of(version)
     how = {"faults": list(faults), "seconds": seconds, "variant": variant, "values": values}
     return _ask(version, user, Action.INJECT, at=list(at), **how)

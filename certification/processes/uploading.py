@@ -10,16 +10,13 @@ from certification.processes.work.reading import read
 from portal.accounts.models import User
 from portal.live import announce
 from registry.descriptions.wording import clipped
-from registry.specifications.reading import Reading, Refusal, Upload
-from registry.specifications.uploads import Refused, sandboxed
+from registry.specifications.reading import Reading, Upload
+from registry.specifications.uploads import sandboxed
 
 
 def read_upload(upload: Upload, previous: ProcessVersion | None = None) -> Reading:
     """Raises `ValidationError` with the file, line and cause of each problem."""
-    result = sandboxed("Reading these files", read, upload, previous.contents() if previous else [])
-    if isinstance(result, Refusal):
-        raise Refused(result)
-    return result
+    return sandboxed("Reading these files", read, upload, previous.contents() if previous else [])
 
 
 @transaction.atomic

@@ -4,6 +4,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 
+from certification.jobs.sandboxing import worked_out
 from certification.reviews import applying, news, reading
 from certification.reviews.access import taken_up
 from certification.reviews.deciding import idle
@@ -14,7 +15,7 @@ from portal.accounts.organisations import organisations_of
 from portal.live import announce
 from registry.services.control import clearance
 from registry.specifications.reading import Files
-from registry.specifications.uploads import MOST_PROBLEMS, sandboxed
+from registry.specifications.uploads import MOST_PROBLEMS
 
 MOST_ADDITIONS = 10
 
@@ -50,7 +51,7 @@ def add(review: Review, user: User, source: Material | Files, name: str = "") ->
     given = source if isinstance(source, Material) else _read(source)
     files = given.pairs() if isinstance(given, Material) else given.files
     asked = service.specification.contents(), files, list(service.params)
-    if problems := sandboxed("Checking these files", reading.misfits, *asked):
+    if problems := worked_out("Checking these files", reading.misfits, *asked):
         raise ValidationError(problems[:MOST_PROBLEMS])
     with transaction.atomic():
         review = taken_up(review, user)
@@ -83,9 +84,7 @@ def _join(review: Review, user: User, material: Material) -> None:
 def _read(files: Files) -> reading.Reading:
     if not files:
         raise ValidationError("Choose the files of a specification, suite or protocol.")
-    result = sandboxed("Reading these files", reading.read, files)
-    if isinstance(result, list):
-        raise ValidationError(result[:MOST_PROBLEMS])
+    result = worked_out("Reading these files", reading.read, files)
     if not result.contents:
         raise ValidationError("These files hold no operation, transition or case.")
     return result

@@ -1,12 +1,10 @@
 """Reads a certifier's files. Runs in the sandbox, without Django."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from certification.runs.additions import is_whole, read_additions
 from portal.sandbox.plain import storable
 from registry.descriptions.bundle import Bundle
-from registry.descriptions.problems import SpecificationError
 from registry.descriptions.specification import Parts, read_parts
 from registry.descriptions.wording import count, series
 from registry.specifications.reading import Files
@@ -21,33 +19,24 @@ class Reading:
     contents: str
 
 
-def read(files: Files) -> Iterator[Reading | list[str]]:
-    """Yields once: what the files are, or their problems."""
-    try:
-        bundle = Bundle(files)
-        whole, parts = is_whole(bundle), read_parts(bundle)
-    except SpecificationError as error:
-        yield storable(list(error.problems))
-        return
+def read(files: Files) -> Reading:
+    bundle = Bundle(files)
+    whole, parts = is_whole(bundle), read_parts(bundle)
     if not whole:
         # A stray schema could otherwise stand in for one that the body's interface imports.
         used = {p.place.file for p in parts.protocols} | {s.place.file for s in parts.suites}
         bundle = Bundle((name, each) for name, each in bundle.files.items() if name in used)
     kind = "specification" if whole else "protocol" if parts.protocols else "suite"
     files = list(bundle.files.items())
-    yield Reading(files, bundle.digest, storable(parts.name), kind, _contents(parts, whole))
+    return Reading(files, bundle.digest, storable(parts.name), kind, _contents(parts, whole))
 
 
-def misfits(files: Files, added: Files, params: list[str]) -> Iterator[list[str]]:
-    """Yields once: why `added` cannot be run on a service with these files and parameters."""
-    try:
-        specification = read_additions(files, added)
-    except SpecificationError as error:
-        yield storable(list(error.problems))
-        return
+def misfits(files: Files, added: Files, params: list[str]) -> list[str]:
+    """Why `added`, though it can be read, cannot be run with these files and parameters."""
+    specification = read_additions(files, added)
     lacking = [name for name in specification.params if name not in params]
     problems = [f"It needs the parameter '{name}', which the service lacks." for name in lacking]
-    yield storable(problems)
+    return list(storable(problems))
 
 
 def _contents(parts: Parts, whole: bool) -> str:

@@ -11,6 +11,7 @@ from django.core.exceptions import ValidationError
 from certification.contracts import consent
 from certification.engine.bindings.serving import Incoming, Reply, in_plain_text
 from certification.engine.options import Options
+from certification.jobs.sandboxing import worked_out
 from certification.limits.permits import Limited, permit
 from certification.mocks import hosting
 from certification.mocks.models import new_token
@@ -19,7 +20,6 @@ from certification.runs.models import Verdict
 from certification.selections import jobs, reading
 from certification.selections.access import offered_to
 from certification.selections.models import Candidate, Search
-from certification.selections.sandboxing import worked_out
 from certification.selections.testing import aim
 from portal.accounts import audit
 from portal.accounts.models import User

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
+from certification.jobs.sandboxing import worked_out
 from certification.selections import reading, searching, testing
 from certification.selections.models import Application, ApplicationFile, Candidate, Search
-from certification.selections.sandboxing import worked_out
 from certification.selections.standing import Standing, standings
 from portal.accounts.models import User
 from portal.live import announce

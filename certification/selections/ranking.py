@@ -6,10 +6,10 @@ from django.core.exceptions import ValidationError
 
 from certification.engine.selection.ranking import rank
 from certification.engine.selection.signatures import restored
+from certification.jobs.sandboxing import worked_out
 from certification.selections import reading
 from certification.selections.access import searchable
 from certification.selections.models import Index
-from certification.selections.sandboxing import worked_out
 from portal.accounts.models import Organisation
 from registry.services.listing import listed
 from registry.services.models import Service

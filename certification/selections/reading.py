@@ -1,10 +1,7 @@
 """Reads and writes for searches, with no call to any service. Runs in the sandbox."""
 
-from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any
 
-from certification.engine.options import OptionError
 from certification.engine.selection.adapters.client import client_source
 from certification.engine.selection.applications.paths import component_paths, graph_paths, told
 from certification.engine.selection.applications.reader import read_application
@@ -23,16 +20,6 @@ from registry.specifications.reading import Files
 
 MOST_REQUIRED = 100  # operations, as they are ranked in the web process
 LONGEST_TYPED = 200_000
-
-
-def attempt(work: Callable[..., Any], *arguments: Any) -> Iterator[tuple[Any, list[str]]]:
-    """Yields once: what `work` gives, or else the problems with its input."""
-    try:
-        yield work(*arguments), []
-    except SpecificationError as error:
-        yield None, storable(list(error.problems))
-    except OptionError as error:
-        yield None, storable([error])
 
 
 def index_of(files: Files) -> Plain:

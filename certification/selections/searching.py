@@ -7,11 +7,11 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
+from certification.jobs.sandboxing import worked_out
 from certification.selections import jobs, ranking, reading, testing
 from certification.selections.access import offered_to, searchable
 from certification.selections.models import Candidate, Search, SearchFile, claim_of
 from certification.selections.requirement import Requirement
-from certification.selections.sandboxing import worked_out
 from portal.accounts.models import Organisation, User
 from portal.live import announce
 from portal.sandbox.plain import Plain, storable

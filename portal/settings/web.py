@@ -13,6 +13,7 @@ django_stubs_ext.monkeypatch()
 
 SANDBOX_PRELOAD = [
     "certification.runs.job",
+    "certification.jobs.attempts",
     "certification.outlines.job",
     "certification.mocks.job",
     "certification.proxies.job",

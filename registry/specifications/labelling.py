@@ -91,7 +91,7 @@ def bind(files: Files, number: int, changes: Plain) -> Iterator[Reading | Refusa
         _require_read(specification, changes.get("phrases") or {})
         yield reading_of(specification, bundle)
     except SpecificationError as error:
-        yield Refusal(storable([additions.told(each, bundle) for each in error.problems]), [], [])
+        yield Refusal(storable([additions.told(each, bundle) for each in error.problems]))
 
 
 def _require_read(specification: Specification, phrases: dict[str, str]) -> None:

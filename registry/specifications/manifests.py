@@ -53,7 +53,7 @@ def restate(files: Files, changes: Plain) -> Iterator[Reading | Refusal]:
             files = ManifestFile(files).files_with(key, value)
         yield reading_of(read_specification(bundle := WatchedBundle(files)), bundle)
     except SpecificationError as error:
-        yield Refusal(storable([_told(each, name) for each in error.problems]), [], [])
+        yield Refusal(storable([_told(each, name) for each in error.problems]))
 
 
 def _told(problem: Problem, manifest: str) -> str:

@@ -55,8 +55,8 @@ class Refusal:
     """`files` are empty where they could not even be gathered. `missing` names imports."""
 
     problems: list[str]
-    files: Files
-    missing: list[str]
+    files: Files = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
 
 
 class WatchedBundle(Bundle):

@@ -1,6 +1,6 @@
 """Changes to a specification that are made in the portal. Each gives a reading of new files."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 
 from django.core.exceptions import ValidationError
 
@@ -9,8 +9,8 @@ from portal.sandbox.plain import Plain
 from registry.specifications import drafting, labelling, manifests
 from registry.specifications.derived import derived, turns
 from registry.specifications.models import Specification
-from registry.specifications.reading import Reading, Refusal, Upload
-from registry.specifications.uploads import Refused, read_upload, sandboxed
+from registry.specifications.reading import Reading, Upload
+from registry.specifications.uploads import read_upload, sandboxed
 
 LONGEST_TEXT = 400_000
 CHANGED_MEANWHILE = (
@@ -39,12 +39,14 @@ def sheet_of(specification: Specification, number: int) -> Plain:
 
 
 def bound(specification: Specification, number: int, changes: Plain) -> Reading:
-    return _reading("Binding this drawing", labelling.bind, specification, number, changes)
+    files = specification.contents()
+    return sandboxed("Binding this drawing", labelling.bind, files, number, changes)
 
 
 def restated(specification: Specification, changes: Plain) -> Reading:
     """With new values for these keys of `audition.yaml`."""
-    return _reading("Reading these requirements", manifests.restate, specification, changes)
+    files = specification.contents()
+    return sandboxed("Reading these requirements", manifests.restate, files, changes)
 
 
 def with_files(specification: Specification, changes: Mapping[str, str | None]) -> Reading:
@@ -67,15 +69,3 @@ def text_in(specification: Specification, name: str) -> str:
             f"Change {name} elsewhere, and upload it."
         )
     return text
-
-
-def _reading(
-    doing: str,
-    job: Callable[..., Iterator[Reading | Refusal]],
-    specification: Specification,
-    *arguments: object,
-) -> Reading:
-    result = sandboxed(doing, job, specification.contents(), *arguments)
-    if isinstance(result, Refusal):
-        raise Refused(result)
-    return result

@@ -47,23 +47,25 @@ def contents_of(uploads: Sequence["UploadedFile[Any]"], paths: Sequence[str] = (
 
 
 def sandboxed(
-    doing: str, job: Callable[..., Iterator[Result]], *arguments: Any, seconds: float = READ_SECONDS
+    doing: str,
+    job: Callable[..., Iterator[Result | Refusal]],
+    *arguments: Any,
+    seconds: float = READ_SECONDS,
 ) -> Result:
-    """The one result of a job on a user's input. Raises `ValidationError` if it was cut off."""
+    """A job's one result. Raises `ValidationError` if it refuses its input, or is cut off."""
     try:
         [result] = (each for each in stream(job, *arguments, seconds=seconds) if each is not None)
     except Aborted as error:
         raise ValidationError(f"{doing} {error}. The command line has no such limits.") from error
+    if isinstance(result, Refusal):
+        raise Refused(result)
     return result
 
 
 def read_upload(upload: Upload, policy: AddressPolicy) -> Reading:
     """Raises `ValidationError` with the file, line and cause of each problem."""
     seconds = READ_SECONDS + (FETCH_SECONDS if upload.url else 0)
-    result = sandboxed("Reading these files", read, upload, policy, seconds=seconds)
-    if isinstance(result, Refusal):
-        raise Refused(result)
-    return result
+    return sandboxed("Reading these files", read, upload, policy, seconds=seconds)
 
 
 @transaction.atomic

@@ -21,11 +21,6 @@ def told(work: Callable[..., Iterator[Message]], *arguments: Any) -> Iterator[Me
         yield "failure", storable(error.problems)
 
 
-def answered(function: Callable[..., object], *arguments: Any) -> Iterator[Message]:
-    """For work that has only a result."""
-    return told(lambda: iter([("result", function(*arguments))]))
-
-
 def case_in(text: str) -> Case:
     return read_case("case", text.encode())
 
