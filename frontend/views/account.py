@@ -17,6 +17,7 @@ from django.views.decorators.http import require_POST, require_safe
 from frontend.forms.accounts import AddressForm, NameForm, TokenForm
 from frontend.views.acting import applied
 from frontend.views.common import SignedInRequest, page_of
+from frontend.views.confirming import posted
 from portal.accounts import organisations, sign_in, tokens
 
 
@@ -39,7 +40,7 @@ def start(request: SignedInRequest) -> HttpResponse:
 @login_required
 def account(request: SignedInRequest) -> HttpResponse:
     user = request.user
-    form = NameForm(request.POST if request.method == "POST" else None)
+    form = NameForm(posted(request))
     if founded := applied(form, organisations.found_organisation, user):
         messages.success(request, f"You now act for {founded}.")
         return redirect("organisation")
@@ -57,7 +58,7 @@ def account(request: SignedInRequest) -> HttpResponse:
 def address(request: SignedInRequest) -> Any:
     if sign_in.is_verified(request.user):
         return allauth.email(request)
-    form = AddressForm(request.POST if request.method == "POST" else None)
+    form = AddressForm(posted(request))
     if applied(form, sign_in.replace_unverified_address, request.user):
         messages.success(request, "Your address is changed.")
         return redirect("account")
@@ -78,7 +79,7 @@ def switch(request: SignedInRequest, organisation_id: UUID) -> HttpResponse:
 @login_required
 def own_tokens(request: SignedInRequest) -> HttpResponse:
     user = request.user
-    form = TokenForm(user, request.POST if request.method == "POST" else None)
+    form = TokenForm(user, posted(request))
     secret = applied(form, tokens.issue_token, user)
     context = {
         "form": TokenForm(user) if secret else form,

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods
 
 from frontend.forms.categories import CategoriesForm
 from frontend.views.common import SignedInRequest, owned
+from frontend.views.confirming import posted
 from registry.uddi.categories import categories_of, popular, set_categories
 
 SUGGESTIONS = 20
@@ -20,8 +21,9 @@ SUGGESTIONS = 20
 @require_http_methods(["GET", "HEAD", "POST"])
 def edit(request: SignedInRequest, service_id: UUID) -> HttpResponse:
     service = owned(request, service_id)
-    posted = request.POST if request.method == "POST" else None
-    form = CategoriesForm(posted, initial={"categories": "\n".join(categories_of(service))})
+    form = CategoriesForm(
+        posted(request), initial={"categories": "\n".join(categories_of(service))}
+    )
     if form.is_valid():
         try:
             set_categories(service, form.cleaned_data["categories"].splitlines())

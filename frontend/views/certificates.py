@@ -1,6 +1,5 @@
 """A certificate's public page and files, its oversight, and the keys that verify it."""
 
-import io
 from functools import partial
 from uuid import UUID
 
@@ -74,7 +73,7 @@ def document(request: HttpRequest, certificate_id: UUID) -> FileResponse:
     from certification.certificates.paper.document import pdf  # reportlab is slow to import
 
     content = pdf(get_object_or_404(Certificate, id=certificate_id))
-    return FileResponse(io.BytesIO(content), as_attachment=True, filename="certificate.pdf")
+    return download(content, "certificate.pdf", "application/pdf")
 
 
 @require_safe

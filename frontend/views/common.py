@@ -9,8 +9,15 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Page, Paginator
 from django.db.models import Model, Prefetch, QuerySet
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.http import (
+    FileResponse,
+    Http404,
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBase,
+    HttpResponseRedirect,
+)
+from django.shortcuts import get_object_or_404, redirect, resolve_url
 
 from certification.certificates.models import Certificate, Standing
 from certification.runs.models import Finding, Purpose, Run
@@ -18,8 +25,11 @@ from certification.runs.queue import auditions_of
 from portal.accounts.models import User, Viewer
 from registry.services.listing import owned_by
 from registry.services.models import Service
+from registry.specifications.reading import Files
+from registry.specifications.uploads import zipped
 
 PAGE_SIZE = 24
+ZIP = "application/zip"
 
 Row = TypeVar("Row", bound=Model)
 
@@ -58,10 +68,32 @@ def finding_of(run: Run, number: int) -> Finding:
     return get_object_or_404(run.findings, number=number)
 
 
-def download(text: str, name: str, kind: str = "application/octet-stream") -> FileResponse:
-    """Users wrote the text, so it has a type that no browser shows or runs."""
-    content = io.BytesIO(text.encode())
-    return FileResponse(content, as_attachment=True, filename=name, content_type=kind)
+def download(
+    content: str | bytes, name: str, kind: str = "application/octet-stream"
+) -> FileResponse:
+    """Users wrote the content, so by default it has a type that no browser shows or runs."""
+    stream = io.BytesIO(content.encode() if isinstance(content, str) else content)
+    return FileResponse(stream, as_attachment=True, filename=name, content_type=kind)
+
+
+def zip_download(files: Files, name: str) -> FileResponse:
+    return download(zipped(files), name, ZIP)
+
+
+def or_back(
+    request: HttpRequest, respond: Callable[[], HttpResponseBase], *back: Any
+) -> HttpResponseBase:
+    """The response, or else the way back with the reason for none."""
+    try:
+        return respond()
+    except ValidationError as error:
+        return turned_back(request, error, *back)
+
+
+def turned_back(request: HttpRequest, error: ValidationError, *back: Any) -> HttpResponse:
+    """`back` is what `redirect` takes. The refusal shows at the top of that page."""
+    messages.error(request, " ".join(error.messages))
+    return HttpResponseRedirect(resolve_url(*back))
 
 
 def owns(viewer: Viewer, service: Service) -> bool:
@@ -75,8 +107,7 @@ def start(
     try:
         rule(service, request.user)
     except ValidationError as error:
-        messages.error(request, " ".join(error.messages))
-        return redirect(service)
+        return turned_back(request, error, service)
     return redirect(latest_run(service))
 
 

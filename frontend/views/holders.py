@@ -1,6 +1,5 @@
 """What holds a specification: a service or a body's version. Pages and API serve both alike."""
 
-import io
 import shlex
 from collections.abc import Callable, Mapping
 from functools import wraps
@@ -12,7 +11,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.text import slugify
 
-from frontend.views.common import download
+from frontend.views.common import download, zip_download
 from portal.accounts.models import Viewer
 from portal.accounts.organisations import organisations_of
 from portal.sandbox.plain import Plain
@@ -22,7 +21,6 @@ from registry.services.models import Service, Status
 from registry.specifications.depicting import FORMS
 from registry.specifications.derived import export_of, published_files
 from registry.specifications.reading import Reading
-from registry.specifications.uploads import zipped
 from registry.standards import publishing
 from registry.standards.catalogue import versions_visible_to
 from registry.standards.models import Version
@@ -126,7 +124,7 @@ def archive_of(viewer: Viewer, holder: Holder) -> FileResponse:
         raise Http404
     stored = holder.specification
     files = stored.contents() if _gets_all(viewer, holder) else published_files(stored)
-    return FileResponse(io.BytesIO(zipped(files)), as_attachment=True, filename=zip_name(holder))
+    return zip_download(files, zip_name(holder))
 
 
 def zip_name(holder: Holder) -> str:

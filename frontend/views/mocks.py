@@ -1,10 +1,7 @@
 """The hosted mock, its tab on the specification's page, and the tab for strength."""
 
-import re
-from collections.abc import Mapping
 from functools import partial
 
-from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
@@ -13,37 +10,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
-from certification.engine.bindings.serving import Incoming, Reply, in_plain_text
-from certification.engine.mock.stand_in import MOST_BYTES
+from certification.engine.bindings.serving import in_plain_text
 from certification.mocks import hosting, measuring, trials
 from certification.mocks.job import PARAMETER
-from certification.runs.job import MOCK_HEADER
+from frontend.hosted import call_of, inert
 from frontend.views.acting import attempt
-from frontend.views.common import SignedInRequest
+from frontend.views.common import SignedInRequest, turned_back
 from frontend.views.holders import Holder, address_of, for_owners
 from frontend.views.specifications import render_tab
-
-# A specification chooses what its mock answers, and the answer comes from the portal's origin.
-INERT = {
-    "Content-Security-Policy": "sandbox; default-src 'none'; frame-ancestors 'none'",
-    "Content-Disposition": "attachment",
-    "X-Content-Type-Options": "nosniff",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Cache-Control": "no-store",
-    MOCK_HEADER: "true",
-}
-# Any other header may mean something to a browser, or to a proxy in front of the portal.
-PASSED_ON = re.compile(
-    r"allow|audition-reason|etag|last-modified|location|retry-after|(x-)?rate-?limit[\w-]*"
-    r"|x-(request|correlation|trace|total|next|page|per|api|expires)[\w-]*",
-    re.IGNORECASE,
-)
-DATA_TYPES = re.compile(
-    r"(application/([\w.-]+\+)?json|application/(soap\+|problem\+|vnd[\w.-]+\+)?xml"
-    r"|application/(octet-stream|x-www-form-urlencoded)|text/(xml|plain|csv)"
-    r"|multipart/(related|form-data))(;[ \w=\"'.+:/<>@;-]*)?",
-    re.IGNORECASE | re.ASCII,
-)
 
 
 @csrf_exempt
@@ -51,35 +25,6 @@ def serve(request: HttpRequest, token: str) -> HttpResponse:
     if mock := hosting.mock_at(token):
         return inert(hosting.answer(mock, call_of(request, token)))
     return inert(in_plain_text(404, "There is no mock at this address."))
-
-
-def inert(reply: Reply) -> HttpResponse:
-    given = {name.lower(): each for name, each in reply.headers if each.isprintable()}
-    headers = {name: each for name, each in given.items() if PASSED_ON.fullmatch(name)}
-    if 300 <= reply.status < 400:
-        headers.pop("location", None)
-    kind = given.get("content-type", "")
-    kind = kind if DATA_TYPES.fullmatch(kind) else "application/octet-stream"
-    status = reply.status if 200 <= reply.status < 600 else 502
-    response = HttpResponse(reply.body, kind, status, headers=headers | INERT)
-    response._has_been_logged = True  # type: ignore[attr-defined]  # a SOAP fault is no error of ours
-    return response
-
-
-def call_of(request: HttpRequest, token: str) -> Incoming:
-    raw = getattr(request, "scope", {}).get("raw_path", b"").decode("latin-1") or request.path
-    path, query = raw.partition(token)[2] or "/", request.META.get("QUERY_STRING")
-    target, headers = f"{path}?{query}" if query else path, without_our_cookies(request.headers)
-    return Incoming(request.method or "GET", target, headers, request.read(MOST_BYTES + 1))
-
-
-def without_our_cookies(given: Mapping[str, str]) -> dict[str, str]:
-    ours = (settings.SESSION_COOKIE_NAME, settings.CSRF_COOKIE_NAME)
-    headers = {name.lower(): value for name, value in given.items()}
-    cookies = headers.pop("cookie", "").split(";")
-    if theirs := ";".join(e for e in cookies if e.partition("=")[0].strip() not in ours):
-        headers["cookie"] = theirs.strip()
-    return headers
 
 
 @never_cache
@@ -109,7 +54,7 @@ def strength(request: SignedInRequest, holder: Holder) -> HttpResponse:
         try:
             measuring.request_measurement(holder.specification)
         except ValidationError as error:
-            messages.error(request, " ".join(error.messages))
+            return turned_back(request, error, request.path)
         return redirect(request.path)
     measurement = measuring.measurement_of(holder.specification)
     return render_tab(request, "strength", holder, measurement=measurement)

@@ -14,6 +14,7 @@ from frontend.access import operator_only
 from frontend.forms.accounts import DomainForm, NameForm, ReasonForm
 from frontend.views.acting import applied, attempt
 from frontend.views.common import SignedInRequest, page_of
+from frontend.views.confirming import posted
 from frontend.views.organisations import LOG_PAGE_SIZE
 from portal.accounts import audit, capacities, domains, outbox
 from portal.accounts.models import Mail, Organisation
@@ -31,7 +32,7 @@ def organisations(request: SignedInRequest) -> HttpResponse:
 def organisation(request: SignedInRequest, organisation_id: UUID) -> HttpResponse:
     shown = get_object_or_404(Organisation, id=organisation_id)
     claim = domains.claim_of(shown)
-    data = request.POST if request.method == "POST" else None
+    data = posted(request)
     form = DomainForm(data, initial={"domain": claim})
     if applied(form, domains.vouch, request.user, shown):
         messages.success(request, f"You have vouched for {shown.domain}.")

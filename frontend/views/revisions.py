@@ -9,9 +9,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from frontend.forms.parts import FileForm, PartForm, ProfileForm, RequirementForm
 from frontend.forms.revisions import BindingForm, EditorForm
-from frontend.views.common import SignedInRequest, page_of, start
+from frontend.views.common import SignedInRequest, page_of, start, turned_back
 from frontend.views.holders import Holder, address_of, drawing_of, entry_of, for_owners
-from frontend.views.specifications import ROWS_A_PAGE, render_tab, turned_back
+from frontend.views.specifications import ROWS_A_PAGE, render_tab
 from registry.services import submission
 from registry.services.models import Service
 from registry.specifications import revising
@@ -27,7 +27,7 @@ def editor(request: SignedInRequest, holder: Holder, number: int = NEW) -> HttpR
         try:
             form.initial["text"] = revising.source_of(holder.specification, number)
         except ValidationError as error:
-            return turned_back(request, holder, error)
+            return turned_back(request, error, address_of(holder, "specification"))
     elif "check" not in request.POST and (saved := form.save()):
         assert form.draft
         assert form.draft.depiction
@@ -57,7 +57,7 @@ def binding(request: SignedInRequest, holder: Holder, number: int) -> HttpRespon
     try:
         form = BindingForm(holder, number, request.POST or None)
     except ValidationError as error:
-        return turned_back(request, holder, error)
+        return turned_back(request, error, address_of(holder, "specification"))
     if form.is_bound and (saved := form.save()):
         return _saved(request, saved, "protocol", _number_of(saved, drawing["name"]) or 1)
     back = address_of(holder, "protocol", number)

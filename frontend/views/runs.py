@@ -2,7 +2,6 @@
 
 from uuid import UUID
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.http import FileResponse, HttpResponse
@@ -17,7 +16,14 @@ from certification.runs.replays import request_replay
 from frontend.forms.values import ValuesForm
 from frontend.run_page import RunPage, draw_protocols, may_act_on
 from frontend.views.acting import attempt
-from frontend.views.common import SignedInRequest, finding_of, page_of, reproducer, start
+from frontend.views.common import (
+    SignedInRequest,
+    finding_of,
+    page_of,
+    reproducer,
+    start,
+    turned_back,
+)
 from registry.services.listing import visible_to
 from registry.services.submission import request_audition
 
@@ -63,8 +69,7 @@ def replay(request: SignedInRequest, run_id: UUID, number: int) -> HttpResponse:
     try:
         return redirect(request_replay(finding_of(run, number), request.user))
     except ValidationError as error:
-        messages.error(request, " ".join(error.messages))
-        return redirect(run)
+        return turned_back(request, error, run)
 
 
 @require_safe

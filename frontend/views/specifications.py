@@ -1,16 +1,15 @@
 """A specification's pages, for whoever may read it."""
 
-from collections.abc import Callable
+from functools import partial
 
-from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from certification.outlines.keeping import messages_of
-from frontend.views.common import page_of
+from frontend.views.common import or_back, page_of
 from frontend.views.holders import (
     Holder,
     address_of,
@@ -94,27 +93,15 @@ def suites(request: HttpRequest, holder: Holder) -> HttpResponse:
 def export(
     request: HttpRequest, holder: Holder, part: str, number: int, form: str
 ) -> HttpResponseBase:
-    return _download(request, holder, exported, part, number, form)
+    respond = partial(exported, request.user, holder, part, number, form)
+    return or_back(request, respond, address_of(holder, "specification"))
 
 
 @require_safe
 @for_readers
 def files(request: HttpRequest, holder: Holder) -> HttpResponseBase:
-    return _download(request, holder, archive_of)
-
-
-def _download(
-    request: HttpRequest, holder: Holder, make: Callable[..., FileResponse], *arguments: object
-) -> HttpResponseBase:
-    try:
-        return make(request.user, holder, *arguments)
-    except ValidationError as error:
-        return turned_back(request, holder, error)
-
-
-def turned_back(request: HttpRequest, holder: Holder, error: ValidationError) -> HttpResponse:
-    messages.error(request, " ".join(error.messages))
-    return redirect(address_of(holder, "specification"))
+    respond = partial(archive_of, request.user, holder)
+    return or_back(request, respond, address_of(holder, "specification"))
 
 
 def render_tab(request: HttpRequest, name: str, holder: Holder, **context: object) -> HttpResponse:

@@ -12,11 +12,10 @@ from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
-from frontend.views.common import SignedInRequest, page_of
+from frontend.views.common import SignedInRequest, page_of, zip_download
 from portal.accounts.tokens import bearer_of
 from registry.specifications.models import Specification
 from registry.specifications.reading import Files
-from registry.specifications.uploads import zipped
 from registry.standards.catalogue import claimable
 from registry.uddi import node
 from registry.uddi.keys import key_of
@@ -52,8 +51,7 @@ def overview(request: SignedInRequest) -> HttpResponse:
 
 @require_safe
 def archive(request: HttpRequest, specification_id: UUID) -> FileResponse:
-    content = io.BytesIO(zipped(_readable(request, specification_id)))
-    return FileResponse(content, as_attachment=True, filename="specification.zip")
+    return zip_download(_readable(request, specification_id), "specification.zip")
 
 
 @require_safe

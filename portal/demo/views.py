@@ -1,14 +1,13 @@
 """What the pages offer only in the demo."""
 
-import io
 from typing import Any
 
 from django.conf import settings
 from django.http import FileResponse, Http404, HttpRequest
 
+from frontend.views.common import zip_download
 from portal.demo.examples.catalogue import EXAMPLES
 from portal.demo.seeding import PASSWORD, ROLES, endpoint_of, files_of
-from registry.specifications.uploads import zipped
 
 
 def context(request: HttpRequest) -> dict[str, Any]:
@@ -22,5 +21,4 @@ def specification(request: HttpRequest, slug: str) -> FileResponse:
     if not settings.DEMO_PORT or slug not in EXAMPLES:
         raise Http404
     example = EXAMPLES[slug]
-    archive = io.BytesIO(zipped(files_of(example)))
-    return FileResponse(archive, as_attachment=True, filename=f"{example.specification.name}.zip")
+    return zip_download(files_of(example), f"{example.specification.name}.zip")

@@ -13,7 +13,7 @@ from certification.jobs import queue
 from certification.jobs.conduct import conduct
 from certification.mocks import hosting, measuring
 from certification.mocks.models import HostedMock, Measurement
-from frontend.views.mocks import inert
+from frontend.hosted import inert
 from portal.network.policy import LOOPBACK
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload

@@ -1,6 +1,5 @@
 """A service's testing facet: its page, its documents, and adding to it."""
 
-import io
 from functools import wraps
 from typing import Any
 from uuid import UUID
@@ -17,9 +16,9 @@ from certification.facets.access import parts_visible_to, recordings_of
 from certification.facets.models import Assertions, StoredSuite
 from frontend.access import View
 from frontend.forms.facets import AddForm
+from frontend.hosted import INERT
 from frontend.views.acting import applied
-from frontend.views.common import PAGE_SIZE, SignedInRequest, page_of
-from frontend.views.mocks import INERT
+from frontend.views.common import PAGE_SIZE, ZIP, SignedInRequest, download, page_of
 from portal.accounts.models import Viewer
 from registry.descriptions.wording import series
 from registry.services.listing import provided_by, visible_to
@@ -106,4 +105,4 @@ def as_xml(content: bytes) -> HttpResponse:
 
 
 def as_zip(content: bytes) -> FileResponse:
-    return FileResponse(io.BytesIO(content), as_attachment=True, filename="facet.zip")
+    return download(content, "facet.zip", ZIP)

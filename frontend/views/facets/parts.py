@@ -18,6 +18,7 @@ from certification.facets.models import Stored, StoredSuite
 from frontend.forms.facets import EditForm, SmallerForm
 from frontend.views.acting import applied, attempt
 from frontend.views.common import SignedInRequest, download, page_of
+from frontend.views.confirming import posted
 from frontend.views.facets.facet import as_zip, document
 from registry.services.listing import visible_to
 
@@ -40,7 +41,7 @@ def detail(request: HttpRequest, part_id: UUID, model: Any) -> HttpResponse:
 @login_required
 def edit(request: SignedInRequest, part_id: UUID, model: Any) -> HttpResponse:
     part = get_object_or_404(parts_owned_by(request.user, model), id=part_id)
-    form = EditForm(request.POST if request.method == "POST" else None, initial=model_to_dict(part))
+    form = EditForm(posted(request), initial=model_to_dict(part))
     if applied(form, keeping.change, part, request.user):
         messages.success(request, "Saved. Contracts keep the copy that was agreed.")
         return redirect(part)
@@ -86,7 +87,7 @@ def soft(request: SignedInRequest, part_id: UUID) -> HttpResponse:
 @login_required
 def smaller(request: SignedInRequest, part_id: UUID) -> HttpResponse:
     suite = get_object_or_404(parts_visible_to(request.user, StoredSuite), id=part_id)
-    form = SmallerForm(request.POST if request.method == "POST" else None)
+    form = SmallerForm(posted(request))
     if made := applied(form, keeping.make_smaller, suite, request.user):
         return redirect(made)
     return render(request, "facets/smaller.html", {"part": suite, "form": form})

@@ -14,10 +14,11 @@ from django.views.decorators.http import require_POST, require_safe
 from certification.facets import recordings, relaying
 from certification.facets.access import aim, recordings_of
 from frontend.forms.facets import ListenForm, RecordForm
+from frontend.hosted import call_of, inert
 from frontend.views.acting import applied, attempt
 from frontend.views.common import SignedInRequest
+from frontend.views.confirming import posted
 from frontend.views.facets.facet import provides, seen
-from frontend.views.mocks import call_of, inert
 from registry.services.models import Service
 
 LATEST_CALLS = 10
@@ -35,7 +36,7 @@ def _prospects(request: SignedInRequest, service: Service) -> dict[str, object]:
 @login_required
 def start(request: SignedInRequest, service_id: UUID) -> HttpResponse:
     service = seen(request, service_id)
-    form = RecordForm(request.user, None, request.POST if request.method == "POST" else None)
+    form = RecordForm(request.user, None, posted(request))
     if recording := applied(form, recordings.record, service, request.user):
         return redirect(recording)
     return render(request, "facets/record.html", _prospects(request, service) | {"form": form})
@@ -44,7 +45,7 @@ def start(request: SignedInRequest, service_id: UUID) -> HttpResponse:
 @login_required
 def listen(request: SignedInRequest, service_id: UUID) -> HttpResponse:
     service = seen(request, service_id)
-    form = ListenForm(request.POST if request.method == "POST" else None)
+    form = ListenForm(posted(request))
     if recording := applied(form, recordings.listen, service, request.user):
         return redirect(recording)
     return render(request, "facets/listen.html", _prospects(request, service) | {"form": form})

@@ -4,17 +4,16 @@ from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.forms import Form
-from django.http import HttpResponse, HttpResponseBase, HttpResponseRedirect
-from django.shortcuts import get_object_or_404, redirect, render, resolve_url
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from certification.processes import access
 from certification.processes.models import ProcessJob, ProcessVersion
-from frontend.views.common import SignedInRequest
+from frontend.views.common import SignedInRequest, turned_back
 
 View = Callable[..., HttpResponseBase]
 
@@ -54,6 +53,5 @@ def answered(
     try:
         answer = rule()
     except ValidationError as error:
-        messages.error(request, " ".join(error.messages))
-        return HttpResponseRedirect(resolve_url(*back))
+        return turned_back(request, error, *back)
     return redirect(answer) if isinstance(answer, ProcessJob) else answer

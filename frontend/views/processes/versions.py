@@ -1,6 +1,5 @@
 """The list of processes, their uploads, and each version's drawing and paths."""
 
-import io
 from functools import partial
 from uuid import UUID
 
@@ -13,11 +12,10 @@ from certification.processes import access, testing, uploading
 from certification.processes.models import ProcessJob, ProcessVersion
 from frontend.forms.processes import DetailsForm, FilesForm, ThroughForm
 from frontend.views.acting import applied
-from frontend.views.common import SignedInRequest, page_of
+from frontend.views.common import SignedInRequest, page_of, zip_download
 from frontend.views.confirming import form_page, posted
 from frontend.views.processes.common import answered, button, given, page, render_tab, version_of
 from frontend.views.processes.painting import canvas
-from registry.specifications.uploads import zipped
 
 
 @page
@@ -97,5 +95,4 @@ def files(request: SignedInRequest, version_id: UUID) -> FileResponse:
 
 
 def archive_of(version: ProcessVersion) -> FileResponse:
-    content = io.BytesIO(zipped(version.contents()))
-    return FileResponse(content, as_attachment=True, filename=f"process-{version.number}.zip")
+    return zip_download(version.contents(), f"process-{version.number}.zip")

@@ -1,6 +1,5 @@
 """A certifier's library."""
 
-import io
 from uuid import UUID
 
 from django.contrib.auth.decorators import login_required
@@ -13,14 +12,12 @@ from django.views.decorators.http import require_safe
 from certification.reviews import library
 from certification.reviews.models import Material
 from frontend.forms.reviews import MaterialForm
-from frontend.views.common import SignedInRequest, page_of
+from frontend.views.common import SignedInRequest, page_of, zip_download
 from frontend.views.confirming import confirm, form_page, posted
-from registry.specifications.uploads import zipped
 
 
 def archive_of(material: Material) -> FileResponse:
-    content = io.BytesIO(zipped(material.pairs()))
-    return FileResponse(content, as_attachment=True, filename=f"{material.kind}.zip")
+    return zip_download(material.pairs(), f"{material.kind}.zip")
 
 
 @form_page

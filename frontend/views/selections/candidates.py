@@ -20,11 +20,10 @@ from certification.selections import adapters, standing, testing
 from certification.selections.access import candidates_of
 from certification.selections.models import Candidate
 from frontend.forms.selections import CandidateSuppliesForm
+from frontend.hosted import call_of, inert
 from frontend.views.acting import attempt
-from frontend.views.common import SignedInRequest
+from frontend.views.common import SignedInRequest, download, or_back
 from frontend.views.confirming import confirm, form_page, posted
-from frontend.views.mocks import call_of, inert
-from frontend.views.selections.searches import written
 from portal.sandbox.plain import Plain
 from registry.services.addresses import without_query
 
@@ -90,8 +89,8 @@ def withdraw(request: SignedInRequest, candidate_id: UUID) -> HttpResponse:
 @login_required
 def suite(request: SignedInRequest, candidate_id: UUID) -> HttpResponseBase:
     candidate = _own(request, candidate_id)
-    write = partial(adapters.reduced_suite, candidate)
-    return written(request, write, "reduced.suite.yaml", candidate)
+    name = "reduced.suite.yaml"
+    return or_back(request, lambda: download(adapters.reduced_suite(candidate), name), candidate)
 
 
 @require_safe
@@ -99,7 +98,7 @@ def suite(request: SignedInRequest, candidate_id: UUID) -> HttpResponseBase:
 def client(request: SignedInRequest, candidate_id: UUID) -> HttpResponseBase:
     candidate = _own(request, candidate_id)
     write = partial(adapters.client, candidate, request.user)
-    return written(request, write, "client.py", candidate)
+    return or_back(request, lambda: download(write(), "client.py"), candidate)
 
 
 @csrf_exempt

@@ -1,6 +1,5 @@
 """The pages of a search, which are also those of an application's component."""
 
-from collections.abc import Callable
 from functools import partial
 from uuid import UUID
 
@@ -14,11 +13,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from certification.selections import adapters, searching, standing
 from certification.selections.access import searches_of, unsearchable
-from certification.selections.models import Candidate, Search
+from certification.selections.models import Search
 from frontend.forms.selections import WishesForm
 from frontend.forms.source import SourceForm
 from frontend.views.acting import attempt
-from frontend.views.common import SignedInRequest, download, page_of
+from frontend.views.common import SignedInRequest, download, or_back, page_of
 from frontend.views.confirming import form_page, posted
 
 # The title of each part of the page, and the states that it holds.
@@ -110,19 +109,8 @@ def delete(request: SignedInRequest, search_id: UUID) -> HttpResponse:
 @login_required
 def suite(request: SignedInRequest, search_id: UUID) -> HttpResponseBase:
     search = _own(request, search_id)
-    write = partial(adapters.exhaustive_suite, search)
-    return written(request, write, "exhaustive.suite.yaml", search)
-
-
-def written(
-    request: SignedInRequest, write: Callable[[], str], name: str, back: Search | Candidate
-) -> HttpResponseBase:
-    """A download, or else the way back with the reason for none."""
-    try:
-        return download(write(), name)
-    except ValidationError as error:
-        messages.error(request, " ".join(error.messages))
-        return redirect(back)
+    name = "exhaustive.suite.yaml"
+    return or_back(request, lambda: download(adapters.exhaustive_suite(search), name), search)
 
 
 def _own(request: SignedInRequest, search_id: UUID) -> Search:

@@ -5,14 +5,12 @@ status 400 (R1113), which would read as ungraceful. Each also keeps an element i
 without one it calls no operation, and some toolkits fail before the service has a say.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from lxml import etree
 
 from certification.engine.bindings.soap.envelopes import open_envelope
 from registry.descriptions.xml import Element, local, namespace_of, qualified, tag_of
-
-Garbler = Callable[[Element], str | None]  # changes the body's element and says how, if it can
 
 
 def garblings(envelope: bytes) -> Iterator[tuple[str, bytes]]:
