@@ -4,6 +4,7 @@ from certification.engine.coverage import Item
 from certification.engine.proxy.dealings import unjudged
 from certification.engine.proxy.watch import Declared, Watch
 from certification.engine.stage import Stage
+from certification.engine.strategies.injections import planned
 from certification.engine.turns import exchange_of
 from registry.descriptions.wording import count, series
 
@@ -27,6 +28,8 @@ def conclude(stage: Stage, watch: Watch) -> None:
     if watch.untied:
         names = series(sorted(watch.untied))
         note(f"Some calls to {names} could not be tied to a case, and were not judged.")
+    if watch.accuses and not stage.findings.musts:
+        _tell_left_out(stage)
     for injected, turn in dealings.struck.items():
         item = Item("injected fault", injected.phrase, required=False)
         if turn:
@@ -34,6 +37,18 @@ def conclude(stage: Stage, watch: Watch) -> None:
         else:
             item.reason = "the call was not made again, or its answer offered nothing to spoil"
         stage.coverage.expect(injected, item)
+
+
+def _tell_left_out(stage: Stage) -> None:
+    left_out = [each for each in planned(stage) if each not in stage.dealings.struck]
+    for each in left_out:
+        item = Item("injected fault", each.phrase, required=False, reason="the run ended first")
+        stage.coverage.expect(each, item)
+    if left_out:
+        faults = count(len(left_out), "fault")
+        stage.findings.note(f"Not checked: {faults} that the run ended too soon to inject.")
+    elif stage.dealings.calls and not stage.malicious:
+        stage.findings.note("No faults were injected, since the run made no malicious calls.")
 
 
 def _why_unchecked(declared: Declared, watch: Watch) -> str:

@@ -16,29 +16,29 @@ LONGEST_DELAY = 1.0
 
 
 def failures(stage: Stage) -> Iterator[Task]:
-    delay = min(LONGEST_DELAY, stage.options.timeout / 4)
-    for key, turns in _ways(stage):
-        named = (each for each in stage.dealings.faults[key] if each.lower() != "default")
-        for fault in list(named)[:MOST_FAULTS]:
-            yield _task(stage, turns, Injected(*key, "fault", fault))
-        yield _task(stage, turns, Injected(*key, "failure"))
-        yield _task(stage, turns, Injected(*key, "noise"))
-        yield _task(stage, turns, Injected(*key, "delay", seconds=delay))
+    return (_task(stage, each) for each in planned(stage) if each.kind != "wrong-data")
 
 
 def wrong_data(stage: Stage) -> Iterator[Task]:
     """The last of all, since the service may keep the data and pass it on in any later case."""
-    for key, turns in _ways(stage):
-        yield _task(stage, turns, Injected(*key, "wrong-data"))
+    return (_task(stage, each) for each in planned(stage) if each.kind == "wrong-data")
 
 
-def _ways(stage: Stage) -> list[tuple[tuple[str, str], list[Turn]]]:
-    ways = stage.dealings.ways if stage.malicious else {}
-    return [(key, ways[key]) for key in sorted(ways)[:MOST_OPERATIONS]]
+def planned(stage: Stage) -> Iterator[Injected]:
+    delay = min(LONGEST_DELAY, stage.options.timeout / 4)
+    for key in sorted(stage.dealings.ways)[:MOST_OPERATIONS] if stage.malicious else ():
+        named = (each for each in stage.dealings.faults[key] if each.lower() != "default")
+        for fault in list(named)[:MOST_FAULTS]:
+            yield Injected(*key, "fault", fault)
+        yield Injected(*key, "failure")
+        yield Injected(*key, "noise")
+        yield Injected(*key, "delay", seconds=delay)
+        yield Injected(*key, "wrong-data")
 
 
-def _task(stage: Stage, turns: list[Turn], injected: Injected) -> Task:
+def _task(stage: Stage, injected: Injected) -> Task:
     stage.dealings.struck.setdefault(injected, None)
+    turns = stage.dealings.ways[injected.dependency, injected.operation]
     manner = required_manner(stage, 0, injected.phrase)
     return Task("Injecting faults", partial(_inject, turns, injected), manner, len(turns))
 

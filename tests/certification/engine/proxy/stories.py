@@ -34,13 +34,20 @@ def proxy_for(files, endpoint="", **terms):
             yield host.address, watch
 
 
-def travelled(examples, service=Travel, more=None, strategies=("disciplined",), **terms):
+def travelled(
+    examples, service=Travel, more=None, strategies=("disciplined",), calls=None, **terms
+):
     """`terms` are the dependency's. With malicious calls, the run also injects faults."""
     with proxy_for(files_of(HOTEL), **terms) as (address, watch):
         examples.deploy("travel", service(hotel=address))
         files = dict(files_of(TRAVEL)) | (more or {})
         return report_of(
-            files, examples.endpoint("travel"), watch=watch, strategies=strategies, timeout=2
+            files,
+            examples.endpoint("travel"),
+            watch=watch,
+            strategies=strategies,
+            timeout=2,
+            max_calls=calls,
         )
 
 

@@ -209,3 +209,10 @@ def test_a_dependency_that_is_never_called_is_not_checked(examples):
     assert report.verdict == "passed"
     assert statuses(report, "dependency") == {"hotel": "missed"}
     assert "The dependency hotel was not checked" in " ".join(report.notes)
+
+
+def test_faults_that_a_limit_left_out_are_reported(examples):
+    report = travelled(examples, strategies=ALL, calls=20, **forwarded(examples))
+    assert report.verdict == "passed"
+    assert len(statuses(report, "injected fault")) == 14
+    assert any(each.startswith("Not checked: ") for each in report.notes)
