@@ -83,7 +83,9 @@ class Sitting:
             endpoint=target.endpoint, policy=route.policy, timeout=settings.CALL_SECONDS / 2
         )
         pacer = Pacer(meter.desk.answer, str(run.id))
-        return Forwarder(options, address, pacer, self._review(target, route, meter))
+        forwarder = Forwarder(options, address, pacer, self._review(target, route, meter))
+        self._exits.callback(forwarder.release)
+        return forwarder
 
     def _review(self, target: Service, route: Route, meter: Meter) -> Callable[[], None]:
         """Its provider may change the limits, the endpoint or its mind in the middle of a run."""

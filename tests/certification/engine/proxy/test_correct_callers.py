@@ -8,6 +8,8 @@ from certification.engine.bindings.serving import Incoming, Reply
 from certification.engine.mock.host import Host
 from certification.engine.options import Options
 from certification.engine.proxy.forwarding import Forwarder
+from portal.demo.examples.catalogue import HOTEL
+from portal.demo.seeding import files_of
 from portal.network.pacing.pacer import own_pacer
 from portal.network.policy import LOOPBACK
 from tests.certification.engine.proxy.test_proxy import Caller
@@ -120,3 +122,13 @@ def test_links_in_a_forwarded_answer_lead_back_to_the_proxy():
         reply = forward(Incoming("GET", "/offer", {}, b""))
     assert json.loads(reply.body) == ["http://p/it/hold", f"{real}keeper/hold", "http://p/it"]
     assert "<http://p/it/offer?page=2>" in dict(reply.headers).values()
+
+
+def test_a_soap_mock_takes_back_a_token_that_the_next_request_may_not_hold():
+    files = dict(files_of(HOTEL))
+    head, _, tail = files["hotel.wsdl"].rpartition(b'"reservation" type="xs:string"')
+    hotel = Caller((files | {"hotel.wsdl": head + b'"reservation" type="tns:City"' + tail}).items())
+    token = hotel.reserve()
+    assert hotel.soap("confirm", reservation=token).outcome == "ok"
+    assert "in state 'confirmed'" in hotel.soap("confirm", reservation=token).breach
+    assert "not valid" in hotel.soap("confirm", reservation="made up").breach

@@ -3,6 +3,8 @@ import json
 import pytest
 
 from certification.engine.bindings.serving import Incoming, Reply
+from certification.engine.options import Options
+from certification.engine.proxy import forwarding
 from certification.engine.proxy.dependency import Dependency
 from certification.engine.proxy.proxy import Proxy
 from certification.engine.proxy.watch import Episode, Watch, Window
@@ -11,6 +13,11 @@ from portal.demo.examples.catalogue import HOTEL
 from portal.demo.examples.soap import envelope
 from portal.demo.examples.travel import HOTEL as ELEMENT
 from portal.demo.seeding import files_of
+from portal.network.pacing.desk import Desk
+from portal.network.pacing.pacer import Pacer
+from portal.network.pacing.store import MemoryStore
+from portal.network.pacing.terms import Limit
+from portal.network.policy import LOOPBACK
 from registry.descriptions.bundle import Bundle
 
 DONE = {"responses": {"204": {"description": "Done"}, "409": {"description": "Refused"}}}
@@ -145,3 +152,16 @@ def test_a_private_specification_is_not_quoted():
     told = caller.call("/enter")
     assert "out of order" in told.breach
     assert "ajar" not in repr((told, caller.reply))
+
+
+def test_calls_in_a_row_share_a_seat_and_are_all_counted(examples, monkeypatch):
+    monkeypatch.setattr(forwarding, "KEPT_SECONDS", 1)
+    desk, asks = Desk(MemoryStore(), [Limit("own", "the", None)]), []
+    pacer = Pacer(lambda ask: asks.append(ask) or desk.answer(ask), "run")
+    theirs = Options(endpoint=examples.endpoint("hotel-test"), policy=LOOPBACK)
+    forward = forwarding.Forwarder(theirs, "http://p/it", pacer)
+    for _ in range(20):
+        forward(Incoming("POST", "", {}, b""))
+    forward.release()
+    assert (desk.spent, asks[-1].seats) == (20, 0)
+    assert len(asks) < 20
