@@ -16,7 +16,7 @@ from certification.engine.proxy import dealings
 from certification.engine.proxy.watch import Episode, Watch, Window
 from certification.engine.scheduler import Cut, exchanged, reserved, slept_until
 from certification.engine.stage import Stage
-from certification.engine.timers import overrun
+from certification.engine.timers import overrun, undue_delay
 from certification.engine.turns import Intent, Turn, outcome_of
 from portal.network.client import Line
 from portal.network.messages import Failure, Request, Response
@@ -94,7 +94,7 @@ class Conversation:
         if stage.watch:
             stage.watch.expect(self.line, self.episode, intent)
         try:
-            response = await exchanged(self.line, signed)
+            response = await exchanged(self.line, signed, bool(turns and self.case))
         except Cut:
             purse.spent -= 1
             stage.calls -= 1
@@ -153,7 +153,7 @@ class Conversation:
             charge = dealings.in_context(charge, self.turns)
         if self.case:
             if charge.check not in TIMELESS:
-                self._excuse_delay(self.case)
+                self._excuse_delay(self.case, charge)
             level = (
                 "should" if self.case.level == "should" and charge.check in OWN else charge.level
             )
@@ -236,12 +236,21 @@ class Conversation:
             self.stumble()
         answer.outcome, answer.summary = Outcome.UNGRACEFUL, "a stack trace"
 
-    def _excuse_delay(self, case: Case) -> None:
+    def _excuse_delay(self, case: Case, charge: Charge) -> None:
         """A written case expects its calls to follow at once, and a limit may have parted them."""
-        stage = self.stage
-        if stage.gate.pacer.waited and (timer := overrun(stage.timers, self.turns)):
+        stage, reason = self.stage, ""
+        if not stage.gate.pacer.waited:
+            return
+        if timer := overrun(stage.timers, self.turns):
+            reason = f"the limit on calls makes it miss a deadline of {timer.seconds:g} s"
+        elif not stage.planners and (delay := undue_delay(self.turns)):
+            reason = (
+                f"the limit on calls held it up for {delay:.1f} s, and no protocol says whether "
+                f"that explains what followed: {charge.message.rstrip('.')}"
+            )
+        if reason:
             if item := stage.coverage.items.get(case):
-                item.reason = f"the limit on calls makes it miss a deadline of {timer.seconds:g} s"
+                item.reason = reason
             self.end()
 
     def _signed(self, request: Request) -> Request:

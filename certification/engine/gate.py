@@ -10,7 +10,6 @@ from portal.network.pacing.terms import SLOTS_TO_SHARE, Ask, Wait, is_tight
 LONG_WAIT = 20  # seconds that a run which can pause does not spend on a worker
 AMPLE_ALLOWANCE = 2_000
 LOOK_AGAIN = 0.05
-SLOW_SPACING = 0.002
 MAKING_WAY = Wait("turn", "its next turn, having made way for another run")
 
 
@@ -53,10 +52,6 @@ class Gate:
         return pacer.allowance >= AMPLE_ALLOWANCE and not (self.deadline or (wait and wait.until))
 
     @property
-    def is_slow(self) -> bool:
-        return self.pacer.grant.spacing > SLOW_SPACING
-
-    @property
     def is_barred(self) -> bool:
         """Whether no slot is in sight."""
         wait = self.pacer.grant.wait
@@ -90,14 +85,14 @@ class Gate:
         self._promised.pop(line, None)
         self.admits_at = 0.0
 
-    def let_out(self, line: Line, queued: int) -> bool:
+    def let_out(self, line: Line, queued: int, is_urgent: bool) -> bool:
         pacer = self.pacer
         if not (self.flying < pacer.grant.seats and pacer.take()):
             if self._is_seated:
                 return False
-            is_due = not pacer.has_slot and monotonic() >= pacer.grant.ask_at
-            if is_due or self.seats > pacer.asked.seats:
-                self._ask(self.seats, calls=queued)
+            is_due = monotonic() >= pacer.grant.ask_at or is_urgent > pacer.asked.is_urgent
+            if (is_due and not pacer.has_slot) or self.seats > pacer.asked.seats:
+                self._ask(self.seats, calls=queued, is_urgent=is_urgent)
             if not (self.flying < pacer.grant.seats and pacer.take()):
                 self._note(pacer.grant.wait)
                 return False
@@ -105,11 +100,11 @@ class Gate:
             self._promised[line] -= 1
         return True
 
-    def refresh(self, is_busy: bool = False, queued: int = 0) -> None:
+    def refresh(self, is_busy: bool = False, queued: int = 0, is_urgent: bool = False) -> None:
         """Keeps its reservations alive, and gives up the seats that it has no use for."""
         if monotonic() >= self.pacer.stale_at:
             seats = self.seats if is_busy or self._keeps else self.flying
-            self._ask(seats, calls=queued)
+            self._ask(seats, calls=queued, is_urgent=is_urgent)
 
     def rest(self) -> None:
         self.pacer.ask(Ask())
@@ -131,7 +126,7 @@ class Gate:
             return False
         return allowance == inf or allowance >= sum(self._promised.values()) + more
 
-    def _ask(self, seats: int, calls: int = 0, more: int = 0) -> None:
+    def _ask(self, seats: int, calls: int = 0, more: int = 0, is_urgent: bool = False) -> None:
         promised = max(sum(self._promised.values()), min(calls, 1))
         self.pacer.ask(
             Ask(
@@ -142,6 +137,7 @@ class Gate:
                 promised=promised,
                 deadline=self.deadline,
                 keeps=self._keeps,
+                is_urgent=is_urgent,
             )
         )
         if self.pacer.grant.should_pause and self.can_pause:

@@ -18,6 +18,7 @@ Job: TypeAlias = Coroutine[Any, Any, None]
 TICK = 0.2
 MOST_OPEN_JOBS = 256
 NOTICEABLE_LAG = 0.005
+SLOW_SPACING = 0.002
 SLOTS_FOR_A_CASE = 20  # under a tight limit, a case starts only if no other wakes within these
 
 
@@ -38,8 +39,11 @@ class Reservation(NamedTuple):
 
 
 @coroutine
-def exchanged(line: Line, request: Request) -> Generator[Any, Response, Response]:
-    return (yield line, request)
+def exchanged(
+    line: Line, request: Request, is_urgent: bool = False
+) -> Generator[Any, Response, Response]:
+    """An urgent call goes before those that wait for a slot, of this run or of another."""
+    return (yield line, request, is_urgent)
 
 
 @coroutine
@@ -63,7 +67,7 @@ class Scheduler:
         self.on_send: Callable[[Line], None] | None = None
         self._open = 0
         self._starting: deque[tuple[Job, Reservation]] = deque()
-        self._queued: deque[tuple[Job, Line, Request]] = deque()
+        self._queued: deque[tuple[Job, tuple[Line, Request, bool]]] = deque()
         self._sleeping: list[tuple[float, int, Job]] = []
         self._order = count()
 
@@ -92,12 +96,14 @@ class Scheduler:
                 self._advance(heapq.heappop(self._sleeping)[2], None, urgent=True)
             if self._starting:
                 self._admit()
-            self._send()
+            if self._queued:
+                self._send()
             polled = self._receive(polled)
             if polled - ticked > TICK:
                 ticked = polled
                 is_busy = bool(self._queued or self._starting or self.gate.flying)
-                self.gate.refresh(is_busy, len(self._queued))
+                is_urgent = bool(self._queued) and self._queued[0][1][2]
+                self.gate.refresh(is_busy, len(self._queued), is_urgent)
                 yield
 
     def _has_room(self) -> bool:
@@ -121,7 +127,7 @@ class Scheduler:
             self._open -= 1
             return
         if type(wish) is tuple:
-            (self._queued.appendleft if urgent else self._queued.append)((job, wish[0], wish[1]))
+            (self._queued.appendleft if urgent or wish[2] else self._queued.append)((job, wish))
         elif type(wish) is Reservation:
             self._starting.append((job, wish))
         else:
@@ -143,14 +149,16 @@ class Scheduler:
     def _send(self) -> None:
         gate, queued = self.gate, self._queued
         while queued and gate.flying < self.lanes:
-            if gate.let_out(queued[0][1], len(queued)):
-                job, line, request = queued.popleft()
+            job, (line, request, is_urgent) = queued[0]
+            if gate.let_out(line, len(queued), is_urgent):
+                queued.popleft()
                 if self.on_send:
                     self.on_send(line)
                 self.client.start(line, request, job)
                 gate.flying += 1
-                if gate.is_slow:
+                if gate.pacer.grant.spacing > SLOW_SPACING:
                     self.client.push()  # it must leave within its slot
+                    gate.pacer.left_at = monotonic()
             elif gate.is_barred and self._is_cutting and (gate.may_cut or self.is_stopped):
                 self._advance(queued.popleft()[0], Cut())
             else:
@@ -173,6 +181,8 @@ class Scheduler:
             gate.pacer.waited += polled - now
         for job, response in ended:
             gate.flying -= 1
+            if response.sent > gate.pacer.left_at:
+                gate.pacer.left_at = response.sent
             if lag > NOTICEABLE_LAG:
                 # The answer may have lain there while we were busy. That time is ours.
                 response.seconds = max(response.seconds - lag, 0)

@@ -8,6 +8,8 @@ from certification.engine.turns import Turn
 
 # Even with no limit, no call can be made surely within less than this.
 SHORTEST_TESTABLE = 2 * MARGIN
+# Any written case must bear these delays, at each call or in all, since a network may cause them.
+BORNE_BY_A_CALL, BORNE_BY_A_CASE = 0.25, 0.75
 
 
 class Timer(NamedTuple):
@@ -52,3 +54,9 @@ def overrun(timers: list[Timer], turns: list[Turn]) -> Timer | None:
             if is_started and lasted - delay < timer.seconds < lasted + MARGIN:
                 return timer
     return None
+
+
+def undue_delay(turns: list[Turn]) -> float:
+    """Our own delays between the calls, if something in the service may have expired in them."""
+    delay = sum(each.pause - each.waited for each in turns[1:])
+    return delay if delay > max(BORNE_BY_A_CALL * (len(turns) - 1), BORNE_BY_A_CASE) else 0.0

@@ -13,7 +13,6 @@ from certification.limits.metering import Meter
 from portal.accounts.models import Organisation, User
 from portal.network.client import fetch
 from portal.network.messages import Request, Response
-from portal.network.pacing.backoff import pause_asked
 from portal.network.pacing.pacer import Pacer
 from portal.network.pacing.terms import Ask, Wait
 from portal.network.policy import AddressPolicy
@@ -36,8 +35,7 @@ class Permit:
         """Takes what `portal.network.client.fetch` takes. To be called once, and at once."""
         named["run_id"] = self._pacer.run_id
         response = fetch(request, policy, *more, **named)
-        if pause := pause_asked(response):
-            self._pacer.back_off(pause)
+        self._pacer.heed(response)
         return response
 
 

@@ -10,7 +10,6 @@ import certifi
 import pycurl
 
 from portal.network.messages import REFUSED_CERTIFICATE, Failure, Request, Response, Tls
-from portal.network.pacing.backoff import pause_asked
 from portal.network.pacing.pacer import process_pacer
 from portal.network.policy import AddressPolicy
 
@@ -285,6 +284,6 @@ def fetch(
     finally:
         client.close()
     response = ended[0][1]
-    if pacer and (pause := pause_asked(response)):
-        pacer.back_off(pause)
+    if pacer:
+        pacer.heed(response)
     return response

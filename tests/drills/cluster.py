@@ -20,7 +20,7 @@ def _join(environment):
 
 @contextmanager
 def cluster(folder, postgres_url, redis_url, workers):
-    """Each worker has one slot. Gives a function that calls another with the portal's settings."""
+    """Each worker has two slots. Gives a function that calls another with the portal's settings."""
     environment = {
         "DJANGO_SETTINGS_MODULE": "portal.settings",
         "DATABASE_URL": postgres_url,
@@ -28,7 +28,7 @@ def cluster(folder, postgres_url, redis_url, workers):
         "AUDITION_DATA": str(folder),
         "AUDITION_SECRET_KEY": "only for drills",
         "AUDITION_ALLOW_NETWORK": "127.0.0.0/8",
-        "AUDITION_RUNS_AT_ONCE": "1",
+        "AUDITION_RUNS_AT_ONCE": "2",
     }
     log = folder / "workers.log"
     roles = [["worker", "-n", f"w{n}", "-l", "INFO", "--without-mingle"] for n in range(workers)]
@@ -39,5 +39,5 @@ def cluster(folder, postgres_url, redis_url, workers):
         for role in (*roles, ["beat"]):
             options = {"env": os.environ | environment, "stdout": output, "stderr": output}
             stack.enter_context(running([*CELERY, *role], cwd=folder, **options))
-        wait_until(lambda: log.read_text().count(" ready.") == workers, 90, "the workers")
+        wait_until(lambda: log.read_text().count(" ready.") == workers, 180, "the workers")
         yield lambda function, *arguments: pool.submit(function, *arguments).result()

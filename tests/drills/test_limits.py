@@ -23,7 +23,9 @@ from tests.providers import provider, submitted
 from tests.support.processes import wait_until
 from tests.support.servers import serve
 
-RATE, RUNS, CALLS = 20, 20, 20
+RATE, RUNS = 20, 20
+# Runs of one length would all end together, and leave nobody to call until the next had started.
+LENGTHS = [6, 9, 12, 15, 18, 21, 24, 27] + [14] * 12
 INTERFACE = b"""
 openapi: 3.0.3
 info: {title: Clock, version: "1"}
@@ -42,16 +44,16 @@ def logging_service(log):
 
 
 @transaction.atomic
-def queue_runs(name, endpoints, calls, of_service=None, defaults=None):
-    """A run of so many calls for each endpoint given, all one user's."""
+def queue_runs(name, endpoints, lengths, of_service=None, defaults=None):
+    """A run for each endpoint given, of so many calls, all one user's."""
     Defaults(id=1, runs_at_once=RUNS, **defaults or {}).save()
     user, runs = provider(name), []
     reading = read_upload(Upload([("clock.yaml", INTERFACE)]), LOOPBACK)
-    cases = "".join(f"\n  - {{case: c{n}, steps: [call: now]}}" for n in range(calls))
-    suite = "own.yaml", f"suite: Ticks\ncases:{cases}".encode()
     services = {each: submitted(user, each, reading) for each in set(endpoints)}
     user.organisation.runs.all().delete()
-    for each in endpoints:
+    for each, calls in zip(endpoints, lengths, strict=True):
+        cases = "".join(f"\n  - {{case: c{n}, steps: [call: now]}}" for n in range(calls))
+        suite = "own.yaml", f"suite: Ticks\ncases:{cases}".encode()
         runs.append(enqueue(services[each], "drill", user, subject=uuid4(), additions=[suite]))
     if of_service:
         limit_service(user, runs[0].service, of_service)
@@ -75,15 +77,16 @@ def busiest_second(times):
 def check_the_pace(portal, queue, log):
     log.clear()
     ids = queue()
-    wait_until(lambda: len(log) >= RUNS * CALLS, 100, "the calls")
+    wait_until(lambda: len(log) >= sum(LENGTHS), 100, "the calls")
     assert wait_until(partial(portal, verdicts, ids)) == {"passed"}
     times = sorted(moment for moment, _ in log)
     used = (len(times) - 1) / (times[-1] - times[0]) / RATE
-    print(f"Busiest second: {busiest_second(times)} of {RATE}. Used: {used:.1%}.")
-    assert (len(times), {run for _, run in log}) == (RUNS * CALLS, set(ids))
+    gaps = [(a - times[0], b - a) for a, b in pairwise(times) if b - a > 3 / RATE]
+    idle = "".join(f" Idle for {gap:.2f} s at {at:.1f} s." for at, gap in gaps)
+    print(f"Busiest second: {busiest_second(times)} of {RATE}. Used: {used:.1%}.{idle}")
+    assert (len(times), {run for _, run in log}) == (sum(LENGTHS), set(ids))
     assert busiest_second(times) <= RATE * 1.05
-    gaps = [(a - times[0], b - a) for a, b in pairwise(times) if b - a > 2 / RATE]
-    assert used >= 0.9, ", ".join(f"{gap:.2f} s idle at {at:.1f} s" for at, gap in gaps)
+    assert used >= 0.9
 
 
 @pytest.mark.timeout(400)
@@ -95,14 +98,16 @@ def test_four_workers_share_each_limit_and_take_turns(tmp_path, postgres_url, re
 
         limit = {"service_rate": RATE}
         check_the_pace(
-            portal, partial(portal, queue_runs, "One", urls[:1] * RUNS, CALLS, limit), log
+            portal, partial(portal, queue_runs, "One", urls[:1] * RUNS, LENGTHS, limit), log
         )
 
         spread, limit = (urls[1:] * RUNS)[:RUNS], {"user_rate": RATE}
-        check_the_pace(portal, partial(portal, queue_runs, "Two", spread, CALLS, None, limit), log)
+        check_the_pace(
+            portal, partial(portal, queue_runs, "Two", spread, LENGTHS, None, limit), log
+        )
 
-        portal(queue_runs, "Busy", urls[:1] * 200, CALLS)
-        [single] = portal(queue_runs, "Patient", urls[1:2], 1)
+        portal(queue_runs, "Busy", urls[:1] * 200, LENGTHS * 10)
+        [single] = portal(queue_runs, "Patient", urls[1:2], [1])
         wait_until(partial(portal, verdicts, [single]), 60, "the single run")
         times = portal(starts)
     asked, started = times.pop(single)

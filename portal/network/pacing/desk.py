@@ -7,6 +7,7 @@ from time import monotonic
 from uuid import uuid4
 
 from portal.network.pacing.granting import FREE_BATCH, LONGEST_SILENCE, grant
+from portal.network.pacing.ledger import Ledger
 from portal.network.pacing.store import Store, StoreAway
 from portal.network.pacing.terms import Ask, Grant, Limit, Wait
 
@@ -48,11 +49,13 @@ class Desk:
         self._unbooked += ask.spent
         self._back_off_until = max(self._back_off_until, now + ask.back_off)
         ask = replace(ask, spent=self._unbooked, back_off=self._back_off_until - now)
+
+        def decide(ledgers: list[Ledger], time: float) -> Grant:
+            told = replace(ask, left_at=time - (monotonic() - ask.left_at))
+            return grant(limits, ledgers, self._owner, told, time)
+
         try:
-            given, offset = self._store.update(
-                [each.key for each in limits],
-                lambda ledgers, time: grant(limits, ledgers, self._owner, ask, time),
-            )
+            given, offset = self._store.update([each.key for each in limits], decide)
         except StoreAway as error:
             if not self._is_away:
                 logger.warning("Calls wait, since the store of limits is away: %s", error)

@@ -1,17 +1,18 @@
 """The one rule by which calls are let out: the strictest limit wins, and callers take turns."""
 
 from math import inf
+from operator import itemgetter
 
+from portal.network.pacing.calendar import CATCH_UP, Batch, Calendar, Slot
 from portal.network.pacing.ledger import Holder, Ledger
 from portal.network.pacing.terms import DAY, Ask, Grant, Limit, Wait, is_tight
 
-# A batch spans so little, and may be so little late, that both fit the pacing's reserve.
 BATCH_SECONDS = 0.02
-GRACE = 0.03
+# A caller that wakes so late still has its slots. Till it reports, they count as used that late.
+GRACE = 0.5
+FREE_SECONDS = 0.15  # for which a caller with no rate goes on before it hears of a back-off
 # A slot is handed over only shortly before its time, so that a back-off can still withdraw it.
 LOOKAHEAD = 0.1
-# Two callers' batches cannot fill the reserve, however late, so they may keep theirs for longer.
-LONG_GRACE, CALLERS_WITH_LONG_GRACE, SMALLEST_LONG_BATCH = 0.15, 2, 10
 FREE_BATCH = 1_000_000
 LARGEST_ALLOWANCE = 5_000
 ALLOWANCE_SHARE = 8
@@ -22,7 +23,7 @@ def grant(limits: list[Limit], ledgers: list[Ledger], owner: str, ask: Ask, now:
     """Changes the ledgers. The store sees to it that nobody else does meanwhile."""
     books = list(zip(limits, ledgers, strict=True))
     for limit, ledger in books:
-        ledger.bring_up_to_date(limit, owner, ask.spent, now)
+        ledger.bring_up_to_date(limit, owner, ask, now)
         if ask.back_off and limit.backs_off:
             ledger.closed_until = max(ledger.closed_until, now + ask.back_off)
     granting = _Granting([each for each in books if each[0].counts], owner, ask, now)
@@ -35,7 +36,7 @@ def _closures(books: list[tuple[Limit, Ledger]], now: float) -> list[Wait]:
         if ledger.closed_until > now:
             reason = "the end of a pause that the service asked for"
             found.append(Wait("closed", reason, ledger.closed_until))
-        if limit.quiet and limit.quiet[0] - LOOKAHEAD - LONG_GRACE <= now < limit.quiet[1]:
+        if limit.quiet and limit.quiet[0] - LOOKAHEAD - GRACE <= now < limit.quiet[1]:
             found.append(Wait("closed", f"the end of {limit.whose} quiet hours", limit.quiet[1]))
     return found
 
@@ -44,6 +45,9 @@ class _Granting:
     def __init__(self, books: list[tuple[Limit, Ledger]], owner: str, ask: Ask, now: float) -> None:
         self.books, self.owner, self.ask, self.now = books, owner, ask, now
         self.given = Grant(spacing=max((limit.spacing for limit, _ in books), default=0))
+        # It keeps its place in the line for a slot from one question to the next.
+        places = [ledger.calendar.erase(owner) for _, ledger in books]
+        self.rank = min([now - DAY * ask.is_urgent, *places])
         self.holders = [ledger.holders.setdefault(owner, Holder(now)) for _, ledger in books]
         for (limit, _), holder in zip(books, self.holders, strict=True):
             holder.seen, holder.is_sole = now, is_tight(limit.spacing, ask.deadline)
@@ -88,10 +92,11 @@ class _Granting:
     def _seat(self, wanted: int) -> None:
         given, ask, now = self.given, self.ask, self.now
         given.seats, refusing = wanted, []
+        keeps = ask.keeps or (ask.is_urgent and all(each.seats for each in self.holders))
         for limit, ledger in self.books if wanted else ():
             free, is_outranked = ledger.seats_for(limit, self.owner, ask.is_guest, now)
             given.is_crowded |= is_outranked
-            free = max(free, 1) if ask.keeps else 0 if is_outranked else free
+            free = max(free, 1) if keeps else 0 if is_outranked else free
             given.seats = min(given.seats, free)
             if not free:
                 refusing.append(limit)
@@ -105,37 +110,48 @@ class _Granting:
 
     def _book(self) -> None:
         given, ask, now = self.given, self.ask, self.now
-        paced = [(limit, ledger) for limit, ledger in self.books if limit.rate]
+        paced = [(limit, ledger.calendar) for limit, ledger in self.books if limit.rate]
         if not paced:
-            given.count, given.start, given.end = FREE_BATCH, now, now + LONG_GRACE + ask.lead
+            given.count, given.start, given.end = FREE_BATCH, now, now + FREE_SECONDS + ask.lead
             return
         count = min(ask.calls, max(int(BATCH_SECONDS / given.spacing), 1))
-        start, binding = _first_common_gap(paced, count, now + ask.lead)
-        is_near = start <= now + ask.lead + LOOKAHEAD
-        for limit, ledger in paced:
-            ledger.book(start, count * limit.spacing, "" if is_near else self.owner)
-        if binding:
+        room_at, binding = max(
+            ((calendar.room_at(limit, count), limit) for limit, calendar in paced),
+            key=itemgetter(0),
+        )
+        # Calls that wait a little for room keep their slots, and so put off no later ones.
+        since = max(room_at, now + ask.lead) - CATCH_UP
+        begins, crowded = _first_common_gap(paced, count, since, self.rank, now)
+        start, binding = max(begins, room_at), crowded or binding
+        if start > now + ask.lead:
             given.wait = Wait("rate", _whose_slot(binding))
-        if not is_near:
-            given.ask_at = min(start - ask.lead - LOOKAHEAD * 0.9, now + LONGEST_SILENCE)
-            for holder in self.holders:
-                holder.since = now  # its turn begins with its slot
+        is_near = start <= now + ask.lead + LOOKAHEAD
+        end = max(start, now) + (count - 1) * given.spacing + GRACE
+        for limit, calendar in paced:
+            slot = Slot(begins, begins + count * limit.spacing)
+            if is_near:
+                calendar.batches.append(Batch(end, count, self.owner))
+            else:
+                slot = slot._replace(pencilled_by=self.owner, rank=self.rank)
+            calendar.book(slot, self.rank)
+        if is_near:
+            given.count, given.start, given.end = count, start, end
             return
-        is_roomy = all(len(ledger.holders) <= CALLERS_WITH_LONG_GRACE for _, ledger in paced)
-        grace = LONG_GRACE if is_roomy and count >= SMALLEST_LONG_BATCH else GRACE
-        given.count, given.start = count, start
-        given.end = start + (count - 1) * given.spacing + grace
+        given.ask_at = min(start - ask.lead - LOOKAHEAD * 0.9, now + LONGEST_SILENCE)
+        for holder in self.holders:
+            holder.since = now  # its turn begins with its slot
 
 
 def _first_common_gap(
-    paced: list[tuple[Limit, Ledger]], count: int, start: float
+    paced: list[tuple[Limit, Calendar]], count: int, since: float, rank: float, now: float
 ) -> tuple[float, Limit | None]:
     """With it comes the limit that put it off, if any did."""
+    start = max(since, *(calendar.earliest(now) for _, calendar in paced))
     binding, tried = None, -inf
     while tried != start:
         tried = start
-        for limit, ledger in paced:
-            if (gap := ledger.first_gap(start, count * limit.spacing)) > start:
+        for limit, calendar in paced:
+            if (gap := calendar.first_gap(start, count * limit.spacing, rank)) > start:
                 start, binding = gap, limit
     return start, binding
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from math import inf
 
-from portal.network.pacing.terms import DAY, Limit
+from portal.network.pacing.calendar import Calendar
+from portal.network.pacing.terms import DAY, Ask, Limit
 
 LEASE = 30  # after this long without a word, a caller is taken for dead
 PLACE_KEPT = 1  # as long does a silent caller keep its place in the line for a seat
 TURN = 1
-ROUNDING = 2e-6
 
 
 @dataclass(slots=True)
@@ -32,12 +32,11 @@ class Ledger:
     day: int = 0
     used: int = 0
     closed_until: float = 0.0
-    # From, until, and who has only pencilled it in. In order, and never overlapping.
-    slots: list[tuple[float, float, str]] = field(default_factory=list)
+    calendar: Calendar = field(default_factory=Calendar)
     holders: dict[str, Holder] = field(default_factory=dict)
 
-    def bring_up_to_date(self, limit: Limit, owner: str, spent: int, now: float) -> None:
-        self.slots = [each for each in self.slots if each[1] > now and each[2] != owner]
+    def bring_up_to_date(self, limit: Limit, owner: str, ask: Ask, now: float) -> None:
+        self.calendar.bring_up_to_date(limit, owner, ask, now)
         for name, holder in list(self.holders.items()):
             holder.is_waiting &= now < holder.seen + PLACE_KEPT or name == owner
             if now > holder.seen + LEASE and name != owner:
@@ -46,7 +45,7 @@ class Ledger:
             if self.day != (today := int(now // DAY)):
                 self.day, self.used = today, 0
             day, on_record = limit.used
-            self.used = max(self.used + spent, on_record if day == today else 0)
+            self.used = max(self.used + ask.spent, on_record if day == today else 0)
 
     def others(self, owner: str) -> list[Holder]:
         return [holder for name, holder in self.holders.items() if name != owner]
@@ -63,14 +62,3 @@ class Ledger:
         free = capacity - sum(each.seats for each in others)
         share = max(capacity / (len(others) + 1), 1)
         return int(max(min(free, share, 1e6), 0)), is_outranked
-
-    def first_gap(self, start: float, length: float) -> float:
-        for begins, ends, _ in self.slots:
-            if begins >= start + length - ROUNDING:
-                break
-            if ends > start + ROUNDING:
-                start = ends
-        return start
-
-    def book(self, start: float, length: float, pencilled_by: str = "") -> None:
-        self.slots = sorted([*self.slots, (start, start + length, pencilled_by)])

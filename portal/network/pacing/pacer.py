@@ -5,6 +5,8 @@ from dataclasses import replace
 from time import monotonic, sleep
 from uuid import uuid4
 
+from portal.network.messages import Response
+from portal.network.pacing.backoff import pause_asked
 from portal.network.pacing.desk import Desk
 from portal.network.pacing.store import MemoryStore
 from portal.network.pacing.terms import Ask, Grant, Limit, Wait
@@ -22,15 +24,17 @@ class Pacer:
         self.waiting: Wait | None = None  # what last held a call back
         self.stale_at = 0.0
         self.last_slot = 0.0
+        self.left_at = 0.0  # the last call's; whoever sends it may know better
         self._left, self._slot, self._end = 0, 0.0, 0.0
         self._spent = self._taken = 0
         self._lead, self.asked = 0.0, Ask()
 
     def take(self) -> bool:
         """Whether a call may leave this instant. If so, it is counted."""
-        if not (self._left and self.allowance >= 1 and self._slot <= monotonic() <= self._end):
+        now = monotonic()
+        if not (self._left and self.allowance >= 1 and self._slot <= now <= self._end):
             return False
-        self.last_slot = self._slot
+        self.last_slot, self.left_at = self._slot, now
         self._slot += self.grant.spacing
         self._left -= 1
         self.allowance -= 1
@@ -49,7 +53,10 @@ class Pacer:
 
     def ask(self, ask: Ask) -> None:
         """A slot that is still to come is kept. Batches grow and shrink with their use."""
-        is_renewal = ask.calls and not self.has_slot
+        if is_over := not (ask.seats and self.has_slot):
+            self._left = 0
+        ask.taken, ask.left_at = self._taken if is_over else None, self.left_at
+        is_renewal = ask.calls and is_over
         ask.calls = max(ask.calls, 2 * self._taken) if is_renewal else 0
         ask.spent, ask.waited, ask.waiting = self._spent, self.waited, self.waiting
         ask.lead, asked, self.asked = self._lead, monotonic(), ask
@@ -79,6 +86,12 @@ class Pacer:
             sleep(pause := max(self.due - now, 0))
             self.waited += pause
         return None
+
+    def heed(self, response: Response) -> None:
+        """Takes note of the answer to a call that was made on its own."""
+        self.left_at = max(self.left_at, response.sent)
+        if pause := pause_asked(response):
+            self.back_off(pause)
 
     def back_off(self, seconds: float) -> None:
         self.ask(replace(self.asked, calls=0, back_off=seconds))

@@ -1,7 +1,7 @@
 """Ledgers in Redis, shared by all workers."""
 
 import json
-from dataclasses import asdict
+from dataclasses import fields
 from time import monotonic
 from typing import Any, cast
 
@@ -9,6 +9,7 @@ from redis import Redis, RedisError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
+from portal.network.pacing.calendar import Batch, Calendar, Slot
 from portal.network.pacing.ledger import Holder, Ledger
 from portal.network.pacing.store import Change, Result, StoreAway
 from portal.network.pacing.terms import DAY
@@ -28,20 +29,19 @@ class RedisStore:
             socket_connect_timeout=ANSWER_SECONDS,
             retry=Retry(NoBackoff(), 0),
         )
+        self._offset = 0.0
 
     def update(self, keys: list[str], change: Change[Result]) -> tuple[Result, float]:
         names = [PREFIX + key for key in keys]
 
         def attempt(pipeline: Any) -> Any:
             texts = pipeline.mget(names)
-            seconds, microseconds = pipeline.time()
-            now = seconds + microseconds / 1e6
-            offset = monotonic() - now
             ledgers = [_read(text) for text in texts]
-            result = change(ledgers, now)
+            offset = self._read_clock(pipeline)
+            result = change(ledgers, monotonic() - offset)
             pipeline.multi()
             for name, ledger, before in zip(names, ledgers, texts, strict=True):
-                if (text := json.dumps(asdict(ledger)).encode()) != before:
+                if (text := json.dumps(ledger, default=_fields).encode()) != before:
                     pipeline.set(name, text, ex=KEPT_SECONDS)
             return result, offset
 
@@ -51,9 +51,24 @@ class RedisStore:
             raise StoreAway(str(error)) from error
         return cast(tuple[Result, float], done)
 
+    def _read_clock(self, pipeline: Any) -> float:
+        """An answer that was read late only bounds the offset, and so delays no slot."""
+        asked = monotonic()
+        seconds, microseconds = pipeline.time()
+        theirs = seconds + microseconds / 1e6
+        self._offset = offset = min(max(self._offset, asked - theirs), monotonic() - theirs)
+        return float(offset)
+
+
+def _fields(record: Any) -> dict[str, Any]:
+    return {each.name: getattr(record, each.name) for each in fields(record)}
+
 
 def _read(text: bytes | None) -> Ledger:
-    fields = json.loads(text or "{}")
-    slots = [tuple(each) for each in fields.pop("slots", ())]
-    holders = {name: Holder(**each) for name, each in fields.pop("holders", {}).items()}
-    return Ledger(slots=slots, holders=holders, **fields)
+    if not text:
+        return Ledger()
+    kept = json.loads(text)
+    slots, batches = kept["calendar"]["slots"], kept["calendar"]["batches"]
+    kept["calendar"] = Calendar([*map(Slot._make, slots)], [*map(Batch._make, batches)])
+    kept["holders"] = {name: Holder(**each) for name, each in kept["holders"].items()}
+    return Ledger(**kept)

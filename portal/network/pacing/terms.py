@@ -6,6 +6,8 @@ from typing import Literal
 
 DAY = 86_400
 # Calls arrive less evenly than they leave, and no second at the service may hold too many.
+WINDOW_RESERVE = 1.02
+# Slots lie further apart still, so that a call that is a little late puts off no other.
 PACING_RESERVE = 1.05
 # With fewer slots than this before a deadline, a timed case cannot share them with other runs.
 SLOTS_TO_SHARE = 100
@@ -29,6 +31,15 @@ class Limit:
         return PACING_RESERVE / (int(self.rate) or self.rate) if self.rate else 0.0
 
     @property
+    def calls_in_window(self) -> int:
+        return max(int(self.rate or 0), 1)
+
+    @property
+    def window(self) -> float:
+        """A good second, or longer for a rate below one."""
+        return WINDOW_RESERVE / min(self.rate or 1, 1)
+
+    @property
     def counts(self) -> bool:
         return bool(self.rate or self.in_flight or self.daily)
 
@@ -50,9 +61,12 @@ class Ask:
     reserve: int = 0  # how much of the day's quota it needs in hand
     promised: int = 0  # how much of that its open cases already have
     spent: int = 0  # since it last asked
+    taken: int | None = None  # of its last batch, once it will take no more of them
+    left_at: float = 0.0  # when the last of those left
     back_off: float = 0.0
     deadline: float = 0.0  # the shortest in its cases, if they are timed
     keeps: bool = False  # a timed case is under way, and must not lose its seat
+    is_urgent: bool = False  # the call goes on with a written case, and so comes before others
     is_guest: bool = False  # a timed case may be waiting for this very call
     lead: float = 0.0  # how long the answer will take to reach it
     waited: float = 0.0  # in all, so far

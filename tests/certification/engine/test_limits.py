@@ -131,6 +131,24 @@ def test_a_case_that_the_rate_makes_miss_a_deadline_accuses_nobody():
     assert any("makes it miss a deadline of 1 s" in each.message for each in report.doubts)
 
 
+def without_protocol(toy, suite):
+    return {"toy.wsdl": toy.wsdl(), "own.yaml": suite}
+
+
+def test_a_suite_with_no_protocol_is_not_failed_by_a_slow_rate():
+    offer = Offer(DEADLINE)
+    files = without_protocol(offer, TAKE_AT_ONCE)
+    report = offer.audition(files, strategies=("suite",), rate=2, max_calls=4)
+    assert (report.verdict, report.findings) == ("inconclusive", [])
+    assert any("the limit on calls held it up for" in each.message for each in report.doubts)
+
+
+def test_a_rate_no_slower_than_a_network_excuses_no_failure():
+    offer = Offer(DEADLINE, 0)
+    report = offer.audition(without_protocol(offer, TAKE_AT_ONCE), strategies=("suite",), rate=20)
+    assert report.verdict == "failed"
+
+
 def test_a_rate_that_no_deadline_survives_is_named():
     report = Offer(DEADLINE).audition(rate=1, max_calls=1)
     assert "none can surely come before the protocol's deadline of 1 s" in report.summary

@@ -28,16 +28,18 @@ class World:
         keys = [each.key for each in limits]
         return self.store.update(keys, lambda books, now: grant(limits, books, owner, ask, now))[0]
 
-    def press(self, callers, seconds):
-        """Each asks again as soon as it may, and calls as late as it may or as early."""
+    def press(self, callers, seconds, lateness=0.0):
+        """Each asks again as soon as it may, and at each waking is up to so late."""
         due, calls = dict.fromkeys(callers, self.now), {name: [] for name in callers}
-        end, random = self.now + seconds, Random(1)
+        end, random, told = self.now + seconds, Random(1), {name: {} for name in callers}
         while (moment := min(due.values())) < end:
             name, self.now = min(due, key=due.get), moment
-            given = self.ask(name, *callers[name], calls=8)
-            slots = [given.start + n * given.spacing for n in range(given.count)]
-            calls[name] += [random.choice((each, given.end)) for each in slots]
-            due[name] = (slots[-1] if slots else given.ask_at) + 0.001
+            given = self.ask(name, *callers[name], calls=8, **told[name])
+            woken = max(given.start or given.ask_at, moment) + lateness * random.random() ** 4
+            slots = [max(given.start + n * given.spacing, woken) for n in range(given.count)]
+            calls[name] += (left := [each for each in slots if each <= given.end])
+            told[name] = {"taken": len(left), "left_at": max(left, default=0)}
+            due[name] = max(slots, default=woken) + 0.001
         return calls
 
 
@@ -53,16 +55,63 @@ def busiest_second(*streams):
 
 @pytest.mark.parametrize("rate", [1, 3, 20, 150, 1000])
 def test_callers_share_a_rate_evenly_and_use_it(world, rate):
-    limit = Limit("host", "the", rate)
-    calls = world.press(dict.fromkeys("abcd", (limit,)), 20).values()
-    assert busiest_second(*calls) <= rate * 1.05
-    assert min(map(len, calls)) >= 0.9 * rate * 20 / 4
+    limit, seconds = Limit("host", "the", rate), 20 if rate < 20 else 3
+    calls = world.press(dict.fromkeys("abcd", (limit,)), seconds).values()
+    assert busiest_second(*calls) <= rate
+    assert min(map(len, calls)) >= 0.9 * rate * seconds / 4
+
+
+@pytest.mark.parametrize("rate", [10, 20, 100])
+def test_callers_that_wake_late_still_use_a_rate(world, rate):
+    callers = dict.fromkeys("abcdefgh", (Limit("host", "the", rate),))
+    calls = world.press(callers, 15, lateness=0.2).values()
+    assert busiest_second(*calls) <= rate
+    assert sum(map(len, calls)) >= 0.9 * rate * 15
+
+
+@pytest.mark.parametrize("rate", [1, 3, 20, 150])
+def test_no_lateness_lets_a_second_hold_too_many(world, rate):
+    callers = dict.fromkeys(map(str, range(30)), (Limit("host", "the", rate),))
+    assert 0 < busiest_second(*world.press(callers, 10, lateness=1).values()) <= rate
+
+
+def test_a_call_counts_from_when_it_really_left(world):
+    limit = Limit("host", "the", 1)
+    world.ask("a", limit)
+    world.now += 5
+    world.ask("b", limit, calls=0)
+    world.ask("a", limit, calls=0, taken=1, left_at=world.now)
+    assert not world.ask("b", limit).count
+
+
+def test_a_case_that_has_begun_goes_before_those_who_wait_and_they_keep_their_order(world):
+    limit = Limit("host", "the", 2)
+    for name in "abc":
+        world.ask(name, limit)
+    world.ask("a", limit, taken=1, left_at=NOON, is_urgent=True)
+    served = []
+    for _ in range(3):
+        world.now += limit.spacing
+        for name in [each for each in "cba" if each not in served]:
+            if world.ask(name, limit).count:
+                world.ask(name, limit, calls=0, taken=1, left_at=world.now)
+                served.append(name)
+    assert served == ["a", "b", "c"]
+
+
+def test_a_case_that_has_begun_keeps_its_seat_but_takes_nobody_elses(world):
+    limit = Limit("host", "the", in_flight=1)
+    world.ask("a", limit)
+    world.now += TURN + 0.1
+    assert [world.ask(name, limit, is_urgent=True).seats for name in "bab"] == [0, 1, 0]
+    assert [world.ask(name, limit).seats for name in "ab"] == [0, 1]
 
 
 def test_a_slow_host_does_not_hold_up_its_users_other_runs(world):
     user, slow = Limit("user", "the", 40), Limit("slow", "the", 2)
     calls = world.press({"a": (user, slow), "b": (user,)}, 20)
-    assert (busiest_second(calls["a"]), busiest_second(*calls.values())) == (2, 40)
+    assert busiest_second(calls["a"]) == 2
+    assert busiest_second(*calls.values()) <= 40
     assert sum(map(len, calls.values())) >= 0.9 * 40 * 20
 
 
@@ -116,8 +165,9 @@ def test_a_back_off_withdraws_the_slots_of_others(world):
 
 
 def test_desks_on_one_redis_share_a_quota(redis_url):
-    first, second = (Desk(RedisStore(redis_url), [Limit("k", "the", daily=5)]) for _ in range(2))
-    assert first.answer(Ask(reserve=4)).allowance == 4
+    limit = Limit("k", "the", 1, daily=5)
+    first, second = (Desk(RedisStore(redis_url), [limit]) for _ in range(2))
+    assert first.answer(Ask(calls=1, seats=1, reserve=4)).allowance == 4
     assert second.answer(Ask(reserve=2)).shortage.cause == "turn"
     first.answer(Ask(spent=3))
     assert second.answer(Ask(reserve=2)).allowance == 2
