@@ -11,7 +11,14 @@ from django.db.models import Model, Q, Sum
 
 from certification.engine.options import REMOTE_CONCURRENCY, REMOTE_RATE
 from certification.limits.hosts import Host
-from certification.limits.models import Defaults, HostLimit, ServiceLimit, Usage
+from certification.limits.models import (
+    FIGURES,
+    Defaults,
+    HostLimit,
+    ServiceLimit,
+    SubscriberLimit,
+    Usage,
+)
 from certification.limits.plans import terms_of
 from portal.network.pacing.terms import DAY, Limit
 from registry.services.addresses import origin_of
@@ -91,7 +98,14 @@ def _of_provider(stated: ServiceLimit, caller: Caller) -> Iterator[Limit]:
     yield replace(whole, quiet=quiet_hours(stated, datetime.now(UTC)), backs_off=True)
     if caller.organisation != service.provider_id:
         theirs = there & Q(organisation=caller.organisation)
-        yield _limit(stated, "subscriber", f"{service.id}:{caller.organisation}", theirs)
+        own = stated.subscribers.filter(organisation=caller.organisation).first()
+        name = f"{service.id}:{caller.organisation}"
+        yield _limit(_over(own, stated) if own else stated, "subscriber", name, theirs)
+
+
+def _over(own: SubscriberLimit, stated: ServiceLimit) -> SubscriberLimit:
+    names = (f"subscriber_{each}" for each in FIGURES)
+    return SubscriberLimit(**{name: getattr(own, name) or getattr(stated, name) for name in names})
 
 
 def _of_host(terms: Defaults, host: Host, stated: list[ServiceLimit]) -> Iterator[Limit]:
@@ -120,7 +134,7 @@ def _pauses(caller: Caller) -> list[Limit]:
 
 
 def _limit(source: Model, scope: str, name: object, usage: Q, whose: str = "") -> Limit:
-    figures = (getattr(source, f"{scope}_{each}") for each in ("rate", "in_flight", "daily"))
+    figures = (getattr(source, f"{scope}_{each}") for each in FIGURES)
     return _with_record(Limit(f"{scope}:{name}", whose or f"the {scope}'s", *figures), usage)
 
 

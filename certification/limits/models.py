@@ -11,6 +11,8 @@ from django.db import models
 from portal.accounts.models import Entity, Organisation, User
 from registry.services.models import Service
 
+FIGURES = ("rate", "in_flight", "daily")
+
 
 def require_number(value: float) -> None:
     if isnan(value):
@@ -104,6 +106,22 @@ class ServiceLimit(models.Model):
 
     def __str__(self) -> str:
         return f"the limits of {self.service}"
+
+
+class SubscriberLimit(models.Model):
+    """The provider's word on one organisation. What it leaves empty is as for all the others."""
+
+    stated = models.ForeignKey(ServiceLimit, models.CASCADE, related_name="subscribers")
+    organisation = models.ForeignKey(Organisation, models.CASCADE, related_name="+")
+    subscriber_rate, subscriber_in_flight, subscriber_daily = _rate(), _in_flight(), _daily()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["stated", "organisation"], name="one_subscriber_limit")
+        ]
+
+    def __str__(self) -> str:
+        return f"the limits of {self.organisation} at {self.stated.service}"
 
 
 class Usage(models.Model):

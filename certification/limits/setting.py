@@ -6,15 +6,24 @@ from zoneinfo import available_timezones
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Model
+from django.db.models import Model, Q, QuerySet
 from django.dispatch import Signal
 
 from certification.limits.hosts import host_of
-from certification.limits.models import Defaults, Enrolment, HostLimit, Plan, ServiceLimit
+from certification.limits.models import (
+    FIGURES,
+    Defaults,
+    Enrolment,
+    HostLimit,
+    Plan,
+    ServiceLimit,
+    SubscriberLimit,
+)
 from portal.accounts import audit
 from portal.accounts.models import Organisation, User
 from portal.accounts.rights import require_operator
 from portal.network.policy import check_url
+from registry.services.listing import locked
 from registry.services.models import Service
 
 OperatorsRow = TypeVar("OperatorsRow", Defaults, Plan, HostLimit)
@@ -43,6 +52,36 @@ def limit_service(user: User, service: Service, values: Mapping[str, Any]) -> Se
         raise ValidationError({"time_zone": message})
     _keep(user, stated, [service.provider])
     return stated
+
+
+def subscribers_of(service: Service) -> QuerySet[Organisation]:
+    """The other organisations that have tested it, have a contract, or have limits of their own."""
+    limited = SubscriberLimit.objects.filter(stated=service.id)
+    known = Q(id__in=service.usage.values("organisation"))
+    known |= Q(id__in=service.contracts.values("subscriber"))
+    known |= Q(id__in=limited.values("organisation"))
+    return Organisation.objects.filter(known).exclude(id=service.provider_id)
+
+
+def stated_for_one(service: Service, organisation: Organisation) -> SubscriberLimit:
+    found = SubscriberLimit.objects.filter(stated=service.id, organisation=organisation).first()
+    return found or SubscriberLimit(stated=stated_for(service), organisation=organisation)
+
+
+@transaction.atomic
+def limit_subscriber(
+    user: User, service: Service, organisation: Organisation, values: Mapping[str, Any]
+) -> SubscriberLimit:
+    """For one who acts for the provider. With no figure left, it is as the others again."""
+    locked(service)
+    if stated_for(service)._state.adding:
+        limit_service(user, service, {})
+    own = stated_for_one(service, organisation)
+    _fill(own, values)
+    _keep(user, own, [service.provider])
+    if not any(getattr(own, f"subscriber_{each}") for each in FIGURES):
+        own.delete()
+    return own
 
 
 def follow_endpoint(service: Service) -> None:

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from certification.limits.hosts import host_of
 from certification.limits.in_force import Caller, limits_on, own_limits
-from certification.limits.models import Usage
+from certification.limits.models import FIGURES, Usage
 from certification.limits.plans import terms_of
 from portal.accounts.models import Organisation, User
 from portal.network.pacing.terms import Limit
@@ -48,7 +48,7 @@ def standing_at(service: Service) -> list[dict[str, Any]]:
         if binding := [each for each in limits if each.counts and each.key.startswith(f"{scope}:")]:
             rate, in_flight, daily = (
                 min(filter(None, (getattr(each, name) for each in binding)), default=None)
-                for name in ("rate", "in_flight", "daily")
+                for name in FIGURES
             )
             counted = [each.used[1] for each in binding if daily and each.daily == daily]
             used = max(counted) if counted else _today(calls)

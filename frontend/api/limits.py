@@ -1,8 +1,10 @@
 """Usage, and the limits that providers set."""
 
 from typing import Any, cast
+from uuid import UUID
 
 from django.db.models import Q, QuerySet
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -11,10 +13,10 @@ from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet
 
 from certification.limits import setting, usage
-from certification.limits.models import ServiceLimit
+from certification.limits.models import ServiceLimit, SubscriberLimit
 from certification.limits.plans import terms_of
 from frontend.api.resource import SIGNED_IN, Resource, validated
-from frontend.forms.limits import ServiceLimitForm
+from frontend.forms.limits import ServiceLimitForm, SubscriberLimitForm
 from portal.accounts.models import Scope, User
 from registry.services.listing import owned_by
 from registry.services.models import Service
@@ -57,6 +59,13 @@ class ServiceLimitSerializer(serializers.ModelSerializer[ServiceLimit]):
         model = ServiceLimit
         fields = ["service", *ServiceLimitForm.Meta.fields]
         read_only_fields = ["service"]
+
+
+class SubscriberLimitSerializer(serializers.ModelSerializer[SubscriberLimit]):
+    class Meta:
+        model = SubscriberLimit
+        fields = ["organisation", *SubscriberLimitForm.Meta.fields]
+        read_only_fields = ["organisation"]
 
 
 def _days(whose: Q) -> dict[str, int]:
@@ -119,6 +128,24 @@ class ServiceLimits(Resource):
     def testers(self, request: Request, pk: str) -> Response:
         """Who has tested the service in the last 30 days, and how much."""
         return self.paged(usage.testers_of(self.get_object()), TesterSerializer)
+
+    @extend_schema(responses=SubscriberLimitSerializer(many=True))
+    @action(detail=True)
+    def subscribers(self, request: Request, pk: str) -> Response:
+        """The organisations that have limits of their own."""
+        rows = SubscriberLimit.objects.filter(stated=self.get_object().id).order_by("id")
+        return self.paged(rows, SubscriberLimitSerializer)
+
+    @extend_schema(request=SubscriberLimitSerializer, responses=SubscriberLimitSerializer)
+    @action(detail=True, methods=["patch"], url_path="subscribers/<uuid:organisation>")
+    def subscriber(self, request: Request, pk: str, organisation: UUID) -> Response:
+        """For one that has tested the service or has a contract. Null is as for the others."""
+        service = self.get_object()
+        subscriber = get_object_or_404(setting.subscribers_of(service), id=organisation)
+        own = setting.stated_for_one(service, subscriber)
+        values = validated(SubscriberLimitSerializer, request, own)
+        own = setting.limit_subscriber(self.user, service, subscriber, values)
+        return Response(SubscriberLimitSerializer(own).data)
 
     @extend_schema(responses=UsageSerializer)
     @action(detail=True, url_path="usage")

@@ -5,10 +5,16 @@ from zoneinfo import available_timezones
 
 from django import forms
 
-from certification.limits.models import Defaults, HostLimit, Plan, ServiceLimit
+from certification.limits.models import (
+    FIGURES,
+    Defaults,
+    HostLimit,
+    Plan,
+    ServiceLimit,
+    SubscriberLimit,
+)
 from certification.limits.plans import RUNS_AT_ONCE, TERMS
 
-FIGURES = ("rate", "in_flight", "daily")
 SCOPES = {
     "user": ("Each user", "Over all services."),
     "organisation": ("Each organisation", "All its users and schedules together."),
@@ -83,6 +89,18 @@ class ServiceLimitForm(LimitsForm):
             name: forms.TimeInput({"type": "time"}, "%H:%M")
             for name in ("quiet_from", "quiet_until")
         }
+
+
+class SubscriberLimitForm(LimitsForm):
+    unset = "As others"
+
+    class Meta:
+        model = SubscriberLimit
+        fields = figures_of("subscriber")
+
+    def scopes(self) -> list[tuple[str, str, list[forms.BoundField]]]:
+        hint = "Each figure replaces the one for other organisations. Empty it to go back to that."
+        return [("What it may use", hint, list(self))]
 
 
 class EnrolmentForm(forms.Form):

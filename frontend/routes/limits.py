@@ -10,6 +10,11 @@ OPERATOR = "operator/limits/"
 pages = [
     path("usage/", limits.own_usage, name="usage"),
     path("services/<uuid:service_id>/limits/", limits.of_service, name="service_limits"),
+    path(
+        "services/<uuid:service_id>/limits/<uuid:subscriber_id>/",
+        limits.of_subscriber,
+        name="subscriber_limits",
+    ),
     path(OPERATOR, limits.defaults, name="operator_limits"),
     path(f"{OPERATOR}plans/new/", limits.plan, name="operator_plan"),
     path(f"{OPERATOR}plans/<uuid:row_id>/", limits.plan, name="operator_plan"),

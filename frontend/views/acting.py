@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.forms import Form
+from django.forms import BaseForm
 from django.http import HttpRequest
 
 
@@ -20,7 +20,7 @@ def attempt(request: HttpRequest, rule: Callable[[], object], success: str) -> b
     return True
 
 
-def applied(form: Form, rule: Callable[..., Any], *leading: object) -> Any:
+def applied(form: BaseForm, rule: Callable[..., Any], *leading: object) -> Any:
     """For a form, whose fields are the rule's last arguments. A refusal shows in the form.
 
     Gives what the rule gave, or True for nothing, or False if it did not apply.

@@ -13,7 +13,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from certification.limits import setting, usage
-from certification.limits.models import Defaults, Enrolment, HostLimit, Plan
+from certification.limits.models import Defaults, Enrolment, HostLimit, Plan, SubscriberLimit
 from certification.limits.plans import terms_of
 from certification.runs.models import OPEN
 from certification.runs.queue import runs_asked_by
@@ -62,10 +62,27 @@ def of_service(request: SignedInRequest, service_id: UUID) -> HttpResponse:
         "form": form,
         "topic": usage.topic_of(service.id),
         "standings": usage.standing_at(service),
+        "exceptions": SubscriberLimit.objects.filter(stated=service.id)
+        .select_related("organisation")
+        .order_by("organisation__name"),
         "chart": _chart(usage.by_day(Q(service=service))),
         "page": page_of(request, usage.testers_of(service)),
     }
     return render(request, "limits/service.html", context)
+
+
+@form_page
+def of_subscriber(request: SignedInRequest, service_id: UUID, subscriber_id: UUID) -> HttpResponse:
+    service = owned(request, service_id)
+    subscriber = get_object_or_404(setting.subscribers_of(service), id=subscriber_id)
+    own = setting.stated_for_one(service, subscriber)
+    form = forms.SubscriberLimitForm(posted(request), instance=own)
+    rule = partial(setting.limit_subscriber, request.user, service, subscriber)
+    if applied(form, lambda **values: rule(values)):
+        messages.success(request, SAVED)
+        return redirect("service_limits", service.id)
+    context = {"service": service, "subscriber": subscriber, "form": form}
+    return render(request, "limits/subscriber.html", context)
 
 
 @operator_only

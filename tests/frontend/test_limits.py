@@ -1,14 +1,17 @@
 """The pages and the API of limits, and what a run's reader may do."""
 
 import pytest
+from django.utils import timezone
 
+from certification.limits.hosts import host_of
+from certification.limits.in_force import Caller, limits_on
 from certification.limits.models import Defaults, Enrolment, Plan, ServiceLimit
 from certification.runs.conduct import conduct
 from certification.runs.queue import enqueue
 from portal.accounts.sealing import seal
 from tests.frontend.browsing import errors, words
 from tests.members import an_operator, api_of
-from tests.providers import submitted
+from tests.providers import provider, submitted
 
 KEY = "k3y-in-the-query"
 
@@ -34,6 +37,25 @@ def test_a_provider_sets_a_quota_and_sees_the_wait_and_the_calls(client, owner, 
     assert api.get(f"/api/v1/runs/{run.id}/").json()["waiting"]["until"]
     assert api.post(f"/api/v1/runs/{run.id}/cancel/").json()["cancelled"]
     assert api.post(f"/api/v1/runs/{run.id}/cancel/").status_code == 400
+
+
+def test_a_provider_gives_one_tester_more_or_less_than_the_others(client, owner, outsider, service):
+    def share_of(organisation):
+        limits = limits_on(Caller(host_of(service.endpoint), organisation.id, service=service))
+        return next((e.rate, e.daily) for e in limits if e.key.startswith("subscriber:"))
+
+    client.force_login(owner)
+    tester, api = outsider.organisation, api_of(owner)
+    page, resource = f"/services/{service.id}/limits/", f"/api/v1/limits/{service.id}/"
+    assert client.get(f"{page}{tester.id}/").status_code == 404
+    service.usage.create(day=timezone.now().date(), organisation=tester, calls=1)
+    assert f"{page}{tester.id}/" in client.get(page).text
+    client.post(f"{page}{tester.id}/", {"subscriber_daily": 900})
+    api.patch(resource, {"subscriber_rate": 2, "subscriber_daily": 50})
+    assert (share_of(tester), share_of(provider("Third").organisation)) == ((2, 900), (2, 50))
+    assert f"With limits of their own: {tester.name}" in words(client.get(page))
+    api.patch(f"{resource}subscribers/{tester.id}/", {"subscriber_daily": None}, format="json")
+    assert (share_of(tester), api.get(f"{resource}subscribers/").json()["results"]) == ((2, 50), [])
 
 
 def test_a_refused_limit_keeps_what_was_typed(client, owner, service):

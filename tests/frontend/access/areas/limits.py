@@ -1,11 +1,14 @@
+from django.utils import timezone
+
 from certification.limits.models import HostLimit, Plan
 from tests.frontend.access.cast import OPERATOR, PROVIDER, SIGNED_IN
-from tests.providers import submitted
+from tests.providers import provider, submitted
 
 SEES, POSTS, CHANGES = ({method: OPERATOR} for method in ("get", "post", "patch"))
 EXPECTED = {
     "/usage/": {"get": SIGNED_IN},
     "/services/{service}/limits/": {"get": PROVIDER, "post": PROVIDER},
+    "/services/{service}/limits/{tester}/": {"get": PROVIDER, "post": PROVIDER},
     "/operator/limits/": SEES | POSTS,
     "/operator/limits/plans/new/": SEES | POSTS,
     "/operator/limits/plans/{plan}/": SEES | POSTS,
@@ -20,6 +23,8 @@ EXPECTED = {
     "/api/v1/limits/": {"get": SIGNED_IN},
     "/api/v1/limits/{service}/": {"get": PROVIDER, "patch": PROVIDER},
     "/api/v1/limits/{service}/testers/": {"get": PROVIDER},
+    "/api/v1/limits/{service}/subscribers/": {"get": PROVIDER},
+    "/api/v1/limits/{service}/subscribers/{tester}/": {"patch": PROVIDER},
     "/api/v1/limits/{service}/usage/": {"get": PROVIDER},
     "/api/v1/operator/limits/defaults/": SEES | CHANGES,
     "/api/v1/operator/plans/": SEES | POSTS,
@@ -32,8 +37,12 @@ EXPECTED = {
 
 
 def scene(cast):
+    service = submitted(cast.provider, cast.examples.endpoint("postage"))
+    tester = provider("Tester").organisation
+    service.usage.create(day=timezone.now().date(), organisation=tester, calls=1)
     return {
-        "service": submitted(cast.provider, cast.examples.endpoint("postage")).id,
+        "service": service.id,
+        "tester": tester.id,
         "plan": Plan.objects.create(name="Gold").id,
         "host": HostLimit.objects.create(host="127.0.0.1:1").id,
         "organisation": cast.provider.organisation.id,
