@@ -14,7 +14,7 @@ from portal.accounts.models import Organisation, User
 from portal.network.client import fetch
 from portal.network.messages import Request, Response
 from portal.network.pacing.pacer import Pacer
-from portal.network.pacing.terms import Ask, Wait
+from portal.network.pacing.terms import Ask, Limit, Wait
 from portal.network.policy import AddressPolicy
 from registry.services.models import Service
 
@@ -47,17 +47,24 @@ def permit(
     service: Service | None = None,
     run_id: UUID | None = None,
     patience: float = 5,
+    relay: str = "",
 ) -> Iterator[Permit]:
     """Blocks until a call to `url` may leave. Raises `Limited` rather than outwait `patience`.
 
     `run_id` names a run whose own call is waiting for this one, and so lends it its seat.
+    `relay` names another process that makes the call, at some moment within the block.
     """
     caller = Caller(host_of(url), organisation.id, user.id if user else None, service)
     with Meter(caller, is_guest=bool(run_id)) as meter:
+        if relay and any(each.rate for each in meter.desk.limits):
+            # Calls that queued up there would leave in a burst.
+            meter.desk.limits.append(Limit(f"relay:{relay}", "the relay's", in_flight=1))
         pacer = Pacer(meter.desk.answer, str(run_id or uuid4()))
         try:
             if wait := pacer.wait_for_one(patience, is_guest=bool(run_id)):
                 raise Limited(wait)
             yield Permit(pacer)
         finally:
+            if relay:
+                pacer.left_at = monotonic()
             pacer.ask(Ask())

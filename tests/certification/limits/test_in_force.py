@@ -1,4 +1,5 @@
 from datetime import UTC, datetime, time
+from functools import partial
 
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -131,6 +132,14 @@ def test_a_call_outside_a_run_counts_and_is_refused_past_the_quota(owner):
     with pytest.raises(Limited, match="quota of 2 calls a day"), permit(url, owner.organisation):
         pass
     assert Usage.objects.get().calls == 2
+
+
+def test_under_a_rate_calls_cannot_queue_up_in_a_relay(owner):
+    relayed = partial(permit, "http://127.0.0.1:1", owner.organisation, patience=0, relay="r")
+    with relayed(), relayed():
+        Defaults.objects.create(organisation_rate=1000)
+    with relayed(), pytest.raises(Limited, match="1 call at a time"), relayed():
+        pass
 
 
 def test_one_callers_retry_after_keeps_others_from_the_host(owner, outsider):
