@@ -1,4 +1,4 @@
-"""What limits that are never reached cost a run in the portal."""
+"""What limits that are never reached cost a run in the portal, in CPU time."""
 
 import argparse
 import os
@@ -7,11 +7,13 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
+from time import process_time
 
 import django
 from django.core.management import call_command
 
 from benchmarks.server import serving
+from benchmarks.timed_job import timed
 
 HERE = Path(__file__).parent
 TARGET = 0.10
@@ -33,11 +35,15 @@ class Bench:
         from registry.specifications.uploads import read_upload
         from tests.providers import provider, submitted
 
+        self._sandbox = heard = {}
+
         class Repeated(purposes.Kind):
             def plan(self, run):
                 plan = super().plan(run)
                 options = replace(plan.options, strategies=("suite",), repeat=calls)
-                return replace(plan, options=options)
+                return replace(
+                    plan, options=options, job=timed, hear=heard.__setitem__, can_pause=True
+                )
 
         purposes.register("benchmark", Repeated())
         files = [(each.name, each.read_bytes()) for each in (HERE / "orders").iterdir()]
@@ -57,11 +63,13 @@ class Bench:
             Defaults.objects.create(**ample("user", "organisation", "host"))
             limit_service(self.user, self.service, ample("service"))
         run = enqueue(self.service, "benchmark", self.user)
+        began = process_time()
         conduct(run.id)
+        seconds = process_time() - began
         run.refresh_from_db()
         if (run.verdict, run.calls) != ("passed", self.calls):
             sys.exit(f"The run was {run.verdict} after {run.calls} calls: {run.summary}")
-        return run.seconds
+        return seconds + self._sandbox.pop("cpu")
 
 
 def compare(bench, rounds):
@@ -71,7 +79,7 @@ def compare(bench, rounds):
         for is_limited in (True, False) if number % 2 else (False, True):
             taken[is_limited].append(bench.seconds(is_limited))
     for is_limited, title in ((False, "No limit"), (True, "Twelve limits, none reached")):
-        print(f"{title}: {bench.calls / median(taken[is_limited]):,.0f} calls a second")
+        print(f"{title}: {bench.calls / median(taken[is_limited]):,.0f} calls a CPU-second")
     return median(1 - free / limited for free, limited in zip(*taken.values(), strict=True))
 
 
