@@ -25,6 +25,7 @@ from portal.sandbox.jobs import Aborted, stream
 from portal.sandbox.plain import Plain
 
 WRITE_SECONDS = 0.3
+WRITE_SECONDS_WAITING = 0.9  # a run that limits hold back has little news
 GRACE_SECONDS = 120  # for the engine to end its open cases once its own time is up
 MOST_INTERRUPTIONS = 5
 OUR_FAULT = "This is a fault in Audition, and says nothing about the service."
@@ -126,5 +127,6 @@ def _follow(run: Run, plan: Plan, meter: Meter, messages: Iterator[Message | Non
                 watch.make_way()
             if not plan.can_pause and (wait := watch.stalled()):
                 return "stalled", wait
-            findings, write_at = [], monotonic() + WRITE_SECONDS
+            interval = WRITE_SECONDS_WAITING if meter.desk.waiting else WRITE_SECONDS
+            findings, write_at = [], monotonic() + interval
     raise Aborted("ended without a report")

@@ -6,6 +6,7 @@ from django.conf import settings
 
 from certification.runs import leases
 from certification.runs.conduct import conduct_fairest, stopping
+from certification.runs.fairness import fairest
 from certification.runs.queue import ring
 from portal.periodic import every
 from portal.sandbox.jobs import warm_up
@@ -23,11 +24,12 @@ def conduct_next(scheduled: bool, hops: int = 0) -> None:
             ring(scheduled, hops + 1)  # another worker may have room
         return
     try:
-        has_worked = conduct_fairest(scheduled)
+        # It takes the next run itself, since a ring might reach only workers that are full.
+        while conduct_fairest(scheduled):
+            if fairest(not scheduled):
+                ring(not scheduled)
     finally:
         _slots[scheduled].release()
-    if has_worked:
-        leases.ring_if_due()
 
 
 @every(3)

@@ -1,10 +1,15 @@
 """Limits hold across worker processes, by the services' own logs."""
 
-import time
+import re
+import socket
+import struct
+import sys
 from bisect import bisect_left
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import pairwise
+from socketserver import BaseRequestHandler, ThreadingTCPServer
+from threading import Thread
 from uuid import uuid4
 
 import pytest
@@ -21,11 +26,11 @@ from tests.certification.engine.test_time import DEADLINE, Offer
 from tests.drills.cluster import cluster
 from tests.providers import provider, submitted
 from tests.support.processes import wait_until
-from tests.support.servers import serve
 
 RATE, RUNS = 20, 20
 # Runs of one length would all end together, and leave nobody to call until the next had started.
-LENGTHS = [6, 9, 12, 15, 18, 21, 24, 27] + [14] * 12
+LENGTHS = [*range(28, 4, -2), *[12] * 8]
+SO_TIMESTAMP = 29  # Linux's
 INTERFACE = b"""
 openapi: 3.0.3
 info: {title: Clock, version: "1"}
@@ -33,14 +38,29 @@ paths: {/now: {get: {operationId: now, responses: {"204": {description: Ticking}
 """
 
 
+class Logging(BaseRequestHandler):
+    """Logs a call's arrival by the kernel's clock, since this process too may wake late."""
+
+    def handle(self):
+        while (received := self.request.recvmsg(4096, socket.CMSG_SPACE(16)))[0]:
+            head, [(_, _, stamp)], *_ = received
+            seconds, microseconds = struct.unpack("ll", stamp)
+            run = re.search(r"Audition-Run: (\S+)", head.decode())[1]
+            self.server.log.append((seconds + microseconds / 1e6, run))
+            self.request.sendall(b"HTTP/1.1 204 No Content\r\n\r\n")
+
+
 @contextmanager
 def logging_service(log):
-    def handle(call):
-        log.append((time.monotonic(), call.headers["Audition-Run"]))
-        return 204, "", ""
-
-    with serve(handle) as url:
-        yield url
+    with ThreadingTCPServer(("127.0.0.1", 0), Logging) as server:
+        server.log, server.daemon_threads = log, True
+        server.socket.setsockopt(socket.SOL_SOCKET, SO_TIMESTAMP, 1)
+        server.socket.listen(RUNS)
+        Thread(target=server.serve_forever, args=(0.05,)).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_address[1]}"
+        finally:
+            server.shutdown()
 
 
 @transaction.atomic
@@ -90,6 +110,7 @@ def check_the_pace(portal, queue, log):
 
 
 @pytest.mark.timeout(400)
+@pytest.mark.skipif(sys.platform != "linux", reason="The log needs Linux's time stamps.")
 def test_four_workers_share_each_limit_and_take_turns(tmp_path, postgres_url, redis_url):
     log = []
     with ExitStack() as stack:

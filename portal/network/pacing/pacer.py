@@ -63,6 +63,8 @@ class Pacer:
         self.grant = grant = self._desk(ask)
         now = monotonic()
         self.allowance, self.stale_at, self._spent = grant.allowance, now + REFRESH_SECONDS, 0
+        if grant.wait and grant.wait.cause == "rate":
+            self.stale_at = max(self.stale_at, grant.ask_at)  # it will ask then anyway
         self.waiting = None
         # A slot that came too late to be used is asked for further ahead next time.
         is_missed = grant.count and now > grant.end - grant.spacing * (grant.count - 1)

@@ -2,8 +2,9 @@
 
 import json
 from dataclasses import fields
+from threading import Lock
 from time import monotonic
-from typing import Any, cast
+from typing import Any
 
 from redis import Redis, RedisError
 from redis.backoff import NoBackoff
@@ -16,7 +17,20 @@ from portal.network.pacing.terms import DAY
 
 PREFIX = "audition:limit:"
 KEPT_SECONDS = 2 * DAY
-ANSWER_SECONDS = 1
+ANSWER_SECONDS, TURN_SECONDS = 1, 3
+# One round trip for each attempt. WATCH needs four, and on a busy machine most attempts then fail.
+SWAP = """
+local answer, is_same = {redis.call('TIME')}, true
+for n, key in ipairs(KEYS) do
+    answer[n + 1] = redis.call('GET', key) or ''
+    is_same = is_same and answer[n + 1] == ARGV[n + 1]
+end
+if not is_same then return answer end
+for n, key in ipairs(KEYS) do
+    redis.call('SET', key, ARGV[#KEYS + n + 1], 'EX', ARGV[1])
+end
+return {answer[1]}
+"""
 
 
 class RedisStore:
@@ -29,42 +43,42 @@ class RedisStore:
             socket_connect_timeout=ANSWER_SECONDS,
             retry=Retry(NoBackoff(), 0),
         )
+        self._swap = self._redis.register_script(SWAP)
         self._offset = 0.0
+        self._lock = Lock()  # or a worker's threads would spoil each other's attempts
 
     def update(self, keys: list[str], change: Change[Result]) -> tuple[Result, float]:
         names = [PREFIX + key for key in keys]
-
-        def attempt(pipeline: Any) -> Any:
-            texts = pipeline.mget(names)
-            ledgers = [_read(text) for text in texts]
-            offset = self._read_clock(pipeline)
-            result = change(ledgers, monotonic() - offset)
-            pipeline.multi()
-            for name, ledger, before in zip(names, ledgers, texts, strict=True):
-                if (text := json.dumps(ledger, default=_fields).encode()) != before:
-                    pipeline.set(name, text, ex=KEPT_SECONDS)
-            return result, offset
-
+        if not self._lock.acquire(timeout=TURN_SECONDS):
+            raise StoreAway("it is too slow")
         try:
-            done = self._redis.transaction(attempt, *names, value_from_callable=True)
+            texts = self._swapped(names, [], [])
+            while True:
+                ledgers = [_read(text) for text in texts]
+                result = change(ledgers, monotonic() - self._offset)
+                written = [json.dumps(each, default=_fields).encode() for each in ledgers]
+                if written == texts or not (texts := self._swapped(names, texts, written)):
+                    return result, self._offset
         except RedisError as error:
             raise StoreAway(str(error)) from error
-        return cast(tuple[Result, float], done)
+        finally:
+            self._lock.release()
 
-    def _read_clock(self, pipeline: Any) -> float:
-        """An answer that was read late only bounds the offset, and so delays no slot."""
+    def _swapped(self, names: list[str], old: list[bytes], new: list[bytes]) -> list[bytes]:
+        """Nothing if the ledgers were still the old ones. Otherwise, what they are now."""
         asked = monotonic()
-        seconds, microseconds = pipeline.time()
-        theirs = seconds + microseconds / 1e6
-        self._offset = offset = min(max(self._offset, asked - theirs), monotonic() - theirs)
-        return float(offset)
+        (seconds, microseconds), *texts = self._swap(names, [KEPT_SECONDS, *old, *new])
+        theirs = int(seconds) + int(microseconds) / 1e6
+        # An answer that was read late only bounds the offset, and so delays no slot.
+        self._offset = min(max(self._offset, asked - theirs), monotonic() - theirs)
+        return list(texts)
 
 
 def _fields(record: Any) -> dict[str, Any]:
     return {each.name: getattr(record, each.name) for each in fields(record)}
 
 
-def _read(text: bytes | None) -> Ledger:
+def _read(text: bytes) -> Ledger:
     if not text:
         return Ledger()
     kept = json.loads(text)
