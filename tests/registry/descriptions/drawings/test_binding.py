@@ -1,7 +1,7 @@
 import pytest
 
-from registry.descriptions.drawings.choices import with_bindings
 from registry.descriptions.summary import summarise
+from registry.specifications.manifests import ManifestFile
 from tests.registry.descriptions.samples import beside_interface, edges, plantuml, refusal
 
 PROSE = plantuml("[*] --> a", "a --> b : open the file [for reading] / log it", "b --> a")
@@ -74,8 +74,12 @@ def test_the_summary_lists_what_is_unbound_with_likely_matches():
     "before", ["", "# ours\nversion: 1.10", "drawings:\n  p: {}\n\n# ours\nversion: 1.10\n"]
 )
 def test_chosen_bindings_join_the_manifest_and_close_the_gaps(before):
-    text = with_bindings(before, "p", {"open the file": "open"}, {"for reading": "mode = 'read'"})
-    text = with_bindings(text, "p", {"b -> a": {"after": 2}}, {"log it": ""})
+    chosen = {
+        "labels": {"open the file": "open", "b -> a": {"after": 2}},
+        "phrases": {"for reading": "mode = 'read'", "log it": ""},
+    }
+    files = ManifestFile([("audition.yaml", before.encode())]).files_with("drawings", {"p": chosen})
+    text = dict(files)["audition.yaml"].decode()
     parts = beside_interface(PROSE | {"audition.yaml": text})
     assert edges(parts.protocols[0]) == ["a → b: open [input.mode = 'read']", "b → a: after 2 s"]
     assert not parts.protocols[0].gaps
