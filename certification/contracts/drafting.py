@@ -16,8 +16,8 @@ from certification.contracts.models import Contract, Mode, Stage
 from certification.contracts.schedules import schedule_of
 from certification.facets.models import usable_assertions, usable_suites
 from certification.jobs.sandboxing import worked_out
+from certification.runs.sealing import seal_supplies
 from portal.accounts.models import Organisation, User
-from portal.accounts.sealing import seal
 from portal.live import announce
 from portal.sandbox.plain import Plain
 from registry.descriptions.agreements.reader import MOST_OBJECTIVES
@@ -159,7 +159,7 @@ def supply(
     """Changes the row without saving it. The caller has verified the credentials."""
     given = {"credentials": credentials, "params": params}
     supplies = carried_supplies(contract) | {k: dict(v) for k, v in given.items() if v is not None}
-    contract.sealed_supplies = seal(supplies) if any(supplies.values()) else ""
+    contract.sealed_supplies = seal_supplies(supplies)
     contract.origin = origin_of(endpoint_of(contract))
 
 

@@ -10,8 +10,8 @@ from django.utils import timezone
 from certification.certificates.models import Certificate
 from certification.contracts.schedules import Schedule
 from certification.runs.models import Run
+from certification.runs.sealing import unseal_supplies
 from portal.accounts.models import Entity, Organisation
-from portal.accounts.sealing import unseal
 from registry.descriptions.agreements.model import DAY, Objective
 from registry.services.models import Service
 from registry.specifications.models import Specification
@@ -104,8 +104,7 @@ class Contract(Entity):
     @property
     def supplies(self) -> dict[str, Any]:
         """The subscriber's `credentials` and `params`."""
-        empty: dict[str, Any] = {"credentials": {}, "params": {}}
-        return unseal(self.sealed_supplies) if self.sealed_supplies else empty
+        return unseal_supplies(self.sealed_supplies)
 
     @property
     def runner(self) -> Organisation:

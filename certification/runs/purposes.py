@@ -11,7 +11,7 @@ from django.conf import settings
 from certification.engine.options import Options
 from certification.runs.job import Message, Supplies, perform
 from certification.runs.models import Purpose, Run
-from portal.accounts.sealing import unseal
+from certification.runs.sealing import unseal_supplies
 from portal.network.policy import origin_of
 from portal.sandbox.plain import Plain
 from registry.services.addresses import portal_policy
@@ -76,7 +76,7 @@ class Kind:
 
     def _secrets(self, run: Run) -> tuple[dict[str, str], dict[str, str], Plain]:
         service = run.service
-        given = unseal(run.sealed_supplies) if run.sealed_supplies else {}
+        given = unseal_supplies(run.sealed_supplies)
         may_borrow = self.uses_providers_secrets or run.organisation_id == service.provider_id
         if may_borrow and origin_of(run.endpoint) == origin_of(service.endpoint):
             params = service.params | given.get("params", {})

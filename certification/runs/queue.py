@@ -11,9 +11,9 @@ from django.db.models import F, Q, QuerySet
 from certification.limits.hosts import place_of
 from certification.runs.models import AUDITION, AUDITIONS, OPEN, Finding, Run
 from certification.runs.purposes import kind_of
+from certification.runs.sealing import seal_supplies
 from portal.accounts.models import Organisation, User, Viewer
 from portal.accounts.organisations import organisations_of
-from portal.accounts.sealing import seal
 from portal.live import announce
 from registry.services.models import Service
 from registry.specifications.models import Specification
@@ -81,7 +81,7 @@ def enqueue(
         replayed=replayed,
         number=numbered.count() + 1,
         specification=specification or service.specification,
-        sealed_supplies=seal(supplied) if credentials or params else "",
+        sealed_supplies=seal_supplies(supplied),
         **_claims(service) | {"scheduled": kind_of(purpose).is_scheduled} | fields,
     )
     run.place, run.only_reads = _place(run), _only_reads(run)

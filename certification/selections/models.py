@@ -10,9 +10,9 @@ from django.urls import reverse
 
 from certification.engine.selection.applications.results import STEPS
 from certification.runs.models import Run, State, Verdict
+from certification.runs.sealing import unseal_supplies
 from certification.selections.requirement import Requirement
 from portal.accounts.models import Entity, Organisation
-from portal.accounts.sealing import unseal
 from registry.services.models import Service
 from registry.specifications.models import File, Specification
 
@@ -138,8 +138,7 @@ class Candidate(Entity):
     @property
     def supplies(self) -> dict[str, Any]:
         """The integrator's `credentials` and `params`."""
-        empty: dict[str, Any] = {"credentials": {}, "params": {}}
-        return unseal(self.sealed_supplies) if self.sealed_supplies else empty
+        return unseal_supplies(self.sealed_supplies)
 
     @property
     def choices(self) -> list[tuple[str, Any]]:

@@ -14,11 +14,11 @@ from certification.runs.models import OPEN, Run, State, Verdict
 from certification.runs.purposes import Kind, Plan
 from certification.runs.queue import enqueue
 from certification.runs.recording import abandon
+from certification.runs.sealing import seal_supplies
 from certification.selections import jobs
 from certification.selections.access import offered_to
 from certification.selections.models import Candidate, Search, claim_of
 from portal.accounts.models import User
-from portal.accounts.sealing import seal
 from portal.live import announce
 from portal.sandbox.plain import Plain
 from registry.services.addresses import origin_of
@@ -83,7 +83,7 @@ def supply(
     """Credentials are replaced. Parameters stay, unless others are given."""
     target = access.aim(candidate.service, candidate.search.organisation)
     given = {"credentials": credentials or {}, "params": params or carried(candidate)["params"]}
-    candidate.sealed_supplies = seal(given) if any(given.values()) else ""
+    candidate.sealed_supplies = seal_supplies(given)
     candidate.origin = origin_of(target["endpoint"])
     candidate.save(update_fields=["sealed_supplies", "origin"])
 

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.http import FileResponse
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -12,7 +11,7 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from frontend.api.resource import validated
+from frontend.api.resource import FILE, validated
 from frontend.api.specifications import Holding, WarningSerializer
 from frontend.forms.revisions import MEANINGS
 from frontend.views.holders import Holder, drawing_of, entry_of, exported, lint_of, revise
@@ -23,7 +22,6 @@ from registry.specifications.derived import depiction_of
 from registry.specifications.drafting import NEW, Draft
 
 ONE = "protocols/<int:number>"
-FILE = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
 
 
 def _yaml(help_text: str) -> serializers.CharField:

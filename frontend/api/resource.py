@@ -2,6 +2,7 @@
 
 from typing import Any, cast
 
+from drf_spectacular.types import OpenApiTypes
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -10,6 +11,7 @@ from rest_framework.viewsets import ReadOnlyModelViewSet
 from portal.accounts.models import Scope, User
 
 SIGNED_IN = [IsAuthenticated]
+FILE = {(200, "application/octet-stream"): OpenApiTypes.BINARY}  # describes a download
 
 
 class Resource(ReadOnlyModelViewSet[Any]):

@@ -3,12 +3,11 @@
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
 
 from certification.contracts import drafting
 from certification.contracts.models import Contract, Mode, Offer
 from certification.contracts.schedules import LONGEST, SHORTEST
-from frontend.forms.credentials import UNSUGGESTED, CredentialsForm
+from frontend.forms.supplies import SuppliesForm
 from portal.accounts.models import Organisation, User
 from registry.descriptions.agreements.model import DAY, span_text
 from registry.services.models import Service
@@ -34,38 +33,6 @@ def _moment(label: str, **options: Any) -> forms.Field:
 
 def _percentile(hint: str) -> forms.Field:
     return forms.FloatField(required=False, min_value=1, max_value=100, help_text=hint)
-
-
-class SuppliesForm(forms.Form):
-    """Its cleaned data has `credentials` too."""
-
-    params = forms.CharField(
-        label="Parameters",
-        required=False,
-        max_length=20_000,
-        widget=forms.Textarea({"rows": 2, **UNSUGGESTED}),
-        help_text="Only if the suites use any: one a line, as name=value. Stored encrypted.",
-    )
-
-    def __init__(self, user: User, contract: Contract | None, data: Any, **options: Any) -> None:
-        super().__init__(data, **options)
-        stored = drafting.carried_supplies(contract) if contract else {}
-        self.access = CredentialsForm(user, stored.get("credentials", {}), data)
-        if names := ", ".join(stored.get("params", ())):
-            self.fields["params"].widget.attrs["placeholder"] = f"Kept: {names}. Type to replace."
-
-    def clean_params(self) -> dict[str, str] | None:
-        lines = filter(str.strip, self.cleaned_data["params"].splitlines())
-        pairs = [line.partition("=") for line in lines]
-        if not all(name.strip() and sign for name, sign, _ in pairs):
-            raise ValidationError("Write each line as name=value.")
-        return {name.strip(): value.strip() for name, _, value in pairs} or None
-
-    def clean(self) -> None:
-        if not self.access.is_valid():
-            self.add_error(None, "See what is marked under Credentials.")
-        self.access.hold_secrets()
-        self.cleaned_data["credentials"] = self.access.credentials
 
 
 class TermsForm(SuppliesForm):
@@ -105,7 +72,8 @@ class TermsForm(SuppliesForm):
     def __init__(
         self, user: User, service: Service, contract: Contract | None, data: Any, **options: Any
     ) -> None:
-        super().__init__(user, contract, data, **options)
+        stored = drafting.carried_supplies(contract) if contract else {}
+        super().__init__(user, stored, data, **options)
         fields: dict[str, Any] = self.fields
         fields["suites"].choices = drafting.suite_choices(service, user.organisation).items()
         intervals = sorted({*INTERVALS, contract.interval if contract else SHORTEST})

@@ -5,9 +5,9 @@ from typing import Any
 from django import forms
 
 from certification.facets.keeping import LONGEST, LONGEST_TEXT
-from frontend.forms.contracts import SuppliesForm
-from frontend.forms.revisions import CODE
 from frontend.forms.source import FilesInput
+from frontend.forms.supplies import SuppliesForm
+from frontend.forms.widgets import source_area
 from registry.specifications.reading import Files
 from registry.specifications.uploads import contents_of
 
@@ -24,9 +24,8 @@ def _fact(key: str, example: str = "", hint: str = "") -> forms.Field:
 
 
 def _text(label: str, rows: int, **options: Any) -> forms.Field:
-    widget = forms.Textarea({**CODE, "wrap": "off", "rows": rows, "class": "source"})
     return forms.CharField(
-        label=label, strip=False, max_length=LONGEST_TEXT, widget=widget, **options
+        label=label, strip=False, max_length=LONGEST_TEXT, widget=source_area(rows), **options
     )
 
 

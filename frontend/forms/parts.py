@@ -5,7 +5,8 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from frontend.forms.revisions import CODE, RevisionForm
+from frontend.forms.revisions import RevisionForm
+from frontend.forms.widgets import CODE, source_area
 from frontend.views.holders import Holder
 from portal.sandbox.plain import Plain
 from registry.descriptions.requirements import LONGEST_NAME
@@ -59,7 +60,7 @@ class FileForm(PartForm):
     text = forms.CharField(
         strip=False,
         max_length=revising.LONGEST_TEXT,
-        widget=forms.Textarea({**CODE, "wrap": "off", "rows": 26, "class": "source"}),
+        widget=source_area(26),
     )
 
     def prepare(self) -> None:

@@ -9,8 +9,8 @@ from certification.engine.injection import KINDS, PHRASES
 from certification.engine.processes.cases.generating import DELAY
 from certification.processes import isolating, partnering, repository, testing, uploading
 from certification.processes.models import Mode, Partner, ProcessVersion
-from frontend.forms.revisions import CODE
 from frontend.forms.source import SourceForm
+from frontend.forms.widgets import source_area
 from portal.accounts.models import User
 from portal.sandbox.plain import Plain
 from registry.specifications.reading import Reading, Upload
@@ -29,10 +29,6 @@ steps:
 expect:
   outcome: completed
 """
-
-
-def _code(rows: int) -> forms.Textarea:
-    return forms.Textarea({**CODE, "wrap": "off", "rows": rows, "class": "source"})
 
 
 class FilesForm(SourceForm):
@@ -110,7 +106,7 @@ class InjectForm(PlainForm):
         required=False,
         strip=False,
         max_length=isolating.LONGEST_VALUES,
-        widget=_code(3),
+        widget=source_area(3),
         help_text="Optional: fields of the answer, as YAML. They need not fit the schema.",
     )
 
@@ -121,7 +117,7 @@ class IsolateForm(PlainForm):
         required=False,
         strip=False,
         max_length=isolating.LONGEST_VALUES,
-        widget=_code(7),
+        widget=source_area(7),
         help_text="As YAML. What you leave out is generated. For a fault, these are its fields.",
     )
 
@@ -141,7 +137,10 @@ class IsolateForm(PlainForm):
 
 class CaseForm(PlainForm):
     text = forms.CharField(
-        label="The case, as YAML", strip=False, max_length=repository.LONGEST_TEXT, widget=_code(26)
+        label="The case, as YAML",
+        strip=False,
+        max_length=repository.LONGEST_TEXT,
+        widget=source_area(26),
     )
 
 
@@ -164,7 +163,7 @@ class PartnerForm(PlainForm):
         label="Parameters",
         required=False,
         max_length=10_000,
-        widget=_code(2),
+        widget=source_area(2),
         help_text="Optional, NAME=VALUE on each line, for its protocols. Not for secrets.",
     )
 

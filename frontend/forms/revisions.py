@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
+from frontend.forms.widgets import CODE
 from frontend.views.holders import Holder, revise
 from portal.sandbox.plain import Plain
 from registry.services.models import Service
@@ -12,7 +13,6 @@ from registry.specifications import revising
 from registry.specifications.drafting import Draft
 from registry.specifications.reading import Reading
 
-CODE = {"spellcheck": "false", "autocapitalize": "off", "autocomplete": "off"}
 MEANINGS = {"call": "A call", "automatic": "Taken at once", "ignore": "Left out"}
 ROW = ("meaning", "call", "inputs", "set")
 

@@ -5,14 +5,11 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from certification.selections import testing
-from certification.selections.models import Candidate, Search
+from certification.selections.models import Search
 from certification.selections.reading import LONGEST_TYPED
 from certification.selections.searching import LONGEST_PATTERN, TYPED, Wishes
-from frontend.forms.contracts import SuppliesForm
-from frontend.forms.credentials import CredentialsForm
-from frontend.forms.revisions import CODE
 from frontend.forms.source import SourceForm
+from frontend.forms.widgets import CODE
 from portal.accounts.models import User
 from registry.specifications import uploads
 from registry.specifications.reading import Upload
@@ -114,12 +111,3 @@ class ApplicationForm(SourceForm):
 
     def _read(self, upload: Upload) -> None:
         self.contents = upload.files
-
-
-class CandidateSuppliesForm(SuppliesForm):
-    def __init__(self, user: User, candidate: Candidate, data: Any) -> None:
-        super().__init__(user, None, data)
-        stored = testing.carried(candidate)
-        self.access = CredentialsForm(user, stored["credentials"], data)
-        if names := ", ".join(stored["params"]):
-            self.fields["params"].widget.attrs["placeholder"] = f"Kept: {names}. Type to replace."

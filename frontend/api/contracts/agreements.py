@@ -6,7 +6,6 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import FileResponse
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.parsers import MultiPartParser
@@ -17,7 +16,7 @@ from certification.contracts import access, agreeing, compliance, drafting, sche
 from certification.contracts.models import Check, Contract
 from frontend import charts
 from frontend.api.contracts import shapes
-from frontend.api.resource import SIGNED_IN, Resource, validated
+from frontend.api.resource import FILE, SIGNED_IN, Resource, validated
 from frontend.views.contracts.acting import import_file
 from frontend.views.contracts.reading import levels_file
 from portal.accounts.models import Scope
@@ -83,7 +82,7 @@ class Contracts(Resource):
         """Imports objectives into a draft."""
         return self._act(import_file, shapes.LevelsFileSerializer)
 
-    @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
+    @extend_schema(responses=FILE)
     @action(detail=True, url_path="levels/<slug:form>")
     def exported_levels(self, request: Request, pk: str, form: str) -> FileResponse:
         """As `wsla` or `yaml`."""

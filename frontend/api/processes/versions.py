@@ -17,14 +17,13 @@ from certification.processes import access, isolating, partnering, repository, t
 from certification.processes.models import Partner, Process, ProcessJob, ProcessVersion
 from frontend.api.processes import shapes
 from frontend.api.processes.cases import Private, with_warnings
-from frontend.api.resource import validated
+from frontend.api.resource import FILE, validated
 from frontend.views.common import download, named_in_query
 from frontend.views.processes.activities import transformed
 from frontend.views.processes.cases import exported
 from frontend.views.processes.versions import archive_of
 from registry.descriptions.problems import did_you_mean
 
-FILE = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
 UPLOAD = {"multipart/form-data": shapes.ProcessUploadSerializer}
 QUEUED = {202: shapes.ProcessJobSerializer}
 ACTIVITY = [OpenApiParameter("activity", required=True)]

@@ -13,9 +13,9 @@ from rest_framework.response import Response
 from certification.selections import applications
 from certification.selections.access import applications_of
 from certification.selections.models import Application
-from frontend.api.resource import SIGNED_IN, Resource, validated
+from frontend.api.resource import FILE, SIGNED_IN, Resource, validated
 from frontend.api.selections import shapes
-from frontend.api.selections.searches import FILE, best_of
+from frontend.api.selections.searches import best_of
 from frontend.views.common import download
 from portal.accounts.models import Scope
 from registry.specifications.reading import Files

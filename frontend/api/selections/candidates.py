@@ -11,9 +11,8 @@ from certification.selections import adapters, standing, testing
 from certification.selections.access import candidates_of
 from certification.selections.models import Candidate
 from frontend.api.contracts.shapes import ContractSuppliesSerializer
-from frontend.api.resource import SIGNED_IN, Resource, validated
+from frontend.api.resource import FILE, SIGNED_IN, Resource, validated
 from frontend.api.selections import shapes
-from frontend.api.selections.searches import FILE
 from frontend.views.common import download
 from portal.accounts.models import Scope
 

@@ -6,7 +6,6 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import FileResponse
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.exceptions import APIException
@@ -16,12 +15,10 @@ from rest_framework.response import Response
 from certification.selections import adapters, searching, standing
 from certification.selections.access import searches_of
 from certification.selections.models import Search
-from frontend.api.resource import SIGNED_IN, Resource, validated
+from frontend.api.resource import FILE, SIGNED_IN, Resource, validated
 from frontend.api.selections import shapes
 from frontend.views.common import download
 from portal.accounts.models import Scope
-
-FILE = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
 
 
 class NoneUp(APIException):

@@ -16,6 +16,7 @@ from certification.contracts import agreeing, consent, drafting, scheduler, tria
 from certification.contracts.access import contracts_visible_to, require_role
 from certification.contracts.models import Contract, Stage
 from frontend.forms import contracts as forms
+from frontend.forms.supplies import SuppliesForm
 from frontend.views.acting import applied, attempt
 from frontend.views.common import SignedInRequest
 from frontend.views.confirming import confirm, form_page, posted
@@ -82,7 +83,7 @@ def edit(request: SignedInRequest, contract_id: UUID) -> HttpResponse:
 def supplies(request: SignedInRequest, contract_id: UUID) -> HttpResponse:
     contract = contract_for(request, contract_id)
     require_role(request.user, contract, "subscriber", "runner")
-    form = forms.SuppliesForm(request.user, contract, posted(request))
+    form = SuppliesForm(request.user, drafting.carried_supplies(contract), posted(request))
     rule = partial(agreeing.renew_supplies, contract, request.user)
     back = contract.get_absolute_url()
     return confirm(request, "contracts/credentials.html", form, rule, back, contract=contract)

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from certification.facets import matrix
 from certification.facets.access import comparisons_visible_to
 from certification.runs.queue import runs_visible_to
-from frontend.forms.contracts import SuppliesForm
+from frontend.forms.supplies import SuppliesForm
 from frontend.views.acting import applied
 from frontend.views.confirming import posted
 from frontend.views.facets.facet import provides, seen
@@ -20,7 +20,7 @@ from portal.accounts.models import User
 def overview(request: HttpRequest, service_id: UUID) -> HttpResponse:
     service, viewer, form = seen(request, service_id), request.user, None
     if isinstance(viewer, User):
-        form = SuppliesForm(viewer, None, posted(request))
+        form = SuppliesForm(viewer, {}, posted(request))
         if applied(form, matrix.compare, service, viewer):
             return redirect(request.path)
     elif request.method == "POST":

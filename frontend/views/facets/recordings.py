@@ -36,7 +36,7 @@ def _prospects(request: SignedInRequest, service: Service) -> dict[str, object]:
 @login_required
 def start(request: SignedInRequest, service_id: UUID) -> HttpResponse:
     service = seen(request, service_id)
-    form = RecordForm(request.user, None, posted(request))
+    form = RecordForm(request.user, {}, posted(request))
     if recording := applied(form, recordings.record, service, request.user):
         return redirect(recording)
     return render(request, "facets/record.html", _prospects(request, service) | {"form": form})

@@ -13,9 +13,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from certification.processes import access
 from certification.processes.models import ProcessJob, ProcessVersion
+from frontend.access import View
 from frontend.views.common import SignedInRequest, turned_back
-
-View = Callable[..., HttpResponseBase]
 
 
 def page(view: View) -> View:

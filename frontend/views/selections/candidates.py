@@ -19,7 +19,7 @@ from certification.engine.selection.applications.results import STEPS
 from certification.selections import adapters, standing, testing
 from certification.selections.access import candidates_of
 from certification.selections.models import Candidate
-from frontend.forms.selections import CandidateSuppliesForm
+from frontend.forms.supplies import SuppliesForm
 from frontend.hosted import call_of, inert
 from frontend.views.acting import attempt
 from frontend.views.common import SignedInRequest, download, or_back
@@ -63,7 +63,7 @@ def test(request: SignedInRequest, candidate_id: UUID) -> HttpResponse:
 @form_page
 def credentials(request: SignedInRequest, candidate_id: UUID) -> HttpResponse:
     candidate = _own(request, candidate_id)
-    form = CandidateSuppliesForm(request.user, candidate, posted(request))
+    form = SuppliesForm(request.user, testing.carried(candidate), posted(request))
     rule, back = partial(testing.supply, candidate), candidate.get_absolute_url()
     return confirm(request, "selections/credentials.html", form, rule, back, candidate=candidate)
 
