@@ -1,20 +1,16 @@
 """Times scheduler passes, and a breach's way to an open page, on a private PostgreSQL and Redis."""
 
 import argparse
-import os
 import statistics
 import sys
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
-from pathlib import Path
 
-import django
 from playwright.sync_api import sync_playwright
 
-from tests.portals import Portal
-from tests.support.programs import find, private_postgres, private_redis
+from benchmarks.portals import private_portal
+from tests.support.programs import find
 
 TARGET_SECONDS = 1
 
@@ -25,28 +21,14 @@ def main():
     parser.add_argument("--interval", type=int, default=900, help="seconds between checks")
     parser.add_argument("--rounds", type=int, default=10, help="of each measurement")
     arguments = parser.parse_args()
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        private_postgres() as (_, postgres),
-        private_redis(folder) as redis,
-    ):
-        variables = {
-            "DATABASE_URL": f"{postgres}/postgres",
-            "REDIS_URL": redis,
-            "AUDITION_SECRET_KEY": "benchmark" * 8,
-            "AUDITION_ALLOW_NETWORK": "127.0.0.0/8",
+    with private_portal(AUDITION_ALLOW_NETWORK="127.0.0.0/8") as portal:
+        load = import_module("benchmarks.contracts.load")
+        watcher = load.populate(arguments.contracts, arguments.interval)
+        times = {
+            "Scheduler pass": load.steady_passes(arguments.rounds),
+            "Breach to open page": breaches(portal, load, watcher, arguments.rounds),
+            "Pass after downtime": [load.pass_after_downtime()],
         }
-        portal = Portal(Path(folder), **variables)
-        with portal.started():
-            os.environ.update(variables, DJANGO_SETTINGS_MODULE="portal.settings")
-            django.setup()
-            load = import_module("benchmarks.contracts.load")
-            watcher = load.populate(arguments.contracts, arguments.interval)
-            times = {
-                "Scheduler pass": load.steady_passes(arguments.rounds),
-                "Breach to open page": breaches(portal, load, watcher, arguments.rounds),
-                "Pass after downtime": [load.pass_after_downtime()],
-            }
     print(f"\n{'':<24}{'Median':>10}{'Slowest':>10}")
     for title, seconds in times.items():
         print(f"{title:<24}{statistics.median(seconds):>8.3f} s{max(seconds):>8.3f} s")

@@ -1,21 +1,15 @@
 """Times UDDI inquiry over HTTP, against a portal on a private PostgreSQL and Redis."""
 
 import argparse
-import os
 import random
 import statistics
 import sys
-import tempfile
 import time
 from contextlib import closing
 from http.client import HTTPConnection
 from importlib import import_module
-from pathlib import Path
 
-import django
-
-from tests.portals import Portal
-from tests.support.programs import private_postgres, private_redis
+from benchmarks.portals import private_portal
 
 TARGET_MS = 50
 
@@ -25,24 +19,10 @@ def main():
     parser.add_argument("--services", type=int, default=100_000)
     parser.add_argument("--calls", type=int, default=200, help="of each kind")
     arguments = parser.parse_args()
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        private_postgres() as (_, postgres),
-        private_redis(folder) as redis,
-    ):
-        variables = {
-            "DATABASE_URL": f"{postgres}/postgres",
-            "REDIS_URL": redis,
-            "AUDITION_SECRET_KEY": "benchmark" * 8,
-            "AUDITION_INCOMING_LIMITS": "off",
-        }
-        portal = Portal(Path(folder), **variables)
-        with portal.started():
-            os.environ.update(variables, DJANGO_SETTINGS_MODULE="portal.settings")
-            django.setup()
-            population = import_module("benchmarks.inquiry.population").populate(arguments.services)
-            questions = import_module("benchmarks.inquiry.questions").questions(population)
-            slowest = report(portal, questions, arguments.calls)
+    with private_portal(AUDITION_INCOMING_LIMITS="off") as portal:
+        population = import_module("benchmarks.inquiry.population").populate(arguments.services)
+        questions = import_module("benchmarks.inquiry.questions").questions(population)
+        slowest = report(portal, questions, arguments.calls)
     print(f"\n{arguments.services:,} services. The target is {TARGET_MS} ms for every kind.")
     return int(slowest >= TARGET_MS)
 

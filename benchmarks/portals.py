@@ -1,0 +1,32 @@
+"""A whole portal for a benchmark to fill and to time."""
+
+import os
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import django
+
+from tests.portals import Portal
+from tests.support.programs import private_postgres, private_redis
+
+
+@contextmanager
+def private_portal(**settings):
+    """On a PostgreSQL and a Redis of its own, which Django in this process then uses too."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        private_postgres() as (_, postgres),
+        private_redis(folder) as redis,
+    ):
+        variables = {
+            "DATABASE_URL": f"{postgres}/postgres",
+            "REDIS_URL": redis,
+            "AUDITION_SECRET_KEY": "benchmark" * 8,
+            **settings,
+        }
+        portal = Portal(Path(folder), **variables)
+        with portal.started():
+            os.environ.update(variables, DJANGO_SETTINGS_MODULE="portal.settings")
+            django.setup()
+            yield portal
