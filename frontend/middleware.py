@@ -5,6 +5,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
+from portal.network.names import looked_up_once
 from registry.descriptions.bundle import MAX_BYTES
 
 POLICY = (
@@ -25,6 +26,11 @@ def content_security_policy(get_response: View) -> View:
         return response
 
     return respond
+
+
+def look_names_up_once(get_response: View) -> View:
+    """Else a stranger's slow name server could hold the database's write lock."""
+    return looked_up_once()(get_response)
 
 
 def limit_body(application: Application) -> Application:

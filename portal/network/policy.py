@@ -1,9 +1,10 @@
 """Which addresses outbound calls may reach."""
 
-import socket
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 from urllib.parse import urlsplit
+
+from portal.network.names import addresses_of
 
 Address = IPv4Address | IPv6Address
 Network = IPv4Network | IPv6Network
@@ -63,11 +64,7 @@ def origin_of(url: str) -> tuple[str, str, int]:
 def resolve(url: str) -> list[tuple[str, int]]:
     """The addresses of a URL's host as of now, or none. Calls check again as they connect."""
     _, host, port = origin_of(url)
-    try:
-        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
-    except (OSError, UnicodeError):
-        return []
-    return [(str(each[4][0]), port) for each in found]
+    return [(each, port) for each in addresses_of(host)]
 
 
 def is_loopback(url: str) -> bool:

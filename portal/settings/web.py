@@ -86,6 +86,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "frontend.throttling.limit_requests",
     "frontend.access.RoleMiddleware",
+    "frontend.middleware.look_names_up_once",
 ]
 TEMPLATES = [
     {

@@ -4,8 +4,10 @@ from dataclasses import replace
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
 
 from portal.accounts.models import Organisation
+from portal.network.policy import resolve
 from registry.services import claims, submission
 from registry.services.addresses import check_endpoint
 from registry.services.control import obstacle
@@ -40,8 +42,10 @@ def check_addresses(caller: Caller, call: Element) -> None:
         if is_direct(each) and named_tmodels(caller, each)
     }
     in_use = publisher_of(caller).services.exclude(status=Status.RETIRED)
-    found -= set(in_use.filter(endpoint__in=found).values_list("endpoint", flat=True))
-    if len(found) > MOST_ADDRESSES:
+    saved = [each.get("bindingKey", "") for each in every(call, ".//bindingTemplate")]
+    touched = in_use.filter(Q(endpoint__in=found) | Q(template__key__in=saved))
+    known = set(touched.values_list("endpoint", flat=True))
+    if len(found := found - known) > MOST_ADDRESSES:
         message = f"One call may bring {MOST_ADDRESSES} new access points to audition, at most."
         raise UddiError(Code.E_tooManyOptions, message)
     for address in sorted(found):
@@ -49,6 +53,8 @@ def check_addresses(caller: Caller, call: Element) -> None:
             check_endpoint(address, "access point")
         except ValidationError as error:
             raise UddiError(Code.E_invalidValue, f"{address}: {error.messages[0]}") from error
+    for address in known:  # its audition may start again
+        resolve(address)
 
 
 def audition(caller: Caller, binding: Entry, was_declared_safe: bool) -> None:

@@ -1,6 +1,8 @@
+import socket
 from urllib.parse import urlsplit
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from portal.network.policy import LOOPBACK
@@ -300,3 +302,16 @@ def test_renaming_one_of_two_bindings_on_the_form_does_not_rename_the_other(
     set_status(changed(Service.objects.get(endpoint=THERE), name="Bank"), Status.LISTED)
     assert visitor.names("service", businessKey=FIRM) == ["Bank", "Rates"]
     assert visitor.addresses(serviceKey=RATES) == [HERE]
+
+
+def test_no_name_is_looked_up_while_the_database_is_locked(acme, version, monkeypatch):
+    depths, outside, look_up = [], len(connection.atomic_blocks), socket.getaddrinfo
+
+    def watched(*arguments, **options):
+        depths.append(len(connection.atomic_blocks))
+        return look_up(*arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", watched)
+    for address in (HERE, HERE, THERE):
+        publish(acme, binding(address, key_of(version.id), bindingKey=DOOR))
+    assert depths == [outside] * 3
