@@ -15,7 +15,7 @@ from certification.engine.reproducers.links import field_name, scalars
 from certification.engine.tracker import Call, Position, Span
 from registry.descriptions.expressions.operators import Undefined
 from registry.descriptions.interface import Operation
-from registry.descriptions.paths import field_at, value_at
+from registry.descriptions.paths import Path, field_at, value_at
 from registry.descriptions.protocol import Protocol
 from registry.descriptions.shapes import Fields, Value
 from registry.descriptions.validity import written
@@ -136,6 +136,16 @@ class Ledger:
     def lose_track(self, entry: Entry) -> None:
         entry.account.maybe = frozenset(self.protocol.states)
         self.is_blind |= not (entry.account.keys or entry.stranger)
+
+    def guarded_values(self, entry: Entry) -> dict[Path, Value]:
+        """What the call's guards read, where they ask nothing of the conversation so far."""
+        call, state = entry.call, entry.account.positions[0].state
+        guards = [edge.transition.pre for edge in self.protocol.edges_for(state, call.operation)]
+        if any(each.roots != {"input"} for each in guards):
+            return {}
+        paths = (reference.path for each in guards for reference in each.references)
+        found = {path: value_at(call.inputs, path) for path in paths}
+        return {path: each for path, each in found.items() if not isinstance(each, dict | list)}
 
     def why_illegal(self, entry: Entry) -> str:
         name, state = entry.call.operation, entry.account.positions[0].state

@@ -30,7 +30,8 @@ from certification.engine.proxy.watch import Hop, Watch, Window
 from certification.engine.results import Source
 from certification.engine.turns import Injected, outcome_text
 from registry.descriptions.expressions.nodes import Reference
-from registry.descriptions.paths import value_at
+from registry.descriptions.paths import Path, value_at
+from registry.descriptions.shapes import Value
 from registry.descriptions.specification import read_specification
 from registry.descriptions.suite import ANY_FAULT
 from registry.descriptions.validity import written
@@ -89,7 +90,8 @@ class Proxy:
             if isinstance(heard, Reply):
                 return self._stray(request, heard, window)
             self._learn_params(heard)
-            if is_hearsay := self._is_hearsay(heard, window):
+            flaws = flaws_of(heard, self._binding) if heard.breach else {}
+            if is_hearsay := self._is_hearsay(heard, window, flaws):
                 heard = heard._replace(breach="")
             hearing = hear(request, heard, window, self._ledgers)
             hearing.is_hearsay = is_hearsay
@@ -133,12 +135,10 @@ class Proxy:
             reply = in_plain_text(reply.status, "No operation takes this call.")
         return self._record(hearing, reply, None, "refused")
 
-    def _is_hearsay(self, heard: Heard, window: Window | None) -> bool:
-        """A mock takes back what a mock has said. Other numbers will show whose fault one is."""
-        if not heard.breach:
-            return False
+    def _is_hearsay(self, heard: Heard, window: Window | None, flaws: dict[Path, Value]) -> bool:
+        """Whether a mock is behind the wrong values. Other numbers will show whose fault one is."""
         hearsay, figures = self._watch.hearsay, window.episode.figures if window else set()
-        name, flaws = heard.responder.operation.name, flaws_of(heard, self._binding)
+        name = heard.responder.operation.name
         if not (flaws and all(hearsay.explains(name, *each, figures) for each in flaws.items())):
             return False
         self._watch.style += hearsay.wants_other_numbers(flaws)
@@ -159,6 +159,8 @@ class Proxy:
         refusal = refusal_of_invalid(heard._replace(breach=hearing.breach))
         reply = responder.write(refusal.form, refusal.result, refusal.reason)
         if hearing.kind == "order":
+            guarded = hearing.entries[0].ledger.guarded_values(hearing.entries[0])
+            hearing.is_excused |= self._is_hearsay(heard, hearing.window, guarded)
             reply = faults.declared_fault(responder, ANY_FAULT, f"{hearing.breach}.") or reply
         # What the proxy itself made up, the caller may pass on.
         is_echo = hearing.kind == "content" or any(each.stranger for each in hearing.entries)

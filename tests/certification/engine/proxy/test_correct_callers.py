@@ -37,7 +37,7 @@ def operation(method, name, answer, **fields):
     return {f"/{name}": {method: {"operationId": name, "responses": {"200": answer}, **request}}}
 
 
-def inn(**terms):
+def inn(rules=RULES, **terms):
     strict = {"room": TEXT | {"pattern": "^R[0-9]$"}, "amount": {"type": "number", "minimum": 10}}
     paths = (
         operation("get", "offer", content(id=TEXT, price={"type": "number"}))
@@ -46,7 +46,7 @@ def inn(**terms):
         | operation("post", "release", content(), hold=TEXT)
     )
     api = {"openapi": "3.0.3", "info": {"title": "Inn", "version": "1"}, "paths": paths}
-    return Caller([("openapi.json", json.dumps(api).encode()), ("a.protocol.yaml", RULES)], **terms)
+    return Caller([("openapi.json", json.dumps(api).encode()), ("a.protocol.yaml", rules)], **terms)
 
 
 def asked(caller, name):
@@ -80,6 +80,14 @@ def test_a_wrong_number_that_outlasts_the_mocks_is_the_callers_own():
         asked(caller, "offer")
         breaches.append(bool(post(caller, "hold", room="R1", amount=-5).breach))
     assert breaches == [False] * 3 + [True] * 3
+
+
+def test_a_mocks_number_that_fails_a_guard_is_no_breach():
+    caller = inn(RULES.replace(b"call: hold,", b"call: hold, pre: input.amount > 50,"))
+    told = post(caller, "hold", room="R1", amount=asked(caller, "offer")["price"] + 10)
+    assert (told.breach, told.outcome) == ("", "refused")
+    caller.new_case()
+    assert "only if" in post(caller, "hold", room="R1", amount=11).breach
 
 
 def test_a_token_that_the_dependency_listed_is_no_stranger():
