@@ -18,9 +18,9 @@ from certification.engine.selection.choosing import by_interface
 from certification.engine.selection.matching import match_interfaces
 from certification.engine.selection.results import Selected, Selection
 from certification.engine.selection.selecting import select
-from certification.engine.selection.settling import likeliest
+from certification.engine.selection.settling import likeliest, mappings_for
 from certification.engine.selection.signatures import Signature, restored
-from certification.engine.selection.wrappers import mappings_of, restored_wrapper
+from certification.engine.selection.wrappers import restored_wrapper
 from certification.runs.job import Message, Supplies, Told, told
 from certification.selections.requirement import Requirement, offered_interface
 from certification.selections.veiling import veiled, veiled_steps
@@ -31,7 +31,7 @@ from registry.specifications.reading import Files
 
 ASSESSED = ("verdict", "step", "reason", "story", "cases", "notes", "calls", "seconds")
 BY_INTERFACE = "Every required operation has a match. No call has been made."
-CONFLICTIVE = "Some operations have several matches, and only a test can choose among them."
+CONFLICTIVE = "The interfaces leave some matches open, and only a test can settle them."
 
 
 @dataclass(frozen=True)
@@ -96,13 +96,8 @@ def adapter(
 
 def _matched(required: list[Signature], signatures: list[Signature], offered: Offered) -> Plain:
     matches = match_interfaces(required, signatures)
-    mappings = {
-        name: {each.offered.name: list(mappings_of(each)) for each in found}
-        for name, found in matches.items()
-    }
-    choices = {
-        e.name: by_interface(e, signatures, matches[e.name], mappings[e.name]) for e in required
-    }
+    mappings = mappings_for(matches)
+    choices = by_interface(required, signatures, matches, mappings)
     for name, choice in choices.items():
         if not choice.level:
             return _outcome(Selection("failed", f"{name}: {choice.reason}", choices), offered)

@@ -4,9 +4,9 @@ from collections.abc import Generator, Sequence
 from dataclasses import replace
 
 from certification.engine.selection.explaining import explanation, why_none
-from certification.engine.selection.matching import Match
+from certification.engine.selection.matching import POINTS, Match
 from certification.engine.selection.results import Choice, Offer, Suggestion, Trying
-from certification.engine.selection.settling import Group
+from certification.engine.selection.settling import Group, Mappings
 from certification.engine.selection.signatures import Signature
 from certification.engine.selection.suggesting import suggestion
 from certification.engine.selection.trials import Trials
@@ -15,6 +15,26 @@ from registry.descriptions.wording import series
 
 
 def by_interface(
+    required: Sequence[Signature],
+    offered: Sequence[Signature],
+    matches: dict[str, list[Match]],
+    mappings: Mappings,
+) -> dict[str, Choice]:
+    """One operation is not taken for two on weak grounds."""
+    choices = {e.name: _matched(e, offered, matches[e.name], mappings[e.name]) for e in required}
+    sole = [each[0] for each in matches.values() if len(each) == 1]
+    for match in (each for each in sole if choices[each.required.name].is_weak):
+        name, operation = match.required.name, match.offered.name
+        alike = (e for e in sole if e is not match and e.offered.name == operation)
+        if rivals := series(
+            e.required.name for e in alike if POINTS[e.level] >= POINTS[match.level]
+        ):
+            reason = f"{operation} also matches {rivals}. Only examples can show that it does this."
+            choices[name] = replace(choices[name], chosen=None, mapping="", reason=reason)
+    return choices
+
+
+def _matched(
     required: Signature,
     offered: Sequence[Signature],
     matches: list[Match],

@@ -5,7 +5,7 @@ from typing import Literal
 
 from certification.engine.results import Verdict
 from certification.engine.selection.matching import Level
-from certification.engine.selection.wrappers import Wrapper
+from certification.engine.selection.wrappers import Mapping, Wrapper
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +94,7 @@ class Trying:
 
 @dataclass(frozen=True, slots=True)
 class Selected:
-    """Always the last event."""
+    """Always the last event. `possible` has each operation's mappings still in question."""
 
     selection: Selection
+    possible: dict[str, list[Mapping]]

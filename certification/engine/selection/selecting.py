@@ -15,16 +15,16 @@ from certification.engine.selection.matching import match_interfaces, matches_be
 from certification.engine.selection.results import Confirmation, Selected, Selection, Trying
 from certification.engine.selection.settling import (
     Group,
-    Mappings,
     Owners,
     Record,
     groups_of,
     likeliest,
+    mappings_for,
     table_of,
 )
 from certification.engine.selection.signatures import signature_of, signatures_of
 from certification.engine.selection.trials import Trials
-from certification.engine.selection.wrappers import Wrapper, has_every_mapping, mappings_of
+from certification.engine.selection.wrappers import Mapping, Wrapper, has_every_mapping
 from registry.descriptions.interface import Interface
 from registry.descriptions.problems import Place, SpecificationError
 from registry.descriptions.suite import Case, Suite
@@ -47,7 +47,7 @@ def select(
     """
     selector = Selector(examples, candidate, options, trusts_names)
     if options is None:
-        yield Selected(selector.selection())
+        yield Selected(selector.selection(), selector.possible())
         return
     suites = [selector.suite, *([examples.exhaustive()] if confirm else [])]
     required = replace(examples.required, protocols=[], suites=suites)
@@ -60,11 +60,11 @@ def select(
             second = yield from wider.settle(trials, whole_table)
             if second.verdict != "failed":
                 notes = [f"{n}: a similar name misled. {why}" for n, why in misled.items()]
-                selection = replace(second, notes=[*second.notes, *notes])
+                selector, selection = wider, replace(second, notes=[*second.notes, *notes])
         if confirm and selection.wrapper:
             tried = yield from _confirmation(trials, suites[1], selection.wrapper, examples.gaps())
             selection = _confirmed(selection, tried)
-        yield Selected(replace(selection, calls=stage.calls))
+        yield Selected(replace(selection, calls=stage.calls), selector.possible())
 
 
 class Selector:
@@ -87,14 +87,8 @@ class Selector:
         matches = match_interfaces(required, offered)
         matches |= {name: matches_beyond(matches, name, offered) for name in misled}
         self._matches, self._trusts_names = matches, trusts_names
-        self._mappings: Mappings = {
-            name: {each.offered.name: list(mappings_of(each)) for each in found}
-            for name, found in matches.items()
-        }
-        self._choices = {
-            each.name: by_interface(each, offered, matches[each.name], self._mappings[each.name])
-            for each in required
-        }
+        self._mappings = mappings_for(matches)
+        self._choices = by_interface(required, offered, matches, self._mappings)
         self._conflicts = {name: each for name, each in self._mappings.items() if len(each) > 1}
         self.wrapper = likeliest(self._mappings)
         self._open = {name: self._mappings[name] for name in self.wrapper if self._is_open(name)}
@@ -134,6 +128,16 @@ class Selector:
             if each.level == "soft" and all(offer.outcome == "missed" for offer in each.offers)
         }
 
+    def possible(self) -> dict[str, list[Mapping]]:
+        """For each operation, the mapping that examples bore out, or all that none refuted."""
+        found = {}
+        for name, choice in self._choices.items():
+            left = [each.name for each in choice.offers if each.outcome != "missed"]
+            is_shown = choice.chosen and any(each.outcome == "passed" for each in choice.offers)
+            every = [mapping for each in left for mapping in self._mappings[name][each]]
+            found[name] = [self.wrapper[name]] if is_shown and not choice.suggestion else every
+        return found
+
     def selection(self) -> Selection:
         choices = self._choices
         left = [name for name, each in choices.items() if each.chosen is None]
@@ -155,9 +159,8 @@ class Selector:
         )
 
     def _is_open(self, name: str) -> bool:
-        operation, choice = self.wrapper[name].operation, self._choices[name]
-        is_shared = sum(each.chosen == operation for each in self._choices.values()) > 1
-        is_doubted = choice.is_weak and (is_shared or not self._trusts_names)
+        choice = self._choices[name]
+        is_doubted = choice.is_weak and not (choice.chosen and self._trusts_names)
         return is_doubted or sum(each.orders for each in choice.offers) > 1
 
     def _owners(self, groups: list[Group]) -> Owners:

@@ -5,9 +5,10 @@ from itertools import islice, product
 from math import prod
 from typing import TypeAlias
 
+from certification.engine.selection.matching import Match
 from certification.engine.selection.results import Row, Trying
 from certification.engine.selection.trials import Ruling, Trials
-from certification.engine.selection.wrappers import Mapping, Wrapper
+from certification.engine.selection.wrappers import Mapping, Wrapper, mappings_of
 from registry.descriptions.expressions.nodes import Constant
 from registry.descriptions.suite import Case
 
@@ -19,6 +20,13 @@ Owners: TypeAlias = dict[str, set[str]]  # of a candidate, the required operatio
 MOST_PICKS = 20_000
 MOST_ROWS = 256
 SMALL_TABLE = 12  # calls in all, within which the gaps that dropping leaves are filled
+
+
+def mappings_for(matches: dict[str, list[Match]]) -> Mappings:
+    return {
+        name: {each.offered.name: list(mappings_of(each)) for each in found}
+        for name, found in matches.items()
+    }
 
 
 def likeliest(mappings: Mappings) -> Wrapper:

@@ -13,6 +13,7 @@ from certification.engine.run import ATTEMPTS, Run
 from certification.engine.selection.adapted import AdaptedBinding, adapted_stage
 from certification.engine.selection.applications.boundaries import boundary_tasks
 from certification.engine.selection.applications.cast import Cast, Partner
+from certification.engine.selection.applications.guessing import Guesses, borne_out
 from certification.engine.selection.applications.journeys import Journey
 from certification.engine.selection.applications.model import Application
 from certification.engine.selection.applications.paths import (
@@ -56,22 +57,29 @@ def assess(
     paths = [each for each in graph_paths(application) if _visits(each, component)]
     for event in select(read_examples(required), candidate, options, trusts_names=True):
         if isinstance(event, Selected):
-            selection = event.selection
+            selection, possible = event.selection, event.possible
         else:
             yield Assessing(1, event.calls, event.activity)
     matched = Assessment(component, selection.verdict, 1, selection.summary, selection)
-    if selection.wrapper is None:
+    if selection.verdict == "failed" or not all(possible.values()):
         yield Assessed(replace(matched, calls=selection.calls))
         return
     options = replace(options, strategies=("suite", "disciplined"))
     suites = [replace(s, cases=tuple(c for c in s.cases if c.is_plain)) for s in required.suites]
-    stage, binding = adapted_stage(
-        replace(required, suites=suites), candidate, selection.wrapper, options
-    )
-    stage.calls = selection.calls
-    with closing(stage.scheduler), Cast(application, partners or {}, options.seed) as cast:
-        steps = Steps(stage, binding, application, component, cast)
-        yield Assessed((yield from steps.taken(matched, paths)))
+    required, guesses, calls = replace(required, suites=suites), Guesses(possible), selection.calls
+    for wrapper in guesses:
+        stage, binding = adapted_stage(required, candidate, wrapper, options)
+        stage.calls = calls
+        with closing(stage.scheduler), Cast(application, partners or {}, options.seed) as cast:
+            steps = Steps(stage, binding, application, component, cast)
+            found = yield from steps.taken(matched, paths)
+        if found.verdict == "passed":
+            notes = [*found.notes, *guesses.caveats(wrapper)]
+            yield Assessed(replace(found, selection=borne_out(selection, wrapper), notes=notes))
+            return
+        calls = stage.calls
+        guesses.rule_out(wrapper, () if stage.halted else steps.called, found)
+    yield Assessed(replace(guesses.outcome(stage.side_by_side), calls=calls))
 
 
 def _visits(path: Path, component: str) -> bool:
@@ -86,6 +94,7 @@ class Steps(Run):
     ) -> None:
         super().__init__(stage)
         self._binding, self._application, self._name, self._cast = binding, application, name, cast
+        self.called: set[str] = set()  # the operations on which a stop rests
         self._step = 1
         self._cases: list[Played] = []
         self._notes: list[str] = []
@@ -99,6 +108,7 @@ class Steps(Run):
             if stop := (yield from work):
                 break
         verdict, reason, story = stop or ("passed", SUITABLE, [])
+        self.called = {each.operation for each in story}
         tallies, masked = self.stage.tallies.values(), self.stage.signer.masked_text
         return replace(
             matched,

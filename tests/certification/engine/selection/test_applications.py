@@ -125,6 +125,26 @@ def test_of_five_hotels_one_falls_out_at_each_step_and_one_stays(slug, verdict, 
         assert {each.step for each in found.cases} == {2, 3, 4}
 
 
+@pytest.mark.parametrize(
+    ("last", "verdict", "mapping"),
+    [(lambda x, y: y - x, "passed", "g(y=a, x=b)"), (lambda x, y: x * y, "failed", "")],
+)
+def test_without_a_suite_the_protocol_settles_operation_and_order(last, verdict, mapping):
+    ours, theirs = ((dict.fromkeys(names, "integer"), "integer") for names in ("ab", "xy"))
+    transition = "call: less, inputs: {a: 7, b: 3}, post: result = 4"
+    files = {
+        "till.yaml": b"{application: Till, start: main, components: {sums: sums}, edges: "
+        b"[{from: main, to: sums, action: Ask}, {from: sums, to: main, action: Tell}]}",
+        "sums/api.json": api({"less": ours}, "get").files["openapi.json"],
+        "sums/p.yaml": (PROTOCOL % ("unused", transition)).encode(),
+    }
+    application = read_application(Bundle(files.items()))
+    with running(lambda x, y: x + y, last) as (endpoint, heard):
+        found = assessed(application, "sums", api({"f": theirs, "g": theirs}, "get"), endpoint)
+    assert (found.verdict, found.selection.operations["less"].mapping) == (verdict, mapping)
+    assert found.calls == len(heard)
+
+
 def test_a_service_that_is_down_does_not_fall_out():
     with closed_port() as endpoint:
         assert assessed(chain(), "first", ISSUE, endpoint).verdict == "inconclusive"

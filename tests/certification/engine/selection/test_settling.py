@@ -123,7 +123,9 @@ def test_confirming_finds_a_namesake_that_does_something_else():
 def test_one_operation_does_not_stand_for_two_untested():
     with running(ARITHMETIC[0]) as (endpoint, _):
         found = selected(api({"sum": PAIR, "product": PAIR}), SUM, HEAD + "product,2,3,6", endpoint)
+        unshown = selected(api({"sum": PAIR, "product": PAIR}), SUM, HEAD + "sum,2,3,5", endpoint)
     assert (found.verdict, found.operations["product"].chosen) == ("failed", None)
+    assert (unshown.verdict, unshown.operations["product"].chosen) == ("inconclusive", None)
 
 
 def test_credentials_are_sent_and_never_shown():
