@@ -81,7 +81,9 @@ def answer(token: str, call: Incoming) -> Reply:
     try:
         _require_wrapper(candidate)
         options = _options(candidate)
-        with permit(options.endpoint, organisation, service=service):
+        with permit(
+            options.endpoint, organisation, service=service, relay=f"adapter:{candidate.id}"
+        ):
             return hosting.put_to(_guest(candidate, options), call)
     except ValidationError as error:
         return in_plain_text(403, " ".join(error.messages))

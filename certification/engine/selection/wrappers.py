@@ -100,8 +100,8 @@ def frame_of(shape: Shape | None, depth: int = 6) -> Fields | None:
 def _moves(pairing: Pairing) -> tuple[Move, ...]:
     moves = []
     for wanted, offered in pairing:
-        inner = pair(wanted.items, offered.items, pairing.is_input)
-        items = _moves(inner) if inner and wanted.items else None
+        inner = pair(wanted.items, offered.items, pairing.is_input) if wanted.items else None
+        items = _moves(inner) if inner else None
         source, target = (wanted, offered) if pairing.is_input else (offered, wanted)
         moves.append(Move(source.path, target.path, items))
     return tuple(moves)
