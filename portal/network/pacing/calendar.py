@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from portal.network.pacing.terms import Ask, Limit
 
-CATCH_UP = 0.1  # a slot that has passed unused can still be had for so long
+# A caller that wakes so late still has its slots. Till it reports, they count as used that late.
+GRACE = 0.5
 REPORT_AWAITED = 30  # a call that left even later than it might still counts, once that is known
 ROUNDING = 2e-6
 
@@ -32,7 +33,7 @@ class Calendar:
     batches: list[Batch] = field(default_factory=list)
 
     def bring_up_to_date(self, limit: Limit, owner: str, ask: Ask, now: float) -> None:
-        self.slots = [each for each in self.slots if each.ends > now - CATCH_UP]
+        self.slots = [each for each in self.slots if each.ends > now - GRACE]
         settled = None if ask.taken is None else Batch(ask.left_at, ask.taken)
         batches = (settled if settled and e.held_by == owner else e for e in self.batches)
         gone, given_up = now - limit.window, now - limit.window - REPORT_AWAITED
@@ -56,9 +57,10 @@ class Calendar:
                 return batch.latest + limit.window
         return 0.0
 
-    def earliest(self, now: float) -> float:
+    def earliest(self, since: float, now: float) -> float:
         """After a lull there is nothing to catch up with."""
-        return min(max(self.slots[0].begins, now - CATCH_UP), now) if self.slots else now
+        first = next((each.begins for each in self.slots if each.ends > since), now)
+        return max(min(first, now), since)
 
     def first_gap(self, start: float, length: float, rank: float) -> float:
         for slot in self.slots:

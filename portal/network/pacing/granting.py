@@ -3,13 +3,12 @@
 from math import inf
 from operator import itemgetter
 
-from portal.network.pacing.calendar import CATCH_UP, Batch, Calendar, Slot
+from portal.network.pacing.calendar import GRACE, Batch, Calendar, Slot
 from portal.network.pacing.ledger import Holder, Ledger
 from portal.network.pacing.terms import DAY, Ask, Grant, Limit, Wait, is_tight
 
 BATCH_SECONDS = 0.02
-# A caller that wakes so late still has its slots. Till it reports, they count as used that late.
-GRACE = 0.5
+CATCH_UP = 0.1  # a slot that has passed unused can be had for so long by one who was not in line
 FREE_SECONDS = 0.15  # for which a caller with no rate goes on before it hears of a back-off
 # A slot is handed over only shortly before its time, so that a back-off can still withdraw it.
 LOOKAHEAD = 0.1
@@ -47,6 +46,7 @@ class _Granting:
         self.given = Grant(spacing=max((limit.spacing for limit, _ in books), default=0))
         # It keeps its place in the line for a slot from one question to the next.
         places = [ledger.calendar.erase(owner) for _, ledger in books]
+        self.was_in_line = min(places, default=inf) < inf
         self.rank = min([now - DAY * ask.is_urgent, *places])
         self.holders = [ledger.holders.setdefault(owner, Holder(now)) for _, ledger in books]
         for (limit, _), holder in zip(books, self.holders, strict=True):
@@ -120,7 +120,7 @@ class _Granting:
             key=itemgetter(0),
         )
         # Calls that wait a little for room keep their slots, and so put off no later ones.
-        since = max(room_at, now + ask.lead) - CATCH_UP
+        since = max(room_at, now + ask.lead) - (GRACE if self.was_in_line else CATCH_UP)
         begins, crowded = _first_common_gap(paced, count, since, self.rank, now)
         start, binding = max(begins, room_at), crowded or binding
         if start > now + ask.lead:
@@ -146,7 +146,7 @@ def _first_common_gap(
     paced: list[tuple[Limit, Calendar]], count: int, since: float, rank: float, now: float
 ) -> tuple[float, Limit | None]:
     """With it comes the limit that put it off, if any did."""
-    start = max(since, *(calendar.earliest(now) for _, calendar in paced))
+    start = max(calendar.earliest(since, now) for _, calendar in paced)
     binding, tried = None, -inf
     while tried != start:
         tried = start

@@ -64,7 +64,7 @@ def test_callers_share_a_rate_evenly_and_use_it(world, rate):
 @pytest.mark.parametrize("rate", [10, 20, 100])
 def test_callers_that_wake_late_still_use_a_rate(world, rate):
     callers = dict.fromkeys("abcdefgh", (Limit("host", "the", rate),))
-    calls = world.press(callers, 15, lateness=0.2).values()
+    calls = world.press(callers, 15, lateness=0.25).values()
     assert busiest_second(*calls) <= rate
     assert sum(map(len, calls)) >= 0.9 * rate * 15
 
