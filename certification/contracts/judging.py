@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from certification.alerts.models import Alert, Trouble
 from certification.alerts.raising import open_alerts, raise_alert, resolve
-from certification.contracts import history, maintenance, monitors, windows
+from certification.contracts import blackouts, history, maintenance, monitors, windows
 from certification.contracts.models import Check, Contract, Monitor, Outcome
 from certification.engine.levels.breaches import KINDS, REMEMBERED, breaches, suspected
 from certification.runs.models import Run
@@ -29,9 +29,9 @@ def settle(check: Check, run: Run, cure: timedelta | None = None) -> None:
     monitor, now = check.monitor, timezone.now()
     check.at = run.started_at or now
     if window := maintenance.during(run.service, check.at, now).first():
-        check.outcome, check.summary = Outcome.MAINTENANCE, window.reason
-        check.signs, check.reasons, check.usage = {}, {}, {}
-        check.failures, check.standings = [], []
+        _set_aside(check, Outcome.MAINTENANCE, window.reason)
+    elif blackouts.is_in_blackout(check):
+        _set_aside(check, Outcome.GAP, blackouts.SUMMARY)
     else:
         check.outcome, check.summary = _outcome(check, run)
     history.keep(check)
@@ -42,6 +42,12 @@ def settle(check: Check, run: Run, cure: timedelta | None = None) -> None:
     if needs_a_look or (run.cancelled and run.subject != monitor.id):
         pause = timedelta(seconds=min(SECOND_LOOK, monitor.schedule.interval))
         monitors.hurry(Monitor.objects.filter(id=monitor.id), (run.finished_at or now) + pause)
+
+
+def _set_aside(check: Check, outcome: Outcome, summary: str) -> None:
+    check.outcome, check.summary = outcome, summary
+    check.signs, check.reasons, check.usage = {}, {}, {}
+    check.failures, check.standings = [], []
 
 
 def _outcome(check: Check, run: Run) -> tuple[str, str]:

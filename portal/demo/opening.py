@@ -12,7 +12,7 @@ from portal.demo.scenes import auditions, choosing, drift, processes, programme,
 from portal.demo.seeding import PASSWORD, ROLES, Cast, Role, endpoint_of
 from registry.services.models import Service
 
-SCENES = (auditions, programme, drift, processes, choosing, travel)
+SCENES = (auditions, drift, programme, travel, processes, choosing)
 EMAILS = [role.email for role in ROLES.values()]
 
 
