@@ -3,20 +3,21 @@
 import re
 from collections.abc import Callable
 from threading import Lock, Timer
-from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from certification.engine.bindings.serving import Incoming, Reply
 from certification.engine.credentials.masking import SHORT, Mask
+from certification.engine.mock.stand_in import MOST_BYTES
 from certification.engine.options import Options
 from certification.engine.recording.relay import relay
-from portal.network.client import fetch
-from portal.network.messages import Request, Response
+from portal.network.client import Client
+from portal.network.messages import Failure, Request, Response
 from portal.network.pacing.backoff import pause_asked
 from portal.network.pacing.pacer import Pacer
 from portal.network.pacing.terms import Ask
 
-KEPT_SECONDS = 0.1  # a seat under the limits, since to take one costs more than a nearby call
+# For a seat under the limits and a connection, since to get them costs more than a nearby call.
+KEPT_SECONDS = 0.1
 
 
 class HeldBack(Exception):
@@ -34,6 +35,9 @@ class Forwarder:
     ) -> None:
         self._options, self._address, self._pacer, self._before = options, address, pacer, before
         self._turn, self._is_seated = Lock(), False
+        self._client = Client[None](
+            options.policy, options.timeout, MOST_BYTES, run_id=pacer.run_id
+        )
         base = re.escape(options.endpoint.partition("?")[0].rstrip("/")).replace("/", r"\\?/")
         self._link = re.compile(rf'{base}(?=[/?"#>{{\\])')
         # The endpoint's query may hold a key that is its provider's alone.
@@ -53,10 +57,11 @@ class Forwarder:
         return reply if passage else reply.body.decode().rpartition("answer: ")[2].strip()
 
     def release(self) -> None:
-        """Gives back what it holds under the limits, and reports the calls made."""
+        """Hangs up, gives back what it holds under the limits, and reports the calls made."""
         with self._turn:
             if self._is_seated:
                 self._is_seated = False
+                self._client.hang_up()
                 self._pacer.ask(Ask())
 
     def _with_links_to_proxy(self, reply: Reply) -> Reply:
@@ -71,7 +76,7 @@ class Forwarder:
     def _pointed(self, text: str) -> str:
         return self._link.sub(lambda _: self._address.rstrip("/"), text)
 
-    def _send(self, request: Request, *settings: Any) -> Response:
+    def _send(self, request: Request, *_settings: object) -> Response:
         pacer = self._pacer
         with self._turn:
             self._before()
@@ -80,7 +85,18 @@ class Forwarder:
                 Timer(KEPT_SECONDS, self.release).start()
             if wait := pacer.wait_for_one(self._options.timeout / 2, is_guest=True):
                 raise HeldBack(f"the call would have had to wait for {wait.reason}")
-            response = fetch(request, *settings, run_id=pacer.run_id)  # type: ignore[misc]
+            response = self._fetch(request)
             if pause := pause_asked(response):
                 pacer.back_off(pause)
             return response
+
+    def _fetch(self, request: Request) -> Response:
+        """Each call has a new line, so that it carries no cookies but the caller's."""
+        client = self._client
+        client.start(client.line(), request, None)
+        while not (ended := client.finished(self._options.timeout)):
+            pass
+        response = ended[0][1]
+        if response.reused and response.failure is Failure.DROPPED:
+            client.reuse_connections = False  # the dependency may close them without notice
+        return response
