@@ -1,8 +1,7 @@
 from django.urls import path, re_path
-from drf_spectacular.views import SpectacularAPIView
 from rest_framework.routers import DefaultRouter
 
-from frontend.api import description, errors
+from frontend.api import description, errors, schema
 from frontend.urls import AREAS
 
 app_name = "api"
@@ -14,7 +13,7 @@ for area in AREAS:
         router.register(prefix, resource, name)
 
 urlpatterns = [
-    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("schema/", schema.SchemaView.as_view(), name="schema"),
     path("docs/", description.browsable, name="docs"),
     *router.urls,
     re_path("", errors.not_found),
