@@ -12,7 +12,7 @@ from tests.ledger import DOCUMENT, FILES, TYPES, ledger
 from tests.providers import files
 from tests.support.servers import closed_port, serve
 
-pytestmark = pytest.mark.usefixtures("signed_in")
+pytestmark = pytest.mark.usefixtures("signed_in", "short_auditions")
 
 
 @pytest.fixture

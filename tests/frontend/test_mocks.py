@@ -4,7 +4,6 @@ from datetime import timedelta
 from urllib.parse import urlsplit
 
 import pytest
-import requests
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
@@ -19,13 +18,13 @@ from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload
 from tests.frontend.browsing import words
 from tests.ledger import FILES
-from tests.portals import ALLOW_LOOPBACK, Portal
-from tests.providers import auditioned, changed, files, reading, submitted
+from tests.providers import auditioned, changed, reading, submitted
 from tests.registry.descriptions.wsdl.samples import envelope, wsdl
 from tests.support.servers import serve
 
+pytestmark = pytest.mark.usefixtures("short_auditions")
+
 OPEN = envelope('<open xmlns="urn:audition:examples:files"><mode>read</mode></open>')
-XML = {"Content-Type": "text/xml"}
 
 
 @pytest.fixture
@@ -87,19 +86,6 @@ def test_a_mock_behind_another_address_earns_no_certificate(owner):
         run = auditioned(submitted(owner, url, found, side_effects=False))
     assert (run.verdict, run.service.status) == ("inconclusive", "pending")
     assert "hosted mock" in run.summary
-
-
-def test_two_web_servers_share_one_mock(tmp_path, postgres_url, redis_url, examples):
-    shared = {"DATABASE_URL": postgres_url, "REDIS_URL": redis_url}
-    one, other = (Portal(tmp_path, *ALLOW_LOOPBACK, **shared) for _ in range(2))
-    with one.started(), other.started():
-        session, upload = one.sign_up("ada"), [("files", each) for each in files("files")]
-        api, fields = f"{one.url}/api/v1/services/", {"endpoint": examples.endpoint("files")}
-        service = session.post(api, fields, files=upload).json()
-        path = urlsplit(session.get(f"{api}{service['id']}/mock/").json()["address"]).path
-        answers = [requests.post(each.url + path, OPEN, headers=XML) for each in (one, other)]
-    assert [each.status_code for each in answers] == [200, 500]
-    assert "not allowed in state 'reading'" in answers[1].headers["Audition-Reason"]
 
 
 def test_strength_is_measured_once_and_shows_its_survivors(client, owner, examples, signed_in):

@@ -13,6 +13,8 @@ from tests.frontend.browsing import errors, send, shown, words
 from tests.library import library
 from tests.providers import SUITE_WITH_PARAMETER, body, drafted, files, published, reading
 
+pytestmark = pytest.mark.usefixtures("short_auditions")
+
 
 @pytest.fixture
 def guild(owner, client):

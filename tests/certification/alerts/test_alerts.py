@@ -13,6 +13,8 @@ from portal.accounts.models import Mail
 from tests.contractors import due_runs, proposed, report_of, reported
 from tests.support.servers import serve
 
+pytestmark = pytest.mark.usefixtures("short_auditions")
+
 
 @pytest.fixture
 def hook():

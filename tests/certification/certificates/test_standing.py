@@ -14,6 +14,8 @@ from portal.accounts.sealing import WrongKey
 from tests.members import an_operator, api_of
 from tests.providers import auditioned, changed, reading
 
+pytestmark = pytest.mark.usefixtures("short_auditions")
+
 
 def statuses(client):
     """Of what the public sees: the certificates, newest first, and the listed services."""

@@ -10,6 +10,8 @@ from certification.reviews.deciding import approve
 from tests import certifiers
 from tests.providers import auditioned, body, certified, changed, claimed, provider, published
 
+pytestmark = pytest.mark.usefixtures("short_auditions")
+
 FORMULA = '=HYPERLINK("x"),\n"Żółw"'
 
 

@@ -1,5 +1,4 @@
 from datetime import timedelta
-from functools import partial
 
 import pytest
 from django.db.models import Value
@@ -11,7 +10,6 @@ from certification.certificates import standing
 from certification.certificates.models import Cause
 from certification.contracts import drafting, monitors
 from certification.contracts.models import Check
-from certification.engine.options import Options
 from certification.runs.models import Run
 from portal.accounts.models import Mail
 from portal.accounts.sealing import seal
@@ -22,8 +20,7 @@ from tests.support.servers import closed_port, serve
 
 
 @pytest.fixture
-def certificate(owner, examples, monkeypatch):
-    monkeypatch.setattr("certification.runs.purposes.Options", partial(Options, max_calls=150))
+def certificate(owner, examples, short_auditions):
     service = submitted(owner, examples.endpoint("postage"), side_effects=False)
     auditioned(service)
     monitors.follow_certificates()

@@ -18,6 +18,8 @@ from registry.services.claims import request_certification, retire
 from tests.certifiers import applied, approved, certifier, programme, settled, waived
 from tests.providers import changed, claimed
 
+pytestmark = pytest.mark.usefixtures("short_auditions")
+
 
 def outcomes(review):
     return {each.requirement: each.outcome for each in Dossier(review).parts[0].points}

@@ -9,6 +9,8 @@ from portal.network.policy import LOOPBACK
 from tests.certifiers import SPOT_CHECKS, approved, postage, settled, waived
 from tests.providers import files
 
+pytestmark = pytest.mark.usefixtures("short_auditions")
+
 OPTIONS = Options(endpoint="http://127.0.0.1:1/", policy=LOOPBACK)
 STRICT = b"""\
 protocol: Strict

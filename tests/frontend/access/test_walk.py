@@ -15,6 +15,8 @@ from tests.frontend.access import areas
 from tests.frontend.access.cast import ANYONE, NOBODY, assemble
 from tests.frontend.access.visits import Browser
 
+pytestmark = pytest.mark.usefixtures("short_auditions")
+
 AREAS = {
     each.name: import_module(f"{areas.__name__}.{each.name}")
     for each in iter_modules(areas.__path__)

@@ -22,6 +22,8 @@ from tests.providers import (
 )
 from tests.support.servers import serve
 
+pytestmark = pytest.mark.usefixtures("short_auditions")
+
 
 def test_the_same_files_under_the_same_name_are_still_self_supplied(owner, examples):
     version, endpoint = published(body()), examples.endpoint("postage")

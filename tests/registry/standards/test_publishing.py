@@ -12,6 +12,8 @@ from registry.standards import publishing
 from tests.members import an_operator
 from tests.providers import body, certified, changed, claimed, drafted, files, published, reading
 
+pytestmark = pytest.mark.usefixtures("short_auditions")
+
 UNBOUND = ("odd.puml", b"@startuml\n[*] --> ready\nready --> ready : dance\n@enduml\n")
 ONE_WAY = (
     "counter.yaml",

@@ -35,6 +35,8 @@ from tests.registry.uddi.clients import (
     tmodel_bag,
 )
 
+pytestmark = pytest.mark.usefixtures("short_auditions")
+
 FIRM, RATES, DOOR = (f"uddi:acme.example:{each}" for each in ("firm", "rates", "door"))
 HERE, THERE = "http://127.0.0.1:9/here", "http://127.0.0.1:9/there"
 SAFE = bag(ref("allowed", keys.SIDE_EFFECTS))

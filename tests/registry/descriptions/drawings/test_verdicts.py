@@ -1,26 +1,9 @@
-from dataclasses import replace
-
 import pytest
 
 from certification.engine.options import Options
 from certification.engine.run import audition
-from portal.demo.examples.catalogue import EXAMPLES
-from portal.demo.examples.files import Files
 from portal.network.policy import LOOPBACK
 from tests.registry.descriptions.samples import ACCESS, beside_interface, plantuml
-
-
-class ReadsWhenClosed(Files):
-    def read(self, request):
-        if self.file.state == "closed":
-            return {"text": "a", "position": 1}
-        return super().read(request)
-
-
-@pytest.fixture
-def with_leaky_example(monkeypatch):
-    leaky = replace(EXAMPLES["files-opens-twice"], service=ReadsWhenClosed)
-    monkeypatch.setitem(EXAMPLES, "files-opens-twice", leaky)
 
 
 def report(files, endpoint, calls=900):
@@ -39,10 +22,10 @@ def test_every_notation_gives_the_same_verdict(examples, name, slug, verdict):
     assert report({name: ACCESS[name]}, examples.endpoint(slug)).verdict == verdict
 
 
-@pytest.mark.usefixtures("with_leaky_example")
-def test_the_xmi_refuses_a_service_that_lets_a_closed_file_be_read(request):
-    endpoint = request.getfixturevalue("examples").endpoint("files-opens-twice")
-    found = report({"access.uml": ACCESS["access.uml"]}, endpoint)
+def test_the_xmi_refuses_a_service_that_lets_a_closed_file_be_read(examples):
+    found = report(
+        {"access.uml": ACCESS["access.uml"]}, examples.endpoint("files-reads-when-closed")
+    )
     assert found.findings[0].message.startswith("read was accepted in state 'closed'")
 
 

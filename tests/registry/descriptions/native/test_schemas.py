@@ -8,6 +8,9 @@ import yaml
 from portal.demo.examples.soap import SPECIFICATIONS
 from registry.descriptions.native import manifest, protocols, scripts, suites
 
+NAMES = ("audition.yaml", "*.protocol.yaml", "*.suite.yaml")
+EXAMPLES = sorted(path for name in NAMES for path in SPECIFICATIONS.rglob(name))
+
 
 def schema(name):
     return json.loads((files(manifest.__package__) / "schemas" / f"{name}.schema.json").read_text())
@@ -38,7 +41,7 @@ def test_a_schema_has_the_keys_that_its_reader_takes(path, keys):
     assert set(part["properties"]) == set(keys)
 
 
-@pytest.mark.parametrize("path", sorted(SPECIFICATIONS.rglob("*.yaml")), ids=lambda each: each.name)
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda each: each.name)
 def test_the_examples_fit_their_schemas_and_a_stray_key_does_not(path):
     validator = jsonschema_rs.validator_for(schema(path.stem.rpartition(".")[2]))
     document = yaml.safe_load(path.read_text())
