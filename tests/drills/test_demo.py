@@ -2,20 +2,21 @@
 
 import signal
 import socket
+import time
 
 import jwt
 import pytest
 import requests
 
-from portal.demo.examples.catalogue import EXAMPLES
+from portal.demo.examples.catalogue import EXAMPLES, HOTEL, TRAVEL
 from portal.demo.examples.choices import LISTED
 from portal.demo.seeding import EMAIL, PASSWORD
 from tests.portals import Portal
 from tests.support.processes import wait_until
 
-IN_DEMO = [example for example in EXAMPLES.values() if example.in_demo]
-PASSING = [each for each in (*IN_DEMO, EXAMPLES["locator"]) if not each.fault]
-CORRECT = sorted(each.title for each in (*PASSING, *LISTED.values()))
+DRIFTING = EXAMPLES["locator"].title  # its story of releases goes on after the auditions
+PASSING = [each for each in EXAMPLES.values() if each.in_demo and not each.fault]
+CORRECT = sorted(each.title for each in (*PASSING, *LISTED.values(), HOTEL, TRAVEL))
 
 
 def demo_session(portal):
@@ -24,13 +25,25 @@ def demo_session(portal):
     return session
 
 
-def auditions(portal, session):
-    """Without the checks of the demo's contract, which go on for ever, or its recording."""
-    runs = portal.results("runs/", session)
-    return [run for run in runs if run["purpose"] not in ("check", "recording")]
+def verdicts(portal, session):
+    services = portal.results("services/?mine=true", session)
+    runs = {e["name"]: portal.results(f"services/{e['id']}/runs/", session) for e in services}
+    return {name: [run["verdict"] for run in runs[name]] for name in runs.keys() - {DRIFTING}}
 
 
-@pytest.mark.timeout(240)
+def has_settled(portal, session):
+    """The travel services are submitted last, once their hotel is listed."""
+    time.sleep(2)  # each look costs the portal twenty requests
+    found = verdicts(portal, session)
+    return TRAVEL.title in found and all(each and all(each) for each in found.values())
+
+
+def certificates_of(portal):
+    certificates = portal.results("certificates/")
+    return [each for each in certificates if each["claims"]["service"] != DRIFTING]
+
+
+@pytest.mark.timeout(600)
 def test_the_demo_survives_a_kill_adds_nothing_twice_and_closes_its_account(tmp_path):
     portal = Portal(tmp_path, "--demo")
     with portal.started() as process:
@@ -42,21 +55,22 @@ def test_the_demo_survives_a_kill_adds_nothing_twice_and_closes_its_account(tmp_
     assert PASSWORD in portal.log.read_text()
 
     with portal.started() as process:
-        wait_until(lambda: all(run["verdict"] for run in auditions(portal, session)), 120)
-        services, certificates = portal.results("services/"), portal.results("certificates/")
-        runs = auditions(portal, session)
+        wait_until(lambda: has_settled(portal, session), 420)
+        services, certificates = portal.results("services/"), certificates_of(portal)
+        runs = verdicts(portal, session)
         keys = jwt.PyJWKSet.from_dict(requests.get(f"{portal.url}/.well-known/jwks.json").json())
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 0
-    assert [service["name"] for service in services] == CORRECT
+    assert [each["name"] for each in services if each["name"] != DRIFTING] == CORRECT
+    assert (runs["Old Town Library"], runs["Hasty Travel"]) == (["passed"], ["failed"])
     tokens = [certificate["jws"] for certificate in certificates]
     claims = [jwt.decode(t, keys[jwt.get_unverified_header(t)["kid"]], ["ES256"]) for t in tokens]
     assert sorted(each["service"] for each in claims) == CORRECT
 
     old_port = int((portal.data / "demo.port").read_text())
     with socket.create_server(("127.0.0.1", old_port)), portal.started() as process:
-        assert portal.results("certificates/") == certificates
-        assert len(auditions(portal, session)) == len(runs)
+        assert certificates_of(portal) == certificates
+        assert verdicts(portal, session) == runs
         new_port = (portal.data / "demo.port").read_text()
         assert all(f":{new_port}/" in each["endpoint"] for each in portal.results("services/"))
         process.terminate()
