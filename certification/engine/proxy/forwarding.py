@@ -12,7 +12,6 @@ from certification.engine.options import Options
 from certification.engine.recording.relay import relay
 from portal.network.client import Client
 from portal.network.messages import Failure, Request, Response
-from portal.network.pacing.backoff import pause_asked
 from portal.network.pacing.pacer import Pacer
 from portal.network.pacing.terms import Ask
 
@@ -86,8 +85,7 @@ class Forwarder:
             if wait := pacer.wait_for_one(self._options.timeout / 2, is_guest=True):
                 raise HeldBack(f"the call would have had to wait for {wait.reason}")
             response = self._fetch(request)
-            if pause := pause_asked(response):
-                pacer.back_off(pause)
+            pacer.heed(response)
             return response
 
     def _fetch(self, request: Request) -> Response:

@@ -19,6 +19,8 @@ class Dependency:
         self.calls.append(call)
         if call.path == "/drop":
             raise Drop
+        if call.path == "/busy":
+            return 429, "text/plain", "later", {"Retry-After": "30"}
         return 200, "text/plain", "fine", {"Set-Cookie": "visit=1"}
 
     def admits(self, host, port):
@@ -34,7 +36,7 @@ def dependency(monkeypatch):
     monkeypatch.setattr(forwarding, "KEPT_SECONDS", 1)
     real = Dependency()
     with serve(real.answer) as url:
-        options = Options(endpoint=url, policy=real)
+        options = Options(endpoint=url, policy=real, timeout=5)
         real.forward = forwarding.Forwarder(options, "http://p/it", own_pacer(None))
         yield real
         real.forward.release()
@@ -60,3 +62,9 @@ def test_a_call_dropped_on_a_shared_connection_is_not_repeated_and_ends_the_shar
     before = dependency.connections
     assert [dependency.post("/").status for _ in range(2)] == [200] * 2
     assert dependency.connections == before + 2
+
+
+def test_a_dependency_that_asks_for_a_pause_gets_it(dependency):
+    assert dependency.post("/busy").status == 429
+    assert "would have had to wait" in dependency.post("/")
+    assert len(dependency.calls) == 1
