@@ -6,6 +6,8 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint $(LOCK)
 NODE_STACK := tests/interop/stacks/node
 # Many tests wait on a deadline or a process, so four workers pay even on two cores.
 WORKERS := --numprocesses 4 --dist worksteal
+# Tests start many processes, and each takes twice as long to load without cached bytecode.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test check interop drills bench compare lock
 
