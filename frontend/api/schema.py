@@ -14,7 +14,7 @@ from rest_framework.request import Request
 class SchemaView(SpectacularAPIView):
     @extend_schema(exclude=True)
     def get(self, request: Request, *args: Any, **kwargs: Any) -> HttpResponse:
-        renderer = request.accepted_renderer
+        renderer: Any = request.accepted_renderer  # mypy does not know that a class can be hashed
         name = {"Content-Disposition": f'inline; filename="Audition.{renderer.format}"'}
         return HttpResponse(_written_by(type(renderer)), renderer.media_type, headers=name)
 
