@@ -14,9 +14,9 @@ from rest_framework.request import Request
 class SchemaView(SpectacularAPIView):
     @extend_schema(exclude=True)
     def get(self, request: Request, *args: Any, **kwargs: Any) -> HttpResponse:
-        renderer: Any = request.accepted_renderer  # mypy does not know that a class can be hashed
+        renderer: Any = type(request.accepted_renderer)  # mypy takes a class for unhashable
         name = {"Content-Disposition": f'inline; filename="Audition.{renderer.format}"'}
-        return HttpResponse(_written_by(type(renderer)), renderer.media_type, headers=name)
+        return HttpResponse(_written_by(renderer), renderer.media_type, headers=name)
 
 
 @cache
