@@ -5,6 +5,7 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema
 from rest_framework import status
 from rest_framework.decorators import action
 from rest_framework.permissions import SAFE_METHODS
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -52,7 +53,7 @@ class Services(SpecificationRoutes, ProtocolRoutes, RequirementRoutes, MockRoute
         allowed = listing.provided_by if self.action == "runs" else listing.visible_to
         return with_certificates(allowed(user))
 
-    @extend_schema(request=SubmissionSerializer)
+    @extend_schema(request={MultiPartParser.media_type: SubmissionSerializer})
     def create(self, request: Request) -> Response:
         """Submits a service. Its first run starts at once unless a proof of control is needed."""
         given, provider = validated(SubmissionSerializer, request), self.user.organisation
