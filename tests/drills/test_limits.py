@@ -5,7 +5,7 @@ import socket
 import struct
 import sys
 from bisect import bisect_left
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import pairwise
 from socketserver import BaseRequestHandler, ThreadingTCPServer
@@ -42,6 +42,10 @@ class Logging(BaseRequestHandler):
     """Logs a call's arrival by the kernel's clock, since this process too may wake late."""
 
     def handle(self):
+        with suppress(ConnectionResetError):  # a cancelled run hangs up
+            self.answer_each()
+
+    def answer_each(self):
         while (received := self.request.recvmsg(4096, socket.CMSG_SPACE(16)))[0]:
             head, [(_, _, stamp)], *_ = received
             seconds, microseconds = struct.unpack("ll", stamp)
