@@ -20,6 +20,7 @@ from django.core.management import call_command
 from benchmarks.matching import interfaces
 from certification.engine.selection.signatures import stored
 from portal.demo.examples.soap import SPECIFICATIONS
+from portal.heap import settle_in
 from tests.support.programs import private_postgres
 
 TARGET_SECONDS = 1
@@ -38,6 +39,7 @@ def main() -> int:
     with ExitStack() as stack:
         _set_up(stack, arguments.postgres)
         asker = import_module("benchmarks.listings").populate(originals, arguments.size, random)
+        settle_in()  # as `audition serve` does
         times = [_search(asker, random.choice(originals)[:MOST_REQUIRED]) for _ in range(SEARCHES)]
     wall, cpu = zip(*times, strict=True)
     print(f"{SEARCHES} searches among {arguments.size:,} listed services, their queries included:")

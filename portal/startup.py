@@ -17,6 +17,7 @@ from portal.asgi import application
 from portal.cli.status import UsageError
 from portal.demo import opening, seeding
 from portal.embedded import worker_and_beat
+from portal.heap import settle_in
 from portal.sandbox.jobs import warm_up
 
 MIGRATION_LOCK = 0x41554449
@@ -25,6 +26,7 @@ MIGRATION_LOCK = 0x41554449
 def serve(listener: socket.socket) -> None:
     warm_up()
     _prepare_data()
+    settle_in()
     with ExitStack() as stack:
         if not settings.REDIS_URL:
             # This process holds the data folder, so no other can be conducting a run.

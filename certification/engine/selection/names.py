@@ -103,17 +103,19 @@ def _found(wanted: frozenset[str], among: frozenset[str]) -> float:
     return sum(_best(word, among) for word in wanted) / len(wanted)
 
 
+@lru_cache(maxsize=1 << 16)
 def _best(word: str, among: frozenset[str]) -> float:
     if word in among:
         return 1
     if synonyms(word) & among:
         return 0.8
-    return 0.7 * any(_abbreviates(*sorted((word, each), key=len)) for each in among)
+    initialled = (each for each in among if each[:1] == word[:1])
+    return 0.7 * any(_abbreviates(*sorted((word, each), key=len)) for each in initialled)
 
 
 def _abbreviates(short: str, long: str) -> bool:
-    """As `calc` does `calculate`, or `msg` `message`."""
-    if len(short) < SHORTEST_ABBREVIATION or short[0] != long[0]:
+    """As `calc` does `calculate`, or `msg` `message`. Both have the same initial."""
+    if len(short) < SHORTEST_ABBREVIATION:
         return False
     letters = iter(long)
     is_skeleton = VOWELS.isdisjoint(short[1:]) and all(each in letters for each in short)
