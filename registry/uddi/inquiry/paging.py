@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
+from registry.uddi.inquiry.criteria import MOST_LISTED
 from registry.uddi.models import Entry
 from registry.uddi.wire.elements import Element, U
 
@@ -35,10 +36,12 @@ class Page:
 def page_of(call: Element, matches: QuerySet[Entry]) -> Page:
     head = max(int(call.get("listHead", 1)), 1)
     size = min(max(int(call.get("maxRows", MOST_ROWS)), 0), MOST_ROWS)
-    ids = list(matches.values_list("id", flat=True)[head - 1 : head - 1 + size])
-    total, reach = head - 1 + len(ids), head + size + COUNTED_AHEAD
-    if len(ids) == size or (head > 1 and not ids):
-        total = matches.order_by().values("id")[:reach].count()
+    rows, reach = slice(head - 1, head - 1 + size), head + size + COUNTED_AHEAD
+    counted = list(matches.order_by().values_list("id", flat=True)[:reach])
+    total = len(counted) if len(counted) < reach else None
+    if total is not None and total <= MOST_LISTED:
+        # Few matches are sorted. Walking all entries in order would pass too many others.
+        return Page(list(matches.filter(id__in=counted)[rows]), head, total)
+    ids = list(matches.values_list("id", flat=True)[rows])
     found = Entry.objects.in_bulk(ids)
-    entries = [found[each] for each in ids if each in found]
-    return Page(entries, head, total if total < reach else None)
+    return Page([found[each] for each in ids if each in found], head, total)
