@@ -163,4 +163,16 @@ class Criteria:
 
 
 def all_of(conditions: list[Q]) -> Q:
+    """Sets of ids meet in one pass. Joined, each id of one would be looked up in the others."""
+    sets = [each for each in map(_ids_of, conditions) if each is not None]
+    if len(sets) > 1:
+        others = [each for each in conditions if _ids_of(each) is None]
+        conditions = [*others, Q(id__in=sets[0].intersection(*sets[1:]))]
     return reduce(and_, conditions, Q())
+
+
+def _ids_of(condition: Q) -> QuerySet[Any, Any] | None:
+    match condition.children:
+        case [("id__in", QuerySet() as ids)] if not condition.negated:
+            return ids
+    return None
