@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from math import inf
 from time import monotonic
 from typing import NoReturn
@@ -62,12 +63,15 @@ class Conversation:
     def __init__(self, stage: Stage, line: Line, purse: Purse, case: Case | None = None) -> None:
         self.stage, self.line, self.purse, self.case = stage, line, purse, case
         self.turns: list[Turn] = []
-        self.episode = Episode(self.turns)
         self.is_over = False
         self.was_unsure = False  # a call came so near a deadline that either answer was right
         self._waited = 0.0
         if stage.transcripts is not None:
             stage.transcripts.append((case, self.turns))
+
+    @cached_property
+    def episode(self) -> Episode:
+        return Episode(self.turns)
 
     async def wait_until(self, moment: float) -> None:
         if (seconds := moment - monotonic()) > 0:
