@@ -63,7 +63,8 @@ def test_a_shared_run_judges_each_subscriber_by_its_own_objectives(
     checked()
     run = Run.objects.get()
     assert [each.monitor.checks.get().outcome for each in (strict, lenient)] == ["failed", "passed"]
-    assert "1 ms" not in str(Check.objects.filter(monitor=lenient.monitor).values())
+    told = [str(Check.objects.filter(monitor=e.monitor).values()) for e in (strict, lenient)]
+    assert ["at most 1 ms" in each for each in told] == [True, False]
     assert " 1 ms" not in str(Run.objects.values("summary", "notes", "details"))
     assert [run in runs_visible_to(each) for each in (shop, outsider)].count(True) == 1
 
