@@ -1,17 +1,34 @@
 """A specification as the command line names it: paths, and at most one URL."""
 
-import sys
+import argparse
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from portal.cli.arguments import assignment
+from portal.cli.output import warn
 from portal.cli.status import UsageError
 from portal.network.policy import ANYWHERE, LOOPBACK, check_url, is_loopback, origin_of
 from registry.descriptions.bundle import Bundle, is_url
-from registry.descriptions.wording import printable
 
 if TYPE_CHECKING:
     from certification.engine.options import Options
+
+
+def describe_paths(parser: argparse.ArgumentParser) -> None:
+    about = "the specification's files, folder, zip or URL"
+    parser.add_argument("paths", nargs="+", metavar="PATH", help=about)
+
+
+def describe_params(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--param",
+        action="append",
+        type=assignment,
+        default=[],
+        metavar="K=V",
+        help="a value for params.K; repeatable",
+    )
 
 
 def bundle_of(words: Sequence[str], options: "Options | None" = None) -> Bundle:
@@ -21,8 +38,7 @@ def bundle_of(words: Sequence[str], options: "Options | None" = None) -> Bundle:
         raise UsageError(f"Give one URL only. Save {urls[1]} as a file, and give its path.")
     fetched = _fetched(urls[0], options).files if urls else {}
     bundle = Bundle.from_paths([Path(word) for word in words if not is_url(word)], fetched.items())
-    for gap in bundle.gaps:
-        print(printable(str(gap)), file=sys.stderr)
+    warn(bundle.gaps)
     return bundle
 
 

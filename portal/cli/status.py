@@ -13,5 +13,13 @@ class Status(IntEnum):
     READER_GONE = 141  # what a shell reports for a program whose pipe was closed
 
 
+STATUSES = {
+    "passed": Status.PASSED,
+    "failed": Status.FAILED,
+    "inconclusive": Status.INCONCLUSIVE,
+    "error": Status.OUR_ERROR,
+}
+
+
 class UsageError(Exception):
     """The command was called wrongly. The message says what to change."""

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from time import monotonic
+from typing import TypeVar
 
 from certification.engine.events import Event, Finished, Found, Progressed
 from certification.engine.options import Options
@@ -17,6 +18,7 @@ COLOURS = {"passed": "1;32", "failed": "1;31", "inconclusive": "1;33", "error": 
 
 SECONDS_BETWEEN_LINES = 20
 
+Result = TypeVar("Result")
 Show = Callable[[Progressed, int], None]
 
 
@@ -31,6 +33,16 @@ def follow(events: Iterator[Event]) -> Report:
             else:
                 show(event, len(keys))
     raise AssertionError("a run ends with its report")
+
+
+def last_of(events: Iterator[Progressed | Result]) -> Result:
+    """Shows the progress on the way."""
+    with progress_bar() as show:
+        for event in events:
+            if not isinstance(event, Progressed):
+                return event
+            show(event, 0)
+    raise AssertionError("the last event is the result")
 
 
 def tell(specification: Specification, report: Report, options: Options) -> None:

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from lxml import etree
 
-from portal.cli import run
 from portal.cli.main import main
+from portal.cli.testing import run
 from tests.certification.engine.toys import Tank
 from tests.support.servers import closed_port
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from portal.cli.authoring.sample import file_safe
 from portal.cli.main import main
-from portal.cli.sample import file_safe
 from portal.demo.examples.catalogue import EXAMPLES
 
 API = """\

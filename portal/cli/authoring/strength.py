@@ -1,0 +1,98 @@
+"""`audition strength`."""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+from certification.engine.mock.scores import (
+    Fate,
+    Measured,
+    Measuring,
+    Score,
+    Strength,
+    Unmeasurable,
+)
+from certification.engine.mock.strength import MOST_MUTANTS, strength
+from certification.engine.options import OptionError
+from portal.cli.arguments import positive
+from portal.cli.sources import bundle_of, describe_params, describe_paths
+from portal.cli.status import Status, UsageError
+from registry.descriptions.specification import read_specification
+from registry.descriptions.wording import count, printable
+
+CATCHERS = {"protocol": "The protocol catches", "suites": "The suites catch"}
+
+EXAMPLES = {
+    "Try a sample of 20 faulty services": "audition strength files --mutants 20",
+}
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    describe_paths(parser)
+    describe_params(parser)
+    add = parser.add_argument
+    add("--seed", type=int, default=0, metavar="N", help="another seed tries other values")
+    add(
+        "--mutants",
+        type=positive(int),
+        default=MOST_MUTANTS,
+        metavar="N",
+        help=f"try a sample of at most N; default: {MOST_MUTANTS}",
+    )
+    add("--json", action="store_true", help="print every mutant and its fate as JSON")
+
+
+def execute(arguments: argparse.Namespace) -> Status:
+    specification = read_specification(bundle_of(arguments.paths))
+    events = strength(specification, dict(arguments.param), arguments.seed, arguments.mutants)
+    try:
+        result = _follow(events)
+    except (OptionError, Unmeasurable) as error:
+        raise UsageError(printable(str(error))) from error
+    if arguments.json:
+        print(json.dumps(asdict(result), indent=2))
+    else:
+        print(*map(printable, _lines(result)), sep="\n")
+    return Status.PASSED
+
+
+def _follow(events: Iterator[Measuring | Measured]) -> Strength:
+    columns = ("{task.description}", BarColumn(24), MofNCompleteColumn())
+    quiet = not sys.stderr.isatty()
+    with Progress(*columns, console=Console(stderr=True), transient=True, disable=quiet) as bar:
+        task = bar.add_task("Starting")
+        for event in events:
+            if isinstance(event, Measured):
+                return event.strength
+            bar.update(task, completed=event.done, total=event.mutants, description=event.activity)
+    raise AssertionError("a measurement ends with its result")
+
+
+def _lines(result: Strength) -> Iterator[str]:
+    yield from _section("Nothing catches a service in which:", result.survivors)
+    yield from _section("An audition is inconclusive for a service in which:", result.undecided)
+    if len(result.scores) > 1:
+        missed = [each for each in result.mutants if list(each.caught_by) == ["suites"]]
+        yield from _section("Only the suites catch a service in which:", missed)
+    yield from result.notes
+    if same := sum(not each.differs for each in result.mutants):
+        yield f"Not counted: {count(same, 'mutant')} that answered just as the right mock does."
+    for judge, score in result.scores.items():
+        yield f"{CATCHERS[judge]} {_share(score)}."
+    if len(result.scores) > 1:
+        yield f"Together they catch {_share(result.together)}."
+
+
+def _section(title: str, fates: list[Fate]) -> list[str]:
+    return [title, *(f"  {each.place}: {each.description}" for each in fates), ""] if fates else []
+
+
+def _share(score: Score) -> str:
+    # Rounded down, so that 100% means all.
+    percent = score.caught * 100 // max(score.of, 1)
+    return f"{score.caught:,} of {count(score.of, 'mutant')} ({percent}%)"

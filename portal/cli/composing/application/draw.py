@@ -1,0 +1,24 @@
+"""`audition application draw`."""
+
+import argparse
+from pathlib import Path
+
+from certification.engine.selection.applications.drawing import drawing
+from portal.cli.composing.application.inputs import application_at, describe_application
+from portal.cli.output import write
+from portal.cli.status import Status
+
+EXAMPLES = {
+    "Draw the graph": "audition application draw agency --out agency.svg",
+}
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    describe_application(parser)
+    parser.add_argument("--out", type=Path, metavar="FILE", help="default: print it")
+
+
+def execute(arguments: argparse.Namespace) -> Status:
+    application = application_at(arguments.path)
+    write(arguments.out, drawing(application))
+    return Status.PASSED

@@ -1,0 +1,14 @@
+"""An agreement, as the command line names it."""
+
+from pathlib import Path
+
+from portal.cli.output import warn
+from registry.descriptions.agreements.model import Agreement
+from registry.descriptions.agreements.reader import read_agreement
+from registry.descriptions.bundle import read_file
+
+
+def agreement_in(path: Path) -> Agreement:
+    agreement = read_agreement(str(path), read_file(path))
+    warn(agreement.warnings)
+    return agreement
