@@ -5,22 +5,17 @@ from contextlib import ExitStack
 
 import uvicorn
 from django.conf import settings
-from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import connection
 
-from certification.certificates.signing import signing_key
 from certification.runs import leases
 from portal.accounts.invitations import invite_operator
 from portal.accounts.models import User
-from portal.accounts.sealing import WrongKey
 from portal.asgi import application
-from portal.cli.status import UsageError
 from portal.demo import opening, seeding
 from portal.embedded import worker_and_beat
 from portal.heap import settle_in
+from portal.preparing import migrate
 from portal.sandbox.jobs import warm_up
-
-MIGRATION_LOCK = 0x41554449
 
 
 def serve(listener: socket.socket) -> None:
@@ -51,16 +46,7 @@ def serve(listener: socket.socket) -> None:
 
 
 def _prepare_data() -> None:
-    try:
-        if connection.vendor == "postgresql":
-            # Web servers that start together take turns. Closing the connection unlocks.
-            connection.cursor().execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
-        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-        signing_key()
-    except OperationalError as error:
-        raise UsageError(f"The database cannot be used: {error}") from error
-    except WrongKey as error:
-        raise UsageError(str(error)) from error
+    migrate()
     if settings.DEMO_PORT:
         opening.open_demo()
     else:
@@ -74,5 +60,5 @@ def _greeting() -> str:
     if not User.objects.filter(is_operator=True, is_active=True).exists():
         lines.append(f"Make the operator's account, once and within a day, at {invite_operator()}")
     if settings.REDIS_URL:
-        lines.append("Runs wait for `celery -A portal worker` and `celery -A portal beat`.")
+        lines.append("Runs wait for `audition worker` and `audition beat`.")
     return "\n".join([*lines, "Stop it with Ctrl-C."])

@@ -2,6 +2,7 @@
 
 import os
 import re
+import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -11,8 +12,14 @@ import requests
 from tests.support.processes import free_port, running, wait_until
 
 AUDITION = Path(sys.executable).with_name("audition")
-CELERY = [sys.executable, "-m", "celery", "-A", "portal", "--quiet"]
+SECRET_KEY = "only for tests, and long enough for a portal in production"
 ALLOW_LOOPBACK = ("--allow-network", "127.0.0.0/8")
+
+
+def inherited():
+    """This process's environment, without what would set a portal up."""
+    foreign = ("AUDITION_", "DJANGO_", "DATABASE_URL", "REDIS_URL")
+    return {k: v for k, v in os.environ.items() if not k.startswith(foreign)}
 
 
 class Portal:
@@ -22,9 +29,8 @@ class Portal:
         self.folder, self.data, self.port = folder, folder / "data", free_port()
         self.url, self.log = f"http://127.0.0.1:{self.port}", folder / "portal.log"
         self.options = list(options)
-        foreign = ("AUDITION_", "DJANGO_", "DATABASE_URL", "REDIS_URL")
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith(foreign)}
-        self.environment = inherited | variables
+        key = {"AUDITION_SECRET_KEY": SECRET_KEY} if "DATABASE_URL" in variables else {}
+        self.environment = inherited() | key | variables
 
     @property
     def command(self):
@@ -33,7 +39,7 @@ class Portal:
     @contextmanager
     def started(self):
         with self._running(self.command, self.environment) as process:
-            wait_until(lambda: process.poll() is not None or self._is_ready(), 60, "the portal")
+            wait_until(lambda: process.poll() is not None or self.is_ready(), 60, "the portal")
             assert process.poll() is None, self.log.read_text()
             yield process
 
@@ -46,7 +52,7 @@ class Portal:
         }
         with ExitStack() as stack:
             for role in ("worker", "beat"):
-                stack.enter_context(self._running([*CELERY, role], self.environment | shared))
+                stack.enter_context(self._running([AUDITION, role], self.environment | shared))
             yield
 
     def results(self, path, session=requests):
@@ -69,8 +75,12 @@ class Portal:
         return session
 
     def make_operator(self, session):
-        """By the link that the start printed. A token made before lacks the operator's scope."""
-        self.post_form(session, re.findall(r"/accounts/invitations/\S+", self.log.read_text())[-1])
+        """A token made before this lacks the operator's scope."""
+        told = self.log.read_text()
+        if "DATABASE_URL" in self.environment:  # its log holds no link
+            command = [AUDITION, "operator", "--data", self.data]
+            told = subprocess.check_output(command, env=self.environment, text=True)
+        self.post_form(session, re.findall(r"/accounts/invitations/\S+", told)[-1])
 
     @contextmanager
     def _running(self, command, environment):
@@ -80,7 +90,7 @@ class Portal:
         ):
             yield process
 
-    def _is_ready(self):
+    def is_ready(self):
         try:
             return requests.get(f"{self.url}/healthz", timeout=60).status_code == 200
         except requests.ConnectionError:

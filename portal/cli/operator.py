@@ -2,23 +2,16 @@
 
 import argparse
 import os
-from pathlib import Path
 
-import django
-from django.core.exceptions import ImproperlyConfigured, ValidationError
+from django.core.exceptions import ValidationError
 from django.db import DatabaseError
 
+from portal.cli.local import add_data_option, load_settings
 from portal.cli.status import Status, UsageError
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--data",
-        type=Path,
-        default=os.environ.get("AUDITION_DATA") or "audition-data",
-        metavar="DIR",
-        help="the portal's data folder (./audition-data)",
-    )
+    add_data_option(parser)
     add = parser.add_mutually_exclusive_group().add_argument
     add("--dismiss", metavar="EMAIL", help="make this operator an ordinary user")
     add("--reset-two-factor", metavar="EMAIL", help="turn off this user's two-factor sign-in")
@@ -30,14 +23,11 @@ def execute(arguments: argparse.Namespace) -> int:
             f"No portal keeps its data in {arguments.data}. Name its folder with --data, "
             "or set the variables that the portal has."
         )
-    os.environ.update(DJANGO_SETTINGS_MODULE="portal.settings", AUDITION_DATA=str(arguments.data))
+    load_settings(arguments.data)
     try:
-        django.setup()
         print(_act(arguments))
     except ValidationError as error:
         raise UsageError(" ".join(error.messages)) from error
-    except ImproperlyConfigured as error:
-        raise UsageError(str(error)) from error
     except DatabaseError as error:
         raise UsageError(f"The database cannot be used: {error}. Start the portal once.") from error
     return Status.PASSED

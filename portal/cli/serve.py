@@ -1,19 +1,14 @@
 """`audition serve`: the whole portal in one command."""
 
 import argparse
-import fcntl
 import os
 import signal
 import socket
 import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from ipaddress import ip_network
-from pathlib import Path
 
-import django
-from django.core.exceptions import ImproperlyConfigured
-
+from portal.cli.local import add_data_option, data_folder, load_settings
 from portal.cli.status import Status, UsageError
 from portal.demo.hosting import hosted_examples
 
@@ -25,13 +20,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add("--demo", action="store_true", help="start example services and an account to try")
     add("--port", type=int, default=8000, metavar="N", help="the port to listen on (8000)")
     add("--host", default=LOOPBACK, metavar="ADDRESS", help=f"where to listen ({LOOPBACK})")
-    add(
-        "--data",
-        type=Path,
-        default=os.environ.get("AUDITION_DATA") or "audition-data",
-        metavar="DIR",
-        help="the folder for the database and the secret key (./audition-data)",
-    )
+    add_data_option(parser)
     add(
         "--allow-network",
         action="append",
@@ -43,7 +32,6 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> int:
     _check(arguments)
-    os.umask(0o077)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if arguments.demo:
         # A password that everyone knows has no place in a shared database.
@@ -52,19 +40,15 @@ def execute(arguments: argparse.Namespace) -> int:
                 print(f"The demo keeps to this machine, and ignores {name}.")
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         listener = stack.enter_context(_listen(arguments.host, arguments.port))
-        data = stack.enter_context(_data_folder(arguments.data))
+        data = stack.enter_context(data_folder(arguments.data))
+        tempfile.tempdir = str(data / "tmp")  # large uploads are spooled there
         demo_port = stack.enter_context(hosted_examples(data)) if arguments.demo else 0
         os.environ.setdefault("AUDITION_URL", _address(listener))
         os.environ.update(
-            DJANGO_SETTINGS_MODULE="portal.settings",
-            AUDITION_DATA=str(data),
             AUDITION_ALLOW_NETWORK=",".join(arguments.allow_network),
             AUDITION_DEMO_PORT=str(demo_port),
         )
-        try:
-            django.setup()
-        except ImproperlyConfigured as error:
-            raise UsageError(str(error)) from error
+        load_settings(data)
         from portal.startup import serve  # needs the settings above
 
         serve(listener)
@@ -98,27 +82,3 @@ def _listen(host: str, port: int) -> socket.socket:
 def _address(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     return f"http://{LOOPBACK if host == '0.0.0.0' else '[::1]' if ':' in host else host}:{port}"
-
-
-@contextmanager
-def _data_folder(path: Path) -> Iterator[Path]:
-    """An embedded portal holds its folder alone; web servers on PostgreSQL may share one."""
-    path = path.resolve()
-    try:
-        (path / "tmp").mkdir(parents=True, exist_ok=True)
-        lock = (path / "lock").open("w")
-    except OSError as error:
-        raise UsageError(
-            f"The data folder {path} cannot be used: {error.strerror}. Choose another with --data."
-        ) from error
-    tempfile.tempdir = str(path / "tmp")  # large uploads are spooled there
-    with lock:
-        mode = fcntl.LOCK_SH if os.environ.get("DATABASE_URL") else fcntl.LOCK_EX
-        try:
-            fcntl.flock(lock, mode | fcntl.LOCK_NB)
-        except BlockingIOError as error:
-            raise UsageError(
-                f"The data folder {path} is in use by another portal. "
-                "Stop that one, or choose another folder with --data."
-            ) from error
-        yield path

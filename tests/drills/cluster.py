@@ -2,43 +2,30 @@
 
 import os
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from multiprocessing import get_context
 
 import django
-from django.core.management import call_command
 
-from tests.portals import CELERY
-from tests.support.processes import running, wait_until
+from tests.drills.roles import production
 
 
 def _join(environment):
-    os.environ.update(environment)
+    os.environ.update(environment, DJANGO_SETTINGS_MODULE="portal.settings")
     django.setup()
-    call_command("migrate", verbosity=0)
+
+
+@contextmanager
+def inside(portal):
+    """Gives a function that calls another with the settings of this `Production`."""
+    with ProcessPoolExecutor(1, get_context("spawn"), _join, (portal.web.environment,)) as pool:
+        yield lambda function, *arguments: pool.submit(function, *arguments).result()
 
 
 @contextmanager
 def cluster(folder, postgres_url, redis_url, workers):
-    """Workers have three slots. Gives a function that calls another with the portal's settings."""
-    environment = {
-        "DJANGO_SETTINGS_MODULE": "portal.settings",
-        "DATABASE_URL": postgres_url,
-        "REDIS_URL": redis_url,
-        "AUDITION_DATA": str(folder),
-        "AUDITION_SECRET_KEY": "only for drills",
-        "AUDITION_ALLOW_NETWORK": "127.0.0.0/8",
-        "AUDITION_RUNS_AT_ONCE": "3",
-    }
-    log = folder / "workers.log"
-    roles = [["worker", "-n", f"w{n}", "-l", "INFO", "--without-mingle"] for n in range(workers)]
-    roles[0].append("--beat")
-    with ExitStack() as stack:
-        pool = ProcessPoolExecutor(1, get_context("spawn"), _join, (environment,))
-        stack.enter_context(pool).submit(os.getpid).result()
-        output = stack.enter_context(log.open("a"))
-        for role in roles:
-            options = {"env": os.environ | environment, "stdout": output, "stderr": output}
-            stack.enter_context(running([*CELERY, *role], cwd=folder, **options))
-        wait_until(lambda: log.read_text().count(" ready.") == workers, 180, "the workers")
-        yield lambda function, *arguments: pool.submit(function, *arguments).result()
+    """Workers have three slots. Gives what `inside` gives."""
+    with production(folder, postgres_url, redis_url, AUDITION_RUNS_AT_ONCE="3") as portal:
+        portal.start(*map(portal.role, ["beat", *["worker"] * workers]))
+        with inside(portal) as call:
+            yield call

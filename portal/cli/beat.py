@@ -1,0 +1,18 @@
+"""`audition beat`: starts the periodic tasks of a portal on PostgreSQL and Redis."""
+
+import argparse
+
+from portal.cli.local import add_data_option, data_folder, load_settings, need_production
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    add_data_option(parser)
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    need_production("beat")
+    with data_folder(arguments.data) as data:
+        load_settings(data)
+        from portal.background import run_beat  # needs the settings
+
+        return run_beat()

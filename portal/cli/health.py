@@ -1,0 +1,17 @@
+"""`audition health`: a container's health check. It loads no Django, to be cheap."""
+
+import argparse
+
+from portal import pulse
+from portal.cli.local import add_data_option
+from portal.cli.status import Status
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    add_data_option(parser)
+
+
+def execute(arguments: argparse.Namespace) -> Status:
+    complaint = pulse.complaint(arguments.data)
+    print(complaint or "Well.")
+    return Status.FAILED if complaint else Status.PASSED

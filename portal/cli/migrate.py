@@ -1,0 +1,20 @@
+"""`audition migrate`: the step before a new version's processes start."""
+
+import argparse
+
+from portal.cli.local import add_data_option, data_folder, load_settings
+from portal.cli.status import Status
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    add_data_option(parser)
+
+
+def execute(arguments: argparse.Namespace) -> Status:
+    with data_folder(arguments.data) as data:
+        load_settings(data)
+        from portal.preparing import migrate  # needs the settings
+
+        count = migrate()
+    print(f"The database is up to date. Migrations applied: {count}.")
+    return Status.PASSED

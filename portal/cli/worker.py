@@ -1,0 +1,18 @@
+"""`audition worker`: conducts runs and sends mail, beside web servers on PostgreSQL and Redis."""
+
+import argparse
+
+from portal.cli.local import add_data_option, data_folder, load_settings, need_production
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    add_data_option(parser)
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    need_production("worker")
+    with data_folder(arguments.data) as data:
+        load_settings(data)
+        from portal.background import run_worker  # needs the settings
+
+        return run_worker()
