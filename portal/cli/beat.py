@@ -4,6 +4,8 @@ import argparse
 
 from portal.cli.local import add_data_option, data_folder, load_settings, need_production
 
+EXAMPLES = {"Start periodic tasks until Ctrl+C, given DATABASE_URL and REDIS_URL": "audition beat"}
+
 
 def describe(parser: argparse.ArgumentParser) -> None:
     add_data_option(parser)

@@ -59,6 +59,10 @@ GROUPS = (
         "portal.cli",
         {
             "serve": "Run the portal.",
+            "worker": "Conduct the runs of a portal on PostgreSQL and Redis.",
+            "beat": "Start the periodic tasks of a portal on PostgreSQL and Redis.",
+            "migrate": "Bring a portal's database up to date.",
+            "health": "Say whether a running web server, worker or beat is well.",
             "operator": "Print a link that makes an operator, or mend an account.",
             "rotate-key": "Have a portal sign with a new key.",
         },

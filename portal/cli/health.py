@@ -6,6 +6,8 @@ from portal import pulse
 from portal.cli.local import add_data_option
 from portal.cli.status import Status
 
+EXAMPLES = {"Ask after the process that uses a data folder": "audition health --data audition-data"}
+
 
 def describe(parser: argparse.ArgumentParser) -> None:
     add_data_option(parser)

@@ -16,7 +16,7 @@ def add_data_option(parser: argparse.ArgumentParser) -> None:
         type=Path,
         default=os.environ.get("AUDITION_DATA") or "audition-data",
         metavar="DIR",
-        help="the portal's data folder (./audition-data)",
+        help="the portal's data folder; default: $AUDITION_DATA, or ./audition-data",
     )
 
 

@@ -5,6 +5,8 @@ import argparse
 from portal.cli.local import add_data_option, data_folder, load_settings
 from portal.cli.status import Status
 
+EXAMPLES = {"Migrate before a new version starts": "audition migrate"}
+
 
 def describe(parser: argparse.ArgumentParser) -> None:
     add_data_option(parser)

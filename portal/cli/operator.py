@@ -9,6 +9,8 @@ from django.db import DatabaseError
 from portal.cli.local import add_data_option, load_settings
 from portal.cli.status import Status, UsageError
 
+EXAMPLES = {"Print a link that makes an operator": "audition operator"}
+
 
 def describe(parser: argparse.ArgumentParser) -> None:
     add_data_option(parser)

@@ -14,6 +14,8 @@ from portal.demo.hosting import hosted_examples
 
 LOOPBACK = "127.0.0.1"
 
+EXAMPLES = {"Serve an empty portal until Ctrl+C": "audition serve --port 8080 --data my-portal"}
+
 
 def describe(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
