@@ -1,20 +1,34 @@
-"""The secret key that a data folder keeps."""
+"""The secret key that a data folder keeps. During a rotation, the earlier ones follow it."""
 
 import os
 import secrets
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from portal.drafts import drafted
+
+NAME = "secret.key"
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(48)
+
 
 def secret_key(folder: Path) -> str:
+    return secret_keys(folder)[0]
+
+
+def secret_keys(folder: Path) -> list[str]:
     """Made on first use. Processes that start together all get the same, whole key."""
-    path = folder / "secret.key"
+    path = folder / NAME
     if not path.exists():
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
-            draft.write(secrets.token_urlsafe(48))
-            draft.flush()
-            os.fsync(draft.fileno())
-            os.link(draft.name, path)  # unlike a rename, this never replaces a rival's key
-    return path.read_text().strip()
+        # Unlike a rename, a link never replaces a rival's key.
+        with suppress(FileExistsError), drafted(path, os.link) as draft:
+            draft.write_text(new_key())
+    return path.read_text().strip().split("\n")
+
+
+def keep_keys(folder: Path, keys: list[str]) -> None:
+    with drafted(folder / NAME, os.replace) as draft:
+        draft.write_text("\n".join(keys))
