@@ -8,69 +8,38 @@ from urllib.parse import parse_qs
 from uuid import UUID
 
 from channels.db import database_sync_to_async
-from channels.generic.websocket import AsyncJsonWebsocketConsumer
-from django.conf import settings
 from django.urls import path, re_path
 
 from certification.runs.models import State
 from certification.runs.queue import runs_visible_to
-from frontend.live import topic_of
+from frontend.listeners import TRY_AGAIN, Listener
+from frontend.live import VISITOR, read_ticket
 from frontend.run_page import RunPage, may_act_on
-from portal.live import group_of
 
 LOOK_SECONDS = 3  # a lost announcement delays the page by no more than this
-TRY_AGAIN = 4000
 MOST_TOPICS = 50
 
 logger = logging.getLogger(__name__)
 
 
-class Refusal(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
-    async def connect(self) -> None:
-        """Answers as for a page that does not exist."""
-        if "websocket.http.response" not in self.scope.get("extensions", {}):
-            await self.close()
-            return
-        await self.base_send({"type": "websocket.http.response.start", "status": 404})
-        await self.base_send({"type": "websocket.http.response.body", "body": b""})
-
-    async def receive(self, *_: Any, **__: Any) -> None:
-        """Pages only listen."""
-
-    def _from_own_page(self) -> bool:
-        """Browsers send cookies with a socket whichever site opens it."""
-        headers: dict[bytes, str] = {
-            name: value.decode("latin-1") for name, value in self.scope["headers"]
-        }
-        origin = headers.get(b"origin", "")
-        return origin == settings.PORTAL_URL or origin.partition("://")[2] == headers.get(b"host")
-
-
-class PageSocket(Refusal):
+class PageSocket(Listener):
     """Names each topic that has changed, and no more. The page then asks for itself again."""
 
-    _topics: frozenset[str] = frozenset()
-
     async def connect(self) -> None:
-        tickets = parse_qs(self.scope["query_string"].decode("latin-1")).get("ticket", [])
-        topics = [topic_of(ticket) for ticket in tickets[:MOST_TOPICS]]
-        if not (self._from_own_page() and topics and all(topics)):
-            await super().connect()
-            return
-        self._topics = frozenset(filter(None, topics))
-        for topic in self._topics:
-            await self.channel_layer.group_add(group_of(topic), self.channel_name)
-        await self.accept()
+        given = parse_qs(self.scope["query_string"].decode("latin-1")).get("ticket", [])
+        if given and await self.identify():
+            tickets = [read_ticket(each, self.holder or VISITOR) for each in given[:MOST_TOPICS]]
+            if any(tickets):
+                topics, ends = zip(*filter(None, tickets), strict=True)
+                await self.admit(*topics, until=min(ends))
+                return
+        await super().connect()
 
-    async def disconnect(self, code: int) -> None:
-        for topic in self._topics:
-            await self.channel_layer.group_discard(group_of(topic), self.channel_name)
-
-    async def changed(self, event: dict[str, Any]) -> None:
-        await self.send(event["topic"])
+    async def hear(self, topic: str) -> None:
+        await self.send(topic)
 
 
-class RunSocket(Refusal):
+class RunSocket(Listener):
     """Sends everything about a run first, and then what changes."""
 
     _page: RunPage | None = None
@@ -79,20 +48,19 @@ class RunSocket(Refusal):
     async def connect(self) -> None:
         self._run_id: UUID = self.scope["url_route"]["kwargs"]["run_id"]
         self._changed = asyncio.Event()
-        if not self._from_own_page() or not (first := await self._changes()):
+        if not await self.identify() or not (first := await self._changes()):
             await super().connect()
             return
-        await self.channel_layer.group_add(group_of(self._run_id), self.channel_name)
-        await self.accept()
+        await self.admit(self._run_id)
         self._changed.set()  # the run may have moved on before the group was joined
         self._telling = asyncio.create_task(self._tell(first))
 
     async def disconnect(self, code: int) -> None:
         if self._telling:
             self._telling.cancel()
-            await self.channel_layer.group_discard(group_of(self._run_id), self.channel_name)
+        await super().disconnect(code)
 
-    async def changed(self, _event: dict[str, Any]) -> None:
+    async def hear(self, topic: str) -> None:
         self._changed.set()
 
     async def _tell(self, changes: dict[str, Any] | None) -> None:
@@ -126,5 +94,5 @@ class RunSocket(Refusal):
 routes = [
     path("ws/live/", PageSocket.as_asgi()),
     path("ws/runs/<uuid:run_id>/", RunSocket.as_asgi()),
-    re_path("", Refusal.as_asgi()),
+    re_path("", Listener.as_asgi()),
 ]

@@ -8,6 +8,7 @@ from django.utils import timezone
 from portal.accounts import audit, mail
 from portal.accounts.models import Membership, Organisation, Role, User, Viewer
 from portal.accounts.rights import require_admin, require_operator
+from portal.accounts.sign_in import question_rights
 
 
 @transaction.atomic
@@ -91,6 +92,7 @@ def change_role(admin: User, member: Membership, role: str) -> None:
         member.invitations.all().delete()  # or a link kept back would restore the role
     text = f"Changed the role of {member} from {member.role} to {role}."
     Membership.objects.filter(id=member.id).update(role=role)
+    question_rights(member)
     audit.record(admin, "member.role_changed", member.user, text, [member.organisation])
 
 

@@ -6,11 +6,16 @@ from allauth.account import signals as account
 from allauth.account.models import EmailAddress
 from allauth.mfa import signals as mfa
 from allauth.mfa.models import Authenticator
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models.signals import post_delete, post_save
+from django.utils import timezone
 
 from portal.accounts import audit, mail
-from portal.accounts.models import User
+from portal.accounts.models import Membership, User
+from portal.live import announce
 
 CHANGES = {
     account.password_changed: ("password.changed", "Changed their password."),
@@ -33,10 +38,26 @@ def record_new_address(
         _record_address(user, from_email_address.email, to_email_address.email)
 
 
+def rights_topic(user_id: object) -> str:
+    """Announced when a user may have lost rights, so that their open sockets check."""
+    return f"rights.{user_id}"
+
+
+def question_rights(instance: User | Membership | Session, **_: Any) -> None:
+    match instance:
+        case User(id=user_id) | Membership(user_id=user_id):
+            announce(rights_topic(user_id))
+        case Session() if instance.expire_date > timezone.now():
+            announce(rights_topic(instance.get_decoded().get(SESSION_KEY)))
+
+
 def listen() -> None:
     for signal in CHANGES:
         signal.connect(record_change)
     account.email_changed.connect(record_new_address)
+    post_save.connect(question_rights, User)
+    post_delete.connect(question_rights, Membership)
+    post_delete.connect(question_rights, Session)
 
 
 def is_verified(user: User) -> bool:
@@ -76,6 +97,7 @@ def dismiss_operator(email: str) -> None:
     if not User.objects.filter(id=user.id, is_operator=True).update(is_operator=False):
         raise ValidationError(f"{user} is not an operator.")
     audit.record(None, "operator.dismissed", user, f"{user} is no longer an operator.")
+    question_rights(user)
 
 
 def _record_address(user: User, old: str, new: str) -> None:

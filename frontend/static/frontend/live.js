@@ -8,8 +8,9 @@ const REST = 200; // between two fetches, however fast the announcements come
 const parts = () => [...document.querySelectorAll("[data-live]")];
 const ticketsOf = (part) => part.dataset.live.split(" ");
 const sourceOf = (part) => part.dataset.liveUrl ?? location.href;
-// The token against forgery is masked anew on every fetch.
-const contentOf = (part) => part.outerHTML.replaceAll(/"csrfmiddlewaretoken" value="\w*"/g, "");
+// The token against forgery is masked anew on every fetch, and tickets are renewed.
+const contentOf = (part) =>
+  part.outerHTML.replaceAll(/"csrfmiddlewaretoken" value="\w*"| data-live="[^"]*"/g, "");
 const served = new WeakMap(parts().map((part) => [part, contentOf(part)]));
 const stale = new Set();
 let socket;
@@ -30,6 +31,7 @@ const isInUse = (part) =>
 
 // What the reader has opened stays open, and a part that they are filling in is left alone.
 function replace(shown, fresh) {
+  if (fresh.dataset.live) shown.dataset.live = fresh.dataset.live;
   if (served.get(shown) === contentOf(fresh) || isInUse(shown)) return;
   served.set(fresh, contentOf(fresh));
   for (const details of shown.querySelectorAll("details[id]")) {
@@ -46,6 +48,8 @@ async function fetchParts(source) {
   for (const part of parts().filter((each) => sourceOf(each) === source)) {
     const fresh = page.getElementById(part.id);
     if (fresh && part.isConnected) replace(part, fresh);
+    // The page is no longer the reader's to see, so there is nothing more to listen for.
+    else if (answer.redirected || answer.status === 404) delete part.dataset.live;
   }
 }
 
@@ -70,14 +74,16 @@ function address() {
 function connect() {
   if (!parts().length) return;
   socket = new WebSocket(address());
+  let wasRefused = true; // then its tickets may have run out
   socket.onopen = () => {
+    wasRefused = false;
     pause = 250;
     refresh(parts());
   };
   socket.onmessage = ({ data }) =>
     refresh(parts().filter((part) => ticketsOf(part).some((each) => each.startsWith(`${data}:`))));
   socket.onclose = () => {
-    setTimeout(connect, pause);
+    setTimeout(() => (wasRefused ? refresh(parts()).then(connect) : connect()), pause);
     pause = Math.min(pause * 2, LONGEST_PAUSE);
   };
 }

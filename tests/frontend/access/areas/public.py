@@ -1,5 +1,5 @@
 from certification.certificates.signing import signing_key
-from frontend.live import live
+from frontend.live import ticket_for
 from tests.frontend.access.cast import ANYONE, NOBODY
 
 EXPECTED = {
@@ -20,4 +20,4 @@ EXPECTED = {
 
 def scene(cast):
     signing_key()
-    return {"ticket": live("directory").split('"')[1]}
+    return {"ticket": ticket_for("directory")}
