@@ -25,29 +25,51 @@ def find(title, *names, also_in=()):
     return pytest.skip(f"{title} is not installed")
 
 
+class Postgres:
+    """Keeps its port and its data from one start to the next."""
+
+    def __init__(self, folder):
+        self._programs = find("PostgreSQL", "initdb", also_in=POSTGRES_FOLDERS).resolve().parent
+        self.user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
+        self.folder, self.port = Path(folder), free_port()
+        self.url = f"postgres://audition@127.0.0.1:{self.port}"
+
+    def __enter__(self):
+        if not (self.folder / "PG_VERSION").exists():
+            self.folder.mkdir(parents=True, exist_ok=True)
+            if self.user:
+                shutil.chown(self.folder, self.user)
+            self._run("initdb", "-D.", "-Uaudition", "-Atrust", "-EUTF8", "--no-locale", "-N")
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop("fast")
+
+    def start(self):
+        settings = f"-h 127.0.0.1 -p {self.port} -k '' -F"
+        self._run("pg_ctl", "start", "-D", self.folder, "-l", "server.log", "-o", settings)
+
+    def stop(self, mode):
+        """After `immediate`, the next start recovers as from a crash."""
+        self._run("pg_ctl", "stop", "-D", self.folder, "-m", mode, check=False)
+
+    def execute(self, sql):
+        self._run("psql", "-X", "-c", sql, f"{self.url}/postgres")
+
+    def _run(self, program, *arguments, check=True):
+        command = [self._programs / program, *arguments]
+        subprocess.run(command, user=self.user, cwd=self.folder, check=check)
+
+
 @contextmanager
-def private_postgres():
-    """Gives a function that runs one SQL statement, and the server's URL."""
-    programs = find("PostgreSQL", "initdb", also_in=POSTGRES_FOLDERS).resolve().parent
-    user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
-    port = free_port()
-    url = f"postgres://audition@127.0.0.1:{port}"
-    settings = f"-h 127.0.0.1 -p {port} -k '' -F"
-    with tempfile.TemporaryDirectory(prefix="audition-postgres-") as data:
-        if user:
-            shutil.chown(data, user)
-
-        def run(program, *arguments):
-            subprocess.run([programs / program, *arguments], user=user, cwd=data, check=True)
-
-        run(
-            "initdb", "-D", data, "-U", "audition", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"
-        )
-        run("pg_ctl", "start", "-D", data, "-l", "server.log", "-o", settings)
-        try:
-            yield lambda sql: run("psql", "-X", "-c", sql, f"{url}/postgres"), url
-        finally:
-            run("pg_ctl", "stop", "-D", data, "-m", "immediate")
+def private_postgres(folder=None):
+    """Gives a function that runs one SQL statement, and the server's URL. A `folder` is kept."""
+    with (
+        tempfile.TemporaryDirectory(prefix="audition-postgres-") as scratch,
+        Postgres(Path(folder or scratch).resolve()) as server,
+    ):
+        yield server.execute, server.url
 
 
 @pytest.fixture(scope="session")
@@ -67,8 +89,8 @@ def postgres_url(postgres_server):
 
 
 @contextmanager
-def private_redis(folder):
-    program, port = find("Redis", "redis-server"), free_port()
+def private_redis(folder, port=None):
+    program, port = find("Redis", "redis-server"), port or free_port()
     command = [program, "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
     with running(command, cwd=folder, stdout=subprocess.DEVNULL):
         wait_until(lambda: is_listening(port), what="Redis to listen")
