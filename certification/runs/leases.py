@@ -15,6 +15,7 @@ from certification.runs.queue import ring
 from portal.live import announce
 
 LEASE = timedelta(seconds=15)
+FIRST_PAUSE = 2
 CLAIMING_LOCK = 0x52554E53
 
 
@@ -52,6 +53,14 @@ def claim_next(scheduled: bool) -> Run | None:
     return claim(run.id)
 
 
+@transaction.atomic
+def move(run: Run, place: str) -> bool:
+    """For a run whose endpoint turns out to be elsewhere. False if it must wait its turn there."""
+    _take_turns()
+    run.place = place
+    return renew(run, place=place) and not would_disturb(run, occupants())
+
+
 def _take_turns() -> None:
     """Two workers must not both find an endpoint free. SQLite has one writer anyway."""
     if connection.vendor == "postgresql":
@@ -74,6 +83,12 @@ def hand_back(run: Run, seconds: float = 0, reason: str = "", **changes: Any) ->
     was_held = held(run).update(state=State.QUEUED, lease=None, due_at=due_at, **changes)
     announce(run.id, run.organisation_id)
     return bool(was_held)
+
+
+def interrupt(run: Run) -> None:
+    """Each pause is longer, so that a run outlasts a short outage before it is given up."""
+    pause = FIRST_PAUSE * 3**run.interruptions
+    hand_back(run, pause, "the portal to recover", interruptions=F("interruptions") + 1)
 
 
 def ring_if_due() -> None:

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from celery import current_app
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Max, Q, QuerySet
 
 from certification.limits.hosts import place_of
 from certification.runs.models import AUDITION, AUDITIONS, OPEN, Finding, Run
@@ -79,7 +79,7 @@ def enqueue(
         user=user,
         subject=subject,
         replayed=replayed,
-        number=numbered.count() + 1,
+        number=numbered.aggregate(last=Max("number", default=0))["last"] + 1,
         specification=specification or service.specification,
         sealed_supplies=seal_supplies(supplied),
         **_claims(service) | {"scheduled": kind_of(purpose).is_scheduled} | fields,
@@ -124,6 +124,8 @@ def _only_reads(run: Run) -> bool:
 
 
 def _place(run: Run) -> str:
-    """A scheduler's pass must not wait for name servers, so it goes by the last run there."""
+    """A scheduler's pass must not wait for name servers. The worker corrects what it guesses."""
+    if not run.scheduled:
+        return place_of(run.endpoint)
     earlier = run.service.runs.filter(endpoint=run.endpoint).values_list("place", flat=True)
-    return (run.scheduled and earlier.first()) or place_of(run.endpoint)
+    return earlier.first() or run.endpoint
