@@ -1,6 +1,7 @@
 """Installed as a user would install it, away from the checkout, the demo works."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -10,6 +11,7 @@ import pytest
 import requests
 from lxml import html
 
+from tests.docs.pages import example
 from tests.support.processes import free_port, running, wait_until
 
 CHECKOUT = Path(__file__).parents[2]
@@ -62,3 +64,19 @@ def test_the_installed_demo_shows_a_certificate_within_thirty_seconds(source, tm
         page.make_links_absolute()
         assets = page.xpath("//link[@rel='stylesheet']/@href | //script/@src")
         assert {requests.get(asset, timeout=10).status_code for asset in assets} == {200}
+
+
+def test_the_readmes_commands_start_the_demo_in_a_clean_clone_and_are_what_ci_runs(tmp_path):
+    start, test = (line.partition("#")[0].strip() for line in example("start.sh").splitlines())
+    clone, port = tmp_path / "clone", free_port()
+    subprocess.run(["git", "clone", "--quiet", CHECKOUT, clone], check=True)
+    environment = {name: value for name, value in os.environ.items() if name not in LEAKS}
+    environment |= {"ARGS": f"--port {port}", "MAKEFLAGS": ""}
+
+    with running(start.split(), cwd=clone, env=environment, start_new_session=True) as make:
+        try:
+            wait_until(lambda: make.poll() or certificates(f"http://127.0.0.1:{port}"), 500)
+            assert make.poll() is None
+        finally:
+            os.killpg(make.pid, signal.SIGINT)
+    assert test in (clone / ".ci/run").read_text().splitlines()

@@ -64,7 +64,7 @@ def portal(services, tmp_path_factory):
         session = portal.sign_up("manual")
         portal.make_operator(session)
         token = session.headers.pop("Authorization").removeprefix("Bearer ")
-        session.headers["X-CSRFToken"] = portal.csrf_token(session, "/accounts/tokens/")
+        session.headers["X-CSRFToken"] = session.cookies["audition_csrf"]
         [own] = portal.results("organisations/", session)
         managed = f"{portal.url}/api/v1/operator/organisations/{own['id']}"
         session.put(f"{managed}/domain/", json={"domain": "example.org"}).raise_for_status()
@@ -111,7 +111,7 @@ def test_a_page_works_as_written(page, services, tmp_path, request):
     environment = os.environ | services | {"XDG_CACHE_HOME": str(tmp_path)}
     environment["PATH"] = f"{AUDITION.parent}:{environment['PATH']}"
     del environment["DJANGO_SETTINGS_MODULE"]
-    if any(re.search("AUDITION_PORTAL|CERTIFICATE_URL", each.text) for each in examples_in(page)):
+    if re.search("AUDITION_PORTAL|CERTIFICATE_URL", page.read_text()):
         environment |= request.getfixturevalue("portal")
     printed = ""
     with reader_in(folder, environment) as run:

@@ -11,6 +11,7 @@ from certification.alerts.models import Alert, Delivery
 from certification.runs.recording import finish
 from portal.accounts.models import Mail
 from tests.contractors import due_runs, proposed, report_of, reported
+from tests.docs.pages import example
 from tests.support.servers import serve
 
 pytestmark = pytest.mark.usefixtures("short_auditions")
@@ -60,6 +61,18 @@ def test_a_failed_webhook_is_tried_again_signed_under_one_id_and_in_order(locato
     events = [Webhook(key).verify(each.body, dict(each.headers))["type"] for each in hook.calls[1:]]
     assert events == ["alert.opened", "alert.opened", "alert.resolved"]
     assert len({each.headers["webhook-id"] for each in hook.calls[1:]}) == 2
+
+
+def keys_of(value):
+    return {key: keys_of(each) for key, each in value.items()} if isinstance(value, dict) else None
+
+
+def test_a_webhook_has_the_keys_that_the_manual_shows(locator, shop, hook):
+    confirmed(shop, "webhook", hook.url)
+    proposed(locator, shop)
+    reported(2, outage="It is gone.")
+    outbox.deliver_due()
+    assert keys_of(json.loads(hook.calls[-1].body)) == keys_of(json.loads(example("webhook.json")))
 
 
 def test_a_report_that_is_stored_twice_makes_one_message(locator, shop):
