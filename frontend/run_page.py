@@ -104,7 +104,7 @@ def _waiting(run: Run) -> dict[str, Any]:
     if not (outlook and outlook.until):
         return {"reason": outlook.reason} if outlook else {}
     seconds = (outlook.until - timezone.now()).total_seconds()
-    until = outlook.until.strftime("%H:%M UTC") if seconds > 600 else ""
+    until = outlook.until if seconds > 600 else None
     return {"reason": outlook.reason, "left": _roughly(seconds), "until": until}
 
 

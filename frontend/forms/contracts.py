@@ -160,6 +160,6 @@ class InterfaceForm(forms.Form):
 
 
 class MaintenanceForm(forms.Form):
-    starts_at = _moment("From (UTC)", required=False, help_text="Now, if left empty.")
-    ends_at = _moment("Until (UTC)")
+    starts_at = _moment("From", required=False, help_text="Now, if left empty.")
+    ends_at = _moment("Until", help_text="Both are in your own time zone.")
     reason = forms.CharField(max_length=200, help_text="Subscribers see it.")

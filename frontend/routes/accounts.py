@@ -14,7 +14,6 @@ TWO_FACTOR = "accounts/two-factor/"
 
 pages = [
     path("accounts/", account.account, name="account"),
-    path("accounts/start/", account.start, name="start"),
     path("accounts/switch/<uuid:organisation_id>/", account.switch, name="switch"),
     path("accounts/tokens/", account.own_tokens, name="tokens"),
     path("accounts/tokens/<uuid:token_id>/revoke/", account.revoke_token, name="revoke_token"),

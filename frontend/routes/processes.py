@@ -36,7 +36,6 @@ pages = [
     path(f"{VERSION}jobs/", jobs.jobs, name="process_jobs"),
     path(JOB, jobs.job, name="process_job"),
     path(f"{JOB}<int:number>/", jobs.job, name="process_job"),
-    path(f"{JOB}cancel/", jobs.cancel, name="cancel_process_job"),
 ]
 resources = [
     ("processes", Processes, "process"),

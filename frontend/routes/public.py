@@ -3,7 +3,6 @@ from django.urls import path
 from frontend.views import public
 
 pages = [
-    path("", public.home, name="home"),
     path("directory/", public.directory, name="directory"),
     path("schemas/<slug:name>.schema.json", public.native_schema, name="format"),
     path("healthz", public.health, name="health"),

@@ -10,7 +10,6 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -19,22 +18,6 @@ from frontend.views.acting import applied
 from frontend.views.common import SignedInRequest, page_of
 from frontend.views.confirming import posted
 from portal.accounts import organisations, sign_in, tokens
-
-
-@require_safe
-@login_required
-def start(request: SignedInRequest) -> HttpResponse:
-    """Leads to where the organisation's work is."""
-    organisation = request.user.organisation
-    if organisation.is_certifier:
-        return redirect("reviews")
-    if organisation.is_body:
-        return redirect(reverse("standards", query={"mine": ""}))
-    if organisation.services.exists():
-        return redirect("dashboard")
-    if organisation.contracts.exists():
-        return redirect("contracts")
-    return redirect("operator" if request.user.is_operator else "dashboard")
 
 
 @login_required
@@ -72,7 +55,7 @@ def switch(request: SignedInRequest, organisation_id: UUID) -> HttpResponse:
     membership = get_object_or_404(memberships, organisation=organisation_id)
     organisations.switch(membership)
     messages.success(request, f"You now act for {membership.organisation}.")
-    return redirect("start")
+    return redirect("home")
 
 
 @never_cache

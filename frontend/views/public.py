@@ -12,15 +12,7 @@ from frontend.views.common import page_of, with_certificates
 from registry.services import listing
 from registry.uddi.directory import filtered, filters
 
-FEATURED = 6
-
 NATIVE_FORMATS = ("protocol", "suite", "audition")
-
-
-@require_safe
-def home(request: HttpRequest) -> HttpResponse:
-    newest = with_certificates(listing.listed()).order_by("-created_at")[:FEATURED]
-    return render(request, "home.html", {"services": newest})
 
 
 @require_safe

@@ -39,8 +39,12 @@ def dashboard(request: SignedInRequest) -> HttpResponse:
         "runs", Run.objects.filter(AUDITION).defer("doubts", "timings")[:1], "latest_runs"
     )
     own = listing.provided_by(request.user).alias(is_retired=Q(status=Status.RETIRED))
+    if (status := request.GET.get("status")) in Status.values:
+        own = own.filter(status=status)
+    own = listing.search(own, request.GET.get("q", ""))
     services = own.order_by("is_retired", "-created_at").prefetch_related(latest)
-    return render(request, "services/dashboard.html", {"page": page_of(request, services)})
+    context = {"page": page_of(request, services), "statuses": Status.choices}
+    return render(request, "services/dashboard.html", context)
 
 
 @require_safe

@@ -86,6 +86,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "frontend.throttling.limit_requests",
     "frontend.access.RoleMiddleware",
+    "frontend.moments.in_readers_zone",
     "frontend.middleware.look_names_up_once",
 ]
 TEMPLATES = [
@@ -102,6 +103,8 @@ TEMPLATES = [
             "builtins": [
                 "frontend.filters",
                 "frontend.live",
+                "frontend.moments",
+                "frontend.navigation",
                 "django.contrib.humanize.templatetags.humanize",
             ],
         },

@@ -31,7 +31,7 @@ def submit(page, examples, slug):
 
 def search(page, words):
     page.get_by_role("link", name="Directory").first.click()
-    page.get_by_role("searchbox").fill(words)
+    page.get_by_label("Search the directory").fill(words)
     page.get_by_role("button", name="Search").click()
     page.wait_for_url("**/directory/?q=*")
 

@@ -1,5 +1,7 @@
 // Conveniences for forms. Every form also works without them.
 
+const LONGEST_WAIT = 120000;
+
 function on(selector, type, handler) {
   for (const element of document.querySelectorAll(selector)) {
     element.addEventListener(type, () => handler(element));
@@ -9,7 +11,7 @@ function on(selector, type, handler) {
 on("[data-copy]", "click", async (button) => {
   getSelection().selectAllChildren(button.previousElementSibling);
   await navigator.clipboard.writeText(button.previousElementSibling.textContent);
-  button.textContent = "Copied";
+  button.textContent = document.getElementById("spoken").textContent = "Copied";
 });
 
 on("[data-fill]", "click", (button) => {
@@ -48,5 +50,17 @@ on("[data-example]", "click", async ({ dataset }) => {
   form.elements.side_effects.checked = true;
   form.elements.endpoint.focus();
 });
+
+// A button shows that its form is on the way. A download never leaves the page, hence the limit.
+addEventListener("submit", ({ submitter, defaultPrevented }) => {
+  if (defaultPrevented) return;
+  submitter?.setAttribute("aria-busy", "true");
+  setTimeout(rest, LONGEST_WAIT);
+});
+addEventListener("pageshow", rest);
+
+function rest() {
+  for (const button of document.querySelectorAll(".button[aria-busy]")) button.removeAttribute("aria-busy");
+}
 
 document.querySelector("[aria-invalid=true]")?.focus();

@@ -1,17 +1,14 @@
 """A process's jobs, as they go and as they ended."""
 
-from functools import partial
 from uuid import UUID
 
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404
 
-from certification.jobs import queue
 from certification.processes import access, testing
 from certification.processes.models import ProcessJob
-from frontend.views.acting import attempt
 from frontend.views.common import SignedInRequest, page_of
-from frontend.views.processes.common import button, page, render_tab, version_of
+from frontend.views.processes.common import page, render_tab, version_of
 from frontend.views.processes.painting import canvas, dead_in
 from portal.sandbox.plain import Plain
 
@@ -35,13 +32,6 @@ def job(request: SignedInRequest, job_id: UUID, number: int = 0) -> HttpResponse
         context = canvas(job.version, job, result) | {"shown": result, "is_playing": True}
         context |= {"page": page_of(request, job.results.all()), "tallies": _tallies(job)}
     return render_tab(request, "job", job.version, "jobs", job=job, **context)
-
-
-@button
-def cancel(request: SignedInRequest, job_id: UUID) -> HttpResponse:
-    job = get_object_or_404(access.jobs_of(request.user), id=job_id)
-    attempt(request, partial(queue.cancel, job), "The job is cancelled.")
-    return redirect(job)
 
 
 def _tallies(job: ProcessJob) -> list[tuple[str, int, int]]:

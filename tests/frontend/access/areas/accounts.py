@@ -12,7 +12,6 @@ OPEN, OWN = both(ANYONE), both(SIGNED_IN)
 OPERATED = "/operator/organisations/{organisation}/"
 EXPECTED = {
     "/accounts/": OWN,
-    "/accounts/start/": {"get": SIGNED_IN},
     "/accounts/switch/{organisation}/": {"post": PROVIDER},
     "/accounts/tokens/": OWN,
     "/accounts/tokens/{token}/revoke/": {"post": PROVIDER},
