@@ -8,7 +8,7 @@ from portal.accounts.models import User
 
 def test_signing_up_founds_an_organisation_and_sends_no_mail(db, client, mailoutbox):
     fields = {"organisation": "Acme", "email": "a@example.org", "password1": "correct horse staple"}
-    assert "You have no services yet" in client.post("/accounts/signup/", fields, follow=True).text
+    assert "Start as a provider" in client.post("/accounts/signup/", fields, follow=True).text
     assert User.objects.get().organisation.name == "Acme"
     assert "already registered" in Client().post("/accounts/signup/", fields).text
     assert not mailoutbox
@@ -17,7 +17,7 @@ def test_signing_up_founds_an_organisation_and_sends_no_mail(db, client, mailout
 @pytest.mark.parametrize(
     ("path", "status", "words"),
     [
-        ("/", 200, "No service is listed yet"),
+        ("/directory/", 200, "No service is listed yet"),
         ("/directory/?q=<b>&page=x", 200, "matches “&lt;b&gt;”"),
         ("/accounts/password/", 200, "Change your password"),
         ("/accounts/nowhere/", 404, "There is nothing here"),

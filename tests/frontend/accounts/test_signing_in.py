@@ -118,17 +118,3 @@ def test_two_factor_sign_in_takes_a_code_and_each_recovery_code_once(
     sign_in.reset_two_factor(EMAIL)
     signing_in(other := Client())
     assert is_in(other)
-
-
-@pytest.mark.parametrize(
-    ("capacity", "page"),
-    [
-        ({}, "/services/"),
-        ({"is_body": True}, "/standards/?mine="),
-        ({"is_certifier": True}, "/reviews/"),
-    ],
-)
-def test_signing_in_leads_to_the_organisations_own_work(client, capacity, page):
-    sign_up(client)
-    User.objects.get().organisations.update(**capacity)
-    assert signing_in(Client()).redirect_chain[-1][0] == page

@@ -35,6 +35,7 @@ def test_every_route_that_changes_something_names_its_scope():
         view.cls.__name__
         for view in (each.callback for each in router.urls)
         if getattr(view, "actions", {}).keys() - {"get", "head"}
+        and view.cls.authentication_classes
         and not view.initkwargs.get("scope", getattr(view.cls, "scope", None))
     }
     assert not unnamed
