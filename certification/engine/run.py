@@ -1,6 +1,6 @@
 """One audition, from the first call to the verdict, told as events."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from time import monotonic
 
@@ -23,18 +23,26 @@ from registry.descriptions.wording import count, series
 ATTEMPTS = 5
 ATTEMPTS_ONCE_FAILED = 2
 SHARE_BEFORE_INVALID = 0.8
+INTERRUPTED = "The run was interrupted."
 
 
-def audition(specification: Specification, options: Options) -> Iterator[Event]:
-    """Raises `OptionError` before the first event. Closing the generator stops the run."""
+def audition(
+    specification: Specification, options: Options, is_interrupted: Callable[[], bool] = bool
+) -> Iterator[Event]:
+    """Raises `OptionError` before the first event. Closing the generator stops the run.
+
+    Once `is_interrupted`, it ends at once with a report of what has been proved so far.
+    """
     specification = within_profile(specification, options.profile)
-    with closing(perform(Stage(specification, options))) as events:
+    with closing(perform(Stage(specification, options), is_interrupted)) as events:
         yield from map(Attribution(specification), events)
 
 
-def perform(stage: Stage) -> Generator[Event, None, None]:
+def perform(
+    stage: Stage, is_interrupted: Callable[[], bool] = bool
+) -> Generator[Event, None, None]:
     try:
-        events = Run(stage).events()
+        events = Run(stage).events(is_interrupted)
         yield from map(stage.signer.masked, events)
     finally:
         stage.scheduler.close()
@@ -74,9 +82,26 @@ class Run:
         self.stage, self.programme = stage, Programme(stage)
         self.budget = Budget(stage)
 
-    def events(self) -> Iterator[Event]:
-        watch = self.stage.watch
-        return map(watch.secrets.report, self._events()) if watch else self._events()
+    def events(self, is_interrupted: Callable[[], bool] = bool) -> Iterator[Event]:
+        watch, events = self.stage.watch, self._until(is_interrupted)
+        return map(watch.secrets.report, events) if watch else events
+
+    def _until(self, is_interrupted: Callable[[], bool]) -> Iterator[Event]:
+        """Calls in flight are given up unjudged: the service may be stopping too."""
+        stage = self.stage
+        for event in self._events():
+            yield event
+            if is_interrupted():
+                stage.findings.doubt(INTERRUPTED)
+                stage.halt(INTERRUPTED)
+                break
+        if stage.watch:
+            conclude(stage, stage.watch)
+        if not stage.halted and (left_out := self.programme.left_out()):
+            limit = count(self.budget.calls, "call")
+            stage.findings.note(f"A budget of {limit} left out some {series(left_out, most=12)}.")
+        yield from self.news()
+        yield Finished(report(stage, self.budget.elapsed))
 
     def _events(self) -> Iterator[Event]:
         stage, programme, budget = self.stage, self.programme, self.budget
@@ -97,12 +122,6 @@ class Run:
         yield from self._perform(budget.beyond(examination.shrinkings(stage)))
         if stage.watch:
             yield from self._injections(stage.watch.accuses and not stage.findings.musts)
-            conclude(stage, stage.watch)
-        if not stage.halted and (left_out := programme.left_out()):
-            limit = count(budget.calls, "call")
-            stage.findings.note(f"A budget of {limit} left out some {series(left_out, most=12)}.")
-        yield from self.news()
-        yield Finished(report(stage, self.budget.elapsed))
 
     def news(self) -> Iterator[Event]:
         yield from map(Found, self.stage.findings.news())

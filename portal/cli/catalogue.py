@@ -28,6 +28,7 @@ GROUPS = (
         "Write a specification",
         "portal.cli.authoring",
         {
+            "init": "Start a specification from an interface.",
             "inspect": "Say what a specification holds, and what is wrong with it.",
             "sample": "Write valid requests for each operation.",
             "mock": "Serve a stand-in that obeys a specification.",
@@ -66,6 +67,11 @@ GROUPS = (
             "operator": "Print a link that makes an operator, or mend an account.",
             "rotate-key": "Have a portal sign with a new key.",
         },
+    ),
+    Group(
+        "Set up",
+        "portal.cli",
+        {"completion": "Write the script that completes commands in a shell."},
     ),
 )
 

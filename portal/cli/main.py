@@ -1,22 +1,22 @@
 """The `audition` command."""
 
-import argparse
 import io
 import os
+import signal
 import sys
 import traceback
 from collections.abc import Sequence
 
 from portal.cli.status import Status, UsageError
+from portal.cli.stopping import STOP
 from portal.cli.usage import parser_for
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    words = list(sys.argv[1:] if argv is None else argv)
-    arguments = parser_for(words).parse_args(words)
-    status = _execute(arguments)
+    with STOP.listening():
+        status = _execute(list(sys.argv[1:] if argv is None else argv))
     try:
         sys.stdout.flush()
     except BrokenPipeError:  # as after `| head`; Python would complain again as it exits
@@ -24,16 +24,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _execute(arguments: argparse.Namespace) -> int:
+def _execute(words: list[str]) -> int:
     try:
+        arguments = parser_for(words).parse_args(words)
         return int(arguments.execute(arguments))
     except BrokenPipeError:
         return Status.READER_GONE
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, Exception) as error:
+        # A library may turn the interruption into an error of its own.
+        if isinstance(error, Exception) and not STOP.received:
+            return _explain(error)
         print("Interrupted.", file=sys.stderr)
-        return Status.INTERRUPTED
-    except Exception as error:
-        return _explain(error)
+        return Status.TERMINATED if STOP.received == signal.SIGTERM else Status.INTERRUPTED
 
 
 def _explain(error: Exception) -> Status:
@@ -45,6 +47,8 @@ def _explain(error: Exception) -> Status:
 
     if isinstance(error, UsageError | SpecificationError | OptionError | CredentialError):
         remark(str(error).split("\n"))
+        if isinstance(error, UsageError):
+            return error.status
         return Status.INCONCLUSIVE if isinstance(error, CredentialError) else Status.WRONG_INPUT
     # Left alone, Python would exit with 1, which accuses the service.
     traceback.print_exception(error)

@@ -11,7 +11,8 @@ from typing import Any
 
 from urllib3 import encode_multipart_formdata
 
-from portal.cli.status import UsageError
+from portal.cli.sources import from_shared_folder
+from portal.cli.status import Status, UsageError
 from portal.network.client import fetch
 from portal.network.messages import Request, Response
 from portal.network.policy import ANYWHERE, check_url
@@ -34,6 +35,8 @@ class Refused(UsageError):
 class Away(UsageError):
     """No usable answer came, and a later try may find the portal back."""
 
+    status = Status.INCONCLUSIVE
+
 
 def add_portal_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -55,9 +58,7 @@ def files_at(paths: Sequence[Path]) -> list[tuple[str, bytes]]:
     """With all that they import, named from the folder that they share."""
     bundle = Bundle.from_paths(paths)
     read_parts(bundle)  # follows the imports, and finds faults before anything is sent
-    whole = {os.path.normpath(Path.cwd() / name): each for name, each in bundle.files.items()}
-    top = os.path.commonpath([Path(name).parent for name in whole])
-    return [(Path(name).relative_to(top).as_posix(), each) for name, each in whole.items()]
+    return list(from_shared_folder(bundle.files).items())
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """A specification as the command line names it: paths, and at most one URL."""
 
 import argparse
-from collections.abc import Sequence
+import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,6 +41,13 @@ def bundle_of(words: Sequence[str], options: "Options | None" = None) -> Bundle:
     bundle = Bundle.from_paths([Path(word) for word in words if not is_url(word)], fetched.items())
     warn(bundle.gaps)
     return bundle
+
+
+def from_shared_folder(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The same files, named from the deepest folder that holds them all."""
+    whole = {Path(os.path.normpath(Path.cwd() / name)): each for name, each in files.items()}
+    top = os.path.commonpath([path.parent for path in whole] or ["/"])
+    return {path.relative_to(top).as_posix(): each for path, each in whole.items()}
 
 
 def _fetched(url: str, options: "Options | None") -> Bundle:

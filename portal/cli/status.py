@@ -9,8 +9,10 @@ class Status(IntEnum):
     WRONG_INPUT = 2
     INCONCLUSIVE = 3
     OUR_ERROR = 4
+    # What a shell reports after SIGINT, SIGPIPE and SIGTERM.
     INTERRUPTED = 130
-    READER_GONE = 141  # what a shell reports for a program whose pipe was closed
+    READER_GONE = 141
+    TERMINATED = 143
 
 
 STATUSES = {
@@ -23,3 +25,5 @@ STATUSES = {
 
 class UsageError(Exception):
     """The command was called wrongly. The message says what to change."""
+
+    status = Status.WRONG_INPUT

@@ -5,13 +5,11 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from time import monotonic
-from typing import TypeVar
+from typing import TextIO, TypeVar
 
 from certification.engine.events import Event, Finished, Found, Progressed
-from certification.engine.options import Options
 from certification.engine.reports.text import coverage_line, headline, story
 from certification.engine.results import Report
-from registry.descriptions.specification import Specification
 from registry.descriptions.wording import count, printable
 
 COLOURS = {"passed": "1;32", "failed": "1;31", "inconclusive": "1;33", "error": "1;35", "": "1"}
@@ -19,7 +17,7 @@ COLOURS = {"passed": "1;32", "failed": "1;31", "inconclusive": "1;33", "error": 
 SECONDS_BETWEEN_LINES = 20
 
 Result = TypeVar("Result")
-Show = Callable[[Progressed, int], None]
+Show = Callable[[str, int, int, str], None]  # the activity, how much of how much is done, facts
 
 
 def follow(events: Iterator[Event]) -> Report:
@@ -31,7 +29,7 @@ def follow(events: Iterator[Event]) -> Report:
             if isinstance(event, Found):
                 keys.add(event.finding.key)
             else:
-                show(event, len(keys))
+                _show_run(show, event, len(keys))
     raise AssertionError("a run ends with its report")
 
 
@@ -41,15 +39,8 @@ def last_of(events: Iterator[Progressed | Result]) -> Result:
         for event in events:
             if not isinstance(event, Progressed):
                 return event
-            show(event, 0)
+            _show_run(show, event, 0)
     raise AssertionError("the last event is the result")
-
-
-def tell(specification: Specification, report: Report, options: Options) -> None:
-    for warning in (*specification.interface.warnings, *specification.warnings):
-        print(f"warning: {printable(str(warning))}", file=sys.stderr)
-    advice = "If side effects are safe at this endpoint, add --allow-side-effects."
-    tell_report(specification.name, report, () if options.side_effects else (advice,))
 
 
 def tell_report(name: str, report: Report, notes: Sequence[str] = ()) -> None:
@@ -73,32 +64,37 @@ def _section(title: str, stories: list[str]) -> None:
 
 
 def _styled(text: str, verdict: str = "") -> str:
-    plain = not sys.stdout.isatty() or os.environ.get("NO_COLOR")
+    plain = not _is_watched(sys.stdout) or os.environ.get("NO_COLOR")
     return text if plain else f"\x1b[{COLOURS[verdict]}m{text}\x1b[0m"
 
 
-def _facts(now: Progressed, findings: int) -> str:
+def _is_watched(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def _show_run(show: Show, now: Progressed, findings: int) -> None:
     facts = f"{count(now.calls, 'call')}, {now.covered}/{now.to_cover} covered"
-    return facts + (f", {count(findings, 'finding')}" if findings else "")
+    facts += f", {count(findings, 'finding')}" if findings else ""
+    show(now.activity, now.calls, now.budget, facts)
 
 
 def _occasional_lines() -> Show:
-    """A pipeline's log has no room for a bar, but should show that a long run is alive."""
+    """A pipeline's log has no room for a bar, but a silent job may be taken for dead."""
     last = monotonic()
 
-    def show(now: Progressed, findings: int) -> None:
+    def show(activity: str, _done: int, _total: int, facts: str) -> None:
         nonlocal last
         if monotonic() - last > SECONDS_BETWEEN_LINES:
             last = monotonic()
-            print(f"{now.activity}: {_facts(now, findings)}", file=sys.stderr)
+            print(printable(f"{activity}: {facts}"), file=sys.stderr)
 
     return show
 
 
 @contextmanager
 def progress_bar() -> Iterator[Show]:
-    if not sys.stderr.isatty():
-        yield _occasional_lines()
+    if not (_is_watched(sys.stdout) and _is_watched(sys.stderr)):
+        yield _occasional_lines() if os.environ.get("CI") else lambda *_: None
         return
     # Only a terminal pays for importing rich.
     from rich.console import Console
@@ -106,17 +102,14 @@ def progress_bar() -> Iterator[Show]:
 
     columns = (
         SpinnerColumn(),
-        TextColumn("{task.description:<26}"),
+        TextColumn("{task.description:<26}", markup=False),
         BarColumn(24),
         "{task.fields[facts]}",
     )
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Starting", facts="")
 
-        def show(now: Progressed, findings: int) -> None:
-            facts = _facts(now, findings)
-            bar.update(
-                task, completed=now.calls, total=now.budget, description=now.activity, facts=facts
-            )
+        def show(activity: str, done: int, total: int, facts: str) -> None:
+            bar.update(task, completed=done, total=total, description=activity, facts=facts)
 
         yield show

@@ -221,6 +221,7 @@ class Unrolling:
 
 def _limited(solver: Any, hard: bool) -> Any:
     solver.set("rlimit", EFFORT if hard else SMALL_EFFORT, "timeout", MOST_MILLISECONDS)
+    solver.set(ctrl_c=False)  # or z3 would swallow the signal
     return solver
 
 

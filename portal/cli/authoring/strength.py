@@ -2,12 +2,8 @@
 
 import argparse
 import json
-import sys
 from collections.abc import Iterator
 from dataclasses import asdict
-
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
 from certification.engine.mock.scores import (
     Fate,
@@ -22,6 +18,7 @@ from certification.engine.options import OptionError
 from portal.cli.arguments import positive
 from portal.cli.sources import bundle_of, describe_params, describe_paths
 from portal.cli.status import Status, UsageError
+from portal.cli.terminal import progress_bar
 from registry.descriptions.specification import read_specification
 from registry.descriptions.wording import count, printable
 
@@ -62,14 +59,11 @@ def execute(arguments: argparse.Namespace) -> Status:
 
 
 def _follow(events: Iterator[Measuring | Measured]) -> Strength:
-    columns = ("{task.description}", BarColumn(24), MofNCompleteColumn())
-    quiet = not sys.stderr.isatty()
-    with Progress(*columns, console=Console(stderr=True), transient=True, disable=quiet) as bar:
-        task = bar.add_task("Starting")
+    with progress_bar() as show:
         for event in events:
             if isinstance(event, Measured):
                 return event.strength
-            bar.update(task, completed=event.done, total=event.mutants, description=event.activity)
+            show(event.activity, event.done, event.mutants, f"{event.done} of {event.mutants}")
     raise AssertionError("a measurement ends with its result")
 
 

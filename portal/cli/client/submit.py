@@ -1,19 +1,16 @@
 """`audition submit`: a run on a portal, from a pipeline."""
 
 import argparse
-import json
-import sys
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from certification.engine.reports.junit import junit
 from portal.cli.arguments import assignment, positive
 from portal.cli.client.claiming import Claim
 from portal.cli.client.following import events_of
-from portal.cli.output import write
+from portal.cli.output import remark
 from portal.cli.remote import Away, Portal, Refused, add_portal_options, portal_of
+from portal.cli.reports import ReportFiles, describe_reports
 from portal.cli.status import STATUSES, Status, UsageError
 from portal.cli.terminal import follow, tell_report
 from registry.descriptions.wording import printable
@@ -55,27 +52,25 @@ def describe(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help="how long to follow the run; default: two hours",
     )
-    add("--json", type=Path, metavar="FILE", help="write the report as JSON")
-    add("--junit", type=Path, metavar="FILE", help="write the report as JUnit XML")
+    describe_reports(parser)
     add_portal_options(parser)
 
 
 def execute(arguments: argparse.Namespace) -> Status:
-    portal = portal_of(arguments)
+    portal, files = portal_of(arguments), ReportFiles(arguments)
+    files.prepare()
+    service, run = _start(portal, arguments)
+    remark([f"Following {portal.url}/runs/{run['id']}/"])
     try:
-        service, run = _start(portal, arguments)
-        print(f"Following {portal.url}/runs/{run['id']}/", file=sys.stderr)
         report = follow(events_of(portal, run["id"], arguments.wait))
-    except Away as error:
-        print(error, file=sys.stderr)
-        return Status.INCONCLUSIVE
-    if arguments.json:
-        write(arguments.json, json.dumps(asdict(report), indent=2).encode())
-    if arguments.junit:
-        write(arguments.junit, junit(service["name"], report))
+    except KeyboardInterrupt:
+        remark(["The run goes on in the portal, and can be cancelled on its page."])
+        raise
+    files.write(service["name"], report)
     with suppress(BrokenPipeError, Away):  # the verdict stands
-        tell_report(service["name"], report)
-        _tell_sequel(portal, service, run, _certifies(arguments))
+        if not files.takes_output:
+            tell_report(service["name"], report)
+            _tell_sequel(portal, service, run, _certifies(arguments))
     return STATUSES[report.verdict]
 
 

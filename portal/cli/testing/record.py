@@ -13,7 +13,6 @@ from time import monotonic, sleep
 from urllib.parse import urlsplit
 
 from certification.engine.bindings.serving import Incoming, Reply, in_plain_text
-from certification.engine.mock.host import Host
 from certification.engine.options import REMOTE_RATE, Options
 from certification.engine.recording.exploring import MOST_STEPS, record
 from certification.engine.recording.relay import relay
@@ -21,6 +20,7 @@ from certification.engine.recording.session import Recorded
 from certification.engine.recording.traffic import MOST_PASSAGES, REPLAYS, Passage, record_traffic
 from portal.cli.arguments import positive
 from portal.cli.calling import describe_calling, options_of
+from portal.cli.hosting import describe_port, host_of
 from portal.cli.output import check_writable, write
 from portal.cli.sources import bundle_of
 from portal.cli.status import Status, UsageError
@@ -52,7 +52,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
         help=f"the size of the suite; default: {MOST_STEPS}",
     )
     add("--proxy", action="store_true", help="record a client's own calls, until Ctrl+C")
-    add("--port", type=positive(int, 65_535), metavar="N", help="the proxy's; default: a free one")
+    describe_port(parser)
     add(
         "--command",
         metavar="COMMAND",
@@ -72,7 +72,7 @@ def execute(arguments: argparse.Namespace) -> Status:
     specification.suites = [e for e in specification.suites if not _is_in(e.place.file, out)]
     if is_proxy:
         replays = 0 if arguments.no_replay else REPLAYS
-        passages = _listen(options, arguments.port or 0, arguments.command)
+        passages = _listen(options, arguments.port, arguments.command)
         events = record_traffic(specification, options, passages, arguments.name, replays)
     else:
         events = record(specification, options, arguments.name, arguments.max_steps)
@@ -106,13 +106,7 @@ def _listen(options: Options, port: int, command: str | None) -> list[Passage]:
         passages.extend(filter(None, [passage]))
         return reply
 
-    try:
-        host = Host(respond, port)
-    except OSError as error:
-        cause = os.strerror(error.errno or 0)
-        raise UsageError(f"Port {port}: {cause}. Choose another --port.") from error
-    for stop in (signal.SIGINT, signal.SIGTERM):  # a script's background job ignores the first
-        signal.signal(stop, signal.default_int_handler)
+    host = host_of(respond, port)
     with suppress(KeyboardInterrupt), host:
         if command:
             environment = os.environ | {"AUDITION_PROXY": host.address}

@@ -1,29 +1,29 @@
 """`audition run`."""
 
 import argparse
-import json
 from contextlib import AbstractContextManager, nullcontext, suppress
-from dataclasses import asdict, replace
-from pathlib import Path
+from dataclasses import replace
 
 from certification.engine.options import STRATEGIES, Options
-from certification.engine.reports.junit import junit
 from certification.engine.run import audition
 from portal.cli.arguments import assignment, positive
 from portal.cli.calling import describe_calling, options_of
-from portal.cli.output import write
+from portal.cli.output import warn
+from portal.cli.reports import ReportFiles, describe_reports
 from portal.cli.sources import bundle_of
 from portal.cli.status import STATUSES, Status
-from portal.cli.terminal import follow, tell
+from portal.cli.stopping import STOP
+from portal.cli.terminal import follow, tell_report
 from registry.descriptions.bundle import Bundle
 from registry.descriptions.specification import Specification, read_specification
 
 PROXY_PORT = 8470
+ADVICE = "If side effects are safe at this endpoint, add --allow-side-effects."
 
 EXAMPLES = {
     "Audition a service": 'audition run library --endpoint "$ENDPOINT"',
     "In a pipeline, with reports": (
-        'audition run library --endpoint "$ENDPOINT" --junit report.xml --json report.json'
+        'audition run library --endpoint "$ENDPOINT" --junit report.xml --html report.html'
     ),
     "Only the suites, gently": (
         'audition run library --endpoint "$ENDPOINT" --strategy suite --rate 50'
@@ -33,21 +33,24 @@ EXAMPLES = {
 
 def describe(parser: argparse.ArgumentParser) -> None:
     describe_calling(parser)
-    add = parser.add_argument
-    add("--strategy", action="append", choices=STRATEGIES, help="repeatable; default: all")
+    add = parser.add_argument_group("what to test").add_argument
+    add(
+        "--strategy",
+        action="append",
+        choices=STRATEGIES,
+        metavar="NAME",
+        help="suite, disciplined or malicious; repeatable; default: all",
+    )
     add("--repeat", type=positive(int), default=1, metavar="N", help="run the suites N times")
     add("--profile", default="", metavar="NAME", help="test only this profile of the specification")
     add(
         "--mode",
         choices=("strong", "soft"),
         default="strong",
-        help="compare recorded answers whole, or by their chosen fields",
+        help="compare recorded answers whole, or by their chosen fields; default: strong",
     )
-    add("--json", type=Path, metavar="FILE", help="write the report as JSON")
-    add("--junit", type=Path, metavar="FILE", help="write the report as JUnit XML")
-    add(
-        "--reproducers", type=Path, metavar="DIR", help="write each finding as a suite and a script"
-    )
+    describe_reports(parser)
+    add = parser.add_argument_group("services that it calls").add_argument
     for option, metavar, meaning in (
         ("--depends", "NAME=PATH", "the specification of a service that this one calls"),
         ("--forward", "NAME=URL", "that service's test endpoint, for every legal call"),
@@ -71,24 +74,17 @@ def execute(arguments: argparse.Namespace) -> Status:
         profile=arguments.profile,
         mode=arguments.mode,
     )
-    specification = read_specification(bundle := bundle_of(arguments.paths, options))
-    for path in filter(None, (arguments.json, arguments.junit)):
-        # Found out now rather than after the run; and no earlier report is left to be misread.
-        write(path, b"")
-        if path.is_file() and not path.is_symlink():
-            path.unlink()
-    with _proxied(specification, bundle, arguments, options) as watched:
-        report = follow(audition(specification, watched))
-    if arguments.json:
-        write(arguments.json, json.dumps(asdict(report), indent=2).encode())
-    if arguments.junit:
-        write(arguments.junit, junit(specification.name, report))
-    for number, finding in enumerate(report.findings if arguments.reproducers else (), 1):
-        for suffix, text in (("suite.yaml", finding.suite), ("sh", finding.curl)):
-            if text:
-                write(arguments.reproducers / f"finding-{number}.{suffix}", text.encode())
+    files = ReportFiles(arguments)
+    with STOP.deferred() as is_interrupted:
+        specification = read_specification(bundle := bundle_of(arguments.paths, options))
+        files.prepare()
+        with _proxied(specification, bundle, arguments, options) as watched:
+            report = follow(audition(specification, watched, is_interrupted))
+        files.write(specification.name, report)
     with suppress(BrokenPipeError):  # the verdict stands, whoever is still reading
-        tell(specification, report, options)
+        warn((*specification.interface.warnings, *specification.warnings))
+        if not files.takes_output:
+            tell_report(specification.name, report, () if options.side_effects else (ADVICE,))
     return STATUSES[report.verdict]
 
 

@@ -65,7 +65,7 @@ def _case(case: Case, suite: Suite) -> Keys:
 
 def _step(step: Step) -> Keys:
     expect = [_expression(each) for each in step.expect]
-    headers = {name: _input(value) for name, value in step.headers.items()}
+    headers = {name: input_value(value) for name, value in step.headers.items()}
     keys = {"call": step.call, "inputs": _inputs(step.inputs), "headers": headers, "expect": expect}
     deadline = {"deadline": step.deadline._asdict()} if step.deadline else {}
     return _given(keys | _outcome(step) | {"located": step.located}) | step_extras(step) | deadline
@@ -75,7 +75,7 @@ def _pin(step: Step, suite: Suite) -> Keys:
     if step.pin is None:
         return {}
     usual = () if step.fault else suite.soft.get(step.call, ())
-    return {"answer": _input(step.pin.answer), **pin_extras(step.pin, usual)}
+    return {"answer": input_value(step.pin.answer), **pin_extras(step.pin, usual)}
 
 
 def _outcome(call: Step | Transition) -> Keys:
@@ -99,18 +99,20 @@ def _expression(node: Node) -> Any:
 
 
 def _inputs(inputs: Inputs) -> Keys:
-    return {path_text(path): _input(value) for path, value in inputs.items()}
+    return {path_text(path): input_value(value) for path, value in inputs.items()}
 
 
-def _input(node: Node) -> Any:
+def input_value(node: Node) -> Any:
     match node:
         case Constant() if not str(node.value).startswith("="):
             return node.value
         case Apply(name="list"):
-            return [_input(each) for each in node.operands]
+            return [input_value(each) for each in node.operands]
         case Apply(name="record"):
             pairs = zip(node.operands[::2], node.operands[1::2], strict=True)
-            return {key.value: _input(value) for key, value in pairs if isinstance(key, Constant)}
+            return {
+                key.value: input_value(value) for key, value in pairs if isinstance(key, Constant)
+            }
     return f"={node}"
 
 

@@ -86,7 +86,7 @@ class Solver:
         more: Callable[[Formulas], Formula] | None = None,
     ) -> tuple[z3.Solver, Formulas] | None:
         formulas, solver = Formulas(self._context, is_proof), z3.SimpleSolver(self._context)
-        solver.set(rlimit=EFFORT, timeout=MOST_MILLISECONDS)
+        solver.set(rlimit=EFFORT, timeout=MOST_MILLISECONDS, ctrl_c=False)
         try:
             solver.add(*map(formulas.holds, conditions), *([more(formulas)] if more else []))
         except (RecursionError, z3.Z3Exception):
