@@ -6,6 +6,8 @@ from portal.cli.remote import add_portal_options, portal_of
 from portal.cli.status import Status
 from registry.descriptions.wording import printable
 
+EXAMPLES = {"Sign later certificates with a new key": "audition rotate-key"}
+
 
 def describe(parser: argparse.ArgumentParser) -> None:
     add_portal_options(parser)
