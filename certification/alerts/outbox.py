@@ -13,6 +13,7 @@ from certification.alerts.channels import CHANNELS
 from certification.alerts.channels.base import Hook
 from certification.alerts.messages import CONFIRMATION, Message
 from certification.alerts.models import Alert, Delivery, Destination
+from portal.batches import delete_in_batches
 from portal.accounts.sealing import seal, unseal
 from portal.live import announce
 from portal.network.client import fetch
@@ -58,7 +59,7 @@ def retry(delivery: Delivery) -> None:
 
 def forget_old() -> None:
     old = Delivery.objects.filter(created_at__lt=timezone.now() - KEPT)
-    old.exclude(state=Delivery.State.QUEUED).delete()
+    delete_in_batches(old.exclude(state=Delivery.State.QUEUED))
 
 
 def _due() -> QuerySet[Delivery]:

@@ -13,10 +13,10 @@ from certification.contracts.models import Check, Monitor, Outcome, Rollup, midn
 from certification.engine.levels.breaches import REMEMBERED
 from certification.engine.levels.usage import Usage, rolled_up
 from certification.runs.models import Run, State
+from portal.batches import delete_in_batches
 from portal.sandbox.plain import Plain
 
 CHECKS_KEPT, HOURS_KEPT = timedelta(days=2), timedelta(days=35)
-BATCH = 500
 CHECK, RETEST = "check", "retest"  # the purposes of their runs
 
 
@@ -87,12 +87,11 @@ def forget_old_checks() -> None:
     limit = timezone.now() - CHECKS_KEPT
     last_kept = Check.objects.filter(monitor=OuterRef("monitor")).values("at")[REMEMBERED:][:1]
     old = Check.objects.filter(at__lt=limit).filter(at__lte=Subquery(last_kept))
-    old.exclude(outcome=Outcome.PENDING).delete()
+    delete_in_batches(old.exclude(outcome=Outcome.PENDING))
     unused = Run.objects.filter(
         purpose__in=[CHECK, RETEST], state=State.FINISHED, finished_at__lt=limit, checks=None
     )
-    while batch := list(unused.values_list("id", flat=True)[:BATCH]):
-        Run.objects.filter(id__in=batch).delete()
+    delete_in_batches(unused)
 
 
 def merge_old_hours() -> None:

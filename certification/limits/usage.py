@@ -12,6 +12,7 @@ from certification.limits.hosts import host_of
 from certification.limits.in_force import Caller, limits_on, own_limits
 from certification.limits.models import FIGURES, Usage
 from certification.limits.plans import terms_of
+from portal.batches import delete_in_batches
 from portal.accounts.models import Organisation, User
 from portal.network.pacing.terms import Limit
 from registry.services.models import Service, Status
@@ -80,7 +81,8 @@ def by_day(whose: Q) -> list[tuple[date, int]]:
 
 
 def forget_old() -> None:
-    Usage.objects.filter(day__lt=timezone.now().date() - timedelta(days=DAYS_KEPT)).delete()
+    limit = timezone.now().date() - timedelta(days=DAYS_KEPT)
+    delete_in_batches(Usage.objects.filter(day__lt=limit))
 
 
 def _standing(limit: Limit, used: int) -> dict[str, Any]:

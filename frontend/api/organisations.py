@@ -10,7 +10,10 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from frontend.api.resource import SIGNED_IN, Resource, validated
+from certification.custody import erasing
+from frontend.views.custody import export_of
+from django.http import FileResponse
+from frontend.api.resource import FILE, SIGNED_IN, Resource, validated
 from portal.accounts import capacities, domains, organisations
 from portal.accounts.models import Capacity, CapacityRequest, Organisation, Scope
 from portal.accounts.rights import require_admin
@@ -43,6 +46,10 @@ class OwnOrganisationSerializer(OrganisationSerializer):
 
     def get_is_current(self, organisation: Organisation) -> bool:
         return bool(organisation == self.context["request"].user.organisation)
+
+
+class DeletionSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(help_text="Its name, to confirm that this one is meant.")
 
 
 class DomainSerializer(serializers.Serializer[Any]):
@@ -121,6 +128,24 @@ class Organisations(Resource):
         organisation = self._administered()
         capacities.ask(self.user, **validated(CapacityRequestSerializer, request))
         return self.shown(organisation, 202)
+
+    @extend_schema(request=None, responses=FILE)
+    @action(detail=True, methods=["post"])
+    def export(self, request: Request, pk: str) -> FileResponse:
+        """A zip of its records, files, certificates and evidence, without its secrets."""
+        self._administered()
+        return export_of(self.user)
+
+    @extend_schema(request=DeletionSerializer, responses={204: None})
+    @action(detail=True, methods=["post"])
+    def deletion(self, request: Request, pk: str) -> Response:
+        """Deletes it for good, revokes its certificates and ends its contracts.
+
+        Published specifications, issued certificates, their evidence and the audit log stay.
+        """
+        self._administered()
+        erasing.delete_organisation(self.user, **validated(DeletionSerializer, request))
+        return Response(status=204)
 
     def _administered(self) -> Any:
         organisation = self.get_object()

@@ -22,6 +22,13 @@ class NameForm(forms.Form):
     name = forms.CharField(max_length=100)
 
 
+class DeletionForm(forms.Form):
+    name = forms.CharField(
+        label="To confirm, type the organisation's name",
+        widget=forms.TextInput({"autocomplete": "off"}),
+    )
+
+
 class AddressForm(forms.Form):
     email = forms.EmailField(max_length=254)
 

@@ -4,6 +4,7 @@ from frontend.access import any_role
 from frontend.api.audit import AuditLog
 from frontend.api.members import Invitations, Members
 from frontend.api.organisations import Organisations
+from frontend.views import custody
 from frontend.views import organisations as views
 
 MEMBER = "organisation/members/<uuid:member_id>/"
@@ -24,6 +25,8 @@ pages = [
         name="cancel_invitation",
     ),
     path("organisation/audit/", views.log, name="audit"),
+    path("organisation/data/", custody.data, name="organisation_data"),
+    path("organisation/data/export/", custody.export, name="export_organisation"),
 ]
 resources = [
     ("organisations", Organisations, "organisation"),

@@ -30,6 +30,7 @@ def all_organisations(query: str = "") -> QuerySet[Organisation]:
     word = query.replace("\0", "").strip()
     return (
         Organisation.objects.filter(Q(name__icontains=word) | Q(domain__icontains=word))
+        .filter(deleted_at=None)
         .annotate(
             is_waiting=Exists(CapacityRequest.objects.filter(organisation=OuterRef("id"))),
             member_count=Count("memberships"),

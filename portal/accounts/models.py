@@ -92,6 +92,7 @@ class Organisation(Entity):
     is_body = models.BooleanField(default=False)
     is_certifier = models.BooleanField(default=False)
     domain = models.CharField(max_length=253, blank=True)  # only once it is verified
+    deleted_at = models.DateTimeField(null=True)  # its name stays on what others rely on
     members = models.ManyToManyField(User, through="Membership", related_name="organisations")
 
     def __str__(self) -> str:

@@ -112,6 +112,11 @@ def remove(actor: User, member: Membership) -> None:
         audit.record(actor, "member.removed", user, text, [organisation])
         news = f"{actor} removed you from {organisation}. Your tokens for it no longer work."
         mail.tell(User.objects.filter(id=user.id), f"You were removed from {organisation}", news)
+    keep_a_home(user)
+
+
+def keep_a_home(user: User) -> None:
+    """For one who has just lost a membership, which may have been their last."""
     if not User.objects.select_for_update(no_key=True).get(id=user.id).memberships.exists():
         found_organisation(user, f"{user.email.partition('@')[0][:64]}'s organisation")
 

@@ -10,6 +10,7 @@ from django.core.mail import EmailMessage
 from django.db.models import F
 from django.utils import timezone
 
+from portal.batches import delete_in_batches
 from portal.accounts.audit import OPERATOR_TOPIC
 from portal.accounts.models import Mail
 from portal.live import announce
@@ -41,7 +42,7 @@ def retry(mail: Mail) -> None:
 
 def forget_old() -> None:
     old = Mail.objects.filter(created_at__lt=timezone.now() - KEPT)
-    old.exclude(state=Mail.State.QUEUED).delete()
+    delete_in_batches(old.exclude(state=Mail.State.QUEUED))
 
 
 def _deliver(mail: Mail) -> bool:

@@ -59,6 +59,7 @@ INSTALLED_APPS = [
     "certification.selections",
     "certification.processes",
     "certification.mocks",
+    "certification.custody",
     "frontend",
     "allauth",
     "allauth.account",

@@ -12,6 +12,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 
 from portal.accounts import audit
 from portal.accounts.models import User
+from portal.accounts.sealing import secret_keys
 from portal.accounts.tokens import digest_of
 from registry.services.models import AuditionCredential, Service, Status
 
@@ -43,9 +44,10 @@ def address_of(service_id: UUID, target_id: UUID) -> str:
     return settings.PORTAL_URL + ROOT + "-".join(parts)
 
 
-def seal_of(service_id: UUID, target_id: UUID) -> str:
+def seal_of(service_id: UUID, target_id: UUID, key: str | None = None) -> str:
     """The part of an address that cannot be guessed."""
-    return salted_hmac("proxy", f"{service_id}{target_id}", algorithm="sha256").hexdigest()[:32]
+    signed = salted_hmac("proxy", f"{service_id}{target_id}", key, algorithm="sha256")
+    return signed.hexdigest()[:32]
 
 
 def read_address(target: str) -> tuple[UUID, UUID, str] | None:
@@ -53,7 +55,8 @@ def read_address(target: str) -> tuple[UUID, UUID, str] | None:
     if not (found := ADDRESS.match(target)):
         return None
     ids = UUID(found[1]), UUID(found[2])
-    return (*ids, target[found.end() :]) if constant_time_compare(found[3], seal_of(*ids)) else None
+    is_ours = any(constant_time_compare(found[3], seal_of(*ids, key)) for key in secret_keys())
+    return (*ids, target[found.end() :]) if is_ours else None
 
 
 @transaction.atomic
