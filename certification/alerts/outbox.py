@@ -13,8 +13,8 @@ from certification.alerts.channels import CHANNELS
 from certification.alerts.channels.base import Hook
 from certification.alerts.messages import CONFIRMATION, Message
 from certification.alerts.models import Alert, Delivery, Destination
-from portal.batches import delete_in_batches
 from portal.accounts.sealing import seal, unseal
+from portal.batches import delete_in_batches
 from portal.live import announce
 from portal.network.client import fetch
 from registry.services.addresses import portal_policy

@@ -83,6 +83,8 @@ def _queries(organisation: Organisation) -> Mask:
         *organisation.services.values_list("endpoint", flat=True),
         *organisation.services.values_list("live_endpoint", flat=True),
         *organisation.runs.order_by().values_list("endpoint", flat=True).distinct(),
-        *Partner.objects.filter(process__organisation=organisation).values_list("address", flat=True),
+        *Partner.objects.filter(process__organisation=organisation).values_list(
+            "address", flat=True
+        ),
     }
     return Mask(query for each in addresses if "=" in (query := urlsplit(each).query))

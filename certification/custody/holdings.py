@@ -124,7 +124,9 @@ JOBS = (
     ),
 )
 REVIEWS = (
-    Holding("reviews.Message", "messages", f"review__{PROVIDER}", GOES, _certified("review__"), ORG),
+    Holding(
+        "reviews.Message", "messages", f"review__{PROVIDER}", GOES, _certified("review__"), ORG
+    ),
     Holding(
         "reviews.Waiver",
         "waivers",

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
+from django.http import FileResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -11,9 +12,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from certification.custody import erasing
-from frontend.views.custody import export_of
-from django.http import FileResponse
 from frontend.api.resource import FILE, SIGNED_IN, Resource, validated
+from frontend.views.custody import export_of
 from portal.accounts import capacities, domains, organisations
 from portal.accounts.models import Capacity, CapacityRequest, Organisation, Scope
 from portal.accounts.rights import require_admin

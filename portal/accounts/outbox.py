@@ -10,9 +10,9 @@ from django.core.mail import EmailMessage
 from django.db.models import F
 from django.utils import timezone
 
-from portal.batches import delete_in_batches
 from portal.accounts.audit import OPERATOR_TOPIC
 from portal.accounts.models import Mail
+from portal.batches import delete_in_batches
 from portal.live import announce
 
 LEASE = timedelta(minutes=5)

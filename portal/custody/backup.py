@@ -22,7 +22,10 @@ def back_up(file: IO[bytes], with_keys: bool = True) -> Manifest:
         check_keys(apps)  # or the backup would look whole, and open nothing
         made_at = timezone.now().isoformat(timespec="seconds")
         keys = secret_keys() if with_keys else []
-        manifest, writer = Manifest(version("audition"), made_at, migrations, {}, keys), Writer(file)
+        manifest, writer = (
+            Manifest(version("audition"), made_at, migrations, {}, keys),
+            Writer(file),
+        )
         with writer.zip:
             for name, model in tables_of(apps).items():
                 rows = writer.add(name, lines_of(model))
