@@ -41,6 +41,10 @@ class Listener(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
         await self.base_send({"type": "websocket.http.response.start", "status": 404})
         await self.base_send({"type": "websocket.http.response.body", "body": b""})
 
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        """Channels would first queue for the one thread on which all sockets use the database."""
+        await (self.changed if message["type"] == "changed" else super().dispatch)(message)
+
     async def receive(self, *_: Any, **__: Any) -> None:
         """Pages only listen."""
 

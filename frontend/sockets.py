@@ -2,8 +2,6 @@
 
 import asyncio
 import logging
-from contextlib import suppress
-from typing import Any
 from urllib.parse import parse_qs
 from uuid import UUID
 
@@ -12,11 +10,11 @@ from django.urls import path, re_path
 
 from certification.runs.models import State
 from certification.runs.queue import runs_visible_to
-from frontend.listeners import TRY_AGAIN, Listener
+from frontend.listeners import TRY_AGAIN, WITHDRAWN, Listener
 from frontend.live import VISITOR, read_ticket
-from frontend.run_page import RunPage, may_act_on
+from frontend.run_feeds import Feed, news, watching
+from frontend.run_page import may_act_on
 
-LOOK_SECONDS = 3  # a lost announcement delays the page by no more than this
 MOST_TOPICS = 50
 
 logger = logging.getLogger(__name__)
@@ -42,18 +40,16 @@ class PageSocket(Listener):
 class RunSocket(Listener):
     """Sends everything about a run first, and then what changes."""
 
-    _page: RunPage | None = None
+    _feed: Feed | None = None
     _telling: asyncio.Task[None] | None = None
 
     async def connect(self) -> None:
         self._run_id: UUID = self.scope["url_route"]["kwargs"]["run_id"]
-        self._changed = asyncio.Event()
-        if not await self.identify() or not (first := await self._changes()):
+        if not await self.identify() or (may_act := await self._may_act()) is None:
             await super().connect()
             return
         await self.admit(self._run_id)
-        self._changed.set()  # the run may have moved on before the group was joined
-        self._telling = asyncio.create_task(self._tell(first))
+        self._telling = asyncio.create_task(self._tell(may_act))
 
     async def disconnect(self, code: int) -> None:
         if self._telling:
@@ -61,34 +57,41 @@ class RunSocket(Listener):
         await super().disconnect(code)
 
     async def hear(self, topic: str) -> None:
-        self._changed.set()
+        if self._feed:
+            self._feed.wake()
 
-    async def _tell(self, changes: dict[str, Any] | None) -> None:
+    async def _tell(self, may_act: bool) -> None:
         try:
-            while changes:
-                if changes["parts"] or changes["findings"]:
-                    await self.send_json(changes)
-                if changes["state"] == State.FINISHED:
-                    break
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._changed.wait(), LOOK_SECONDS)
-                self._changed.clear()
-                changes = await self._changes()
+            with watching(self._run_id, may_act) as self._feed:
+                code = await self._relay(self._feed)
         except Exception as error:
             logger.warning("The socket of run %s was closed: %r", self._run_id, error)
-            await self.close(TRY_AGAIN)
-        else:
-            await self.close()
+            code = TRY_AGAIN
+        await self.close(code)
 
-    async def _changes(self) -> dict[str, Any] | None:
-        def read() -> dict[str, Any] | None:
+    async def _relay(self, feed: Feed) -> int | None:
+        """Gives the code with which to close."""
+        given: dict[str, str] = {}
+        cleared = None
+        async for page, parties in feed.pictures():
+            if parties != cleared and await self._may_act() is None:
+                return WITHDRAWN
+            cleared, changes = parties, news(page, given)
+            if changes["parts"] or changes["findings"]:
+                await self.send_json(changes)
+            if page["state"] == State.FINISHED:
+                return None
+        return TRY_AGAIN
+
+    async def _may_act(self) -> bool | None:
+        """Nothing if the reader may not even see the run."""
+
+        def read() -> bool | None:
             run = runs_visible_to(self.scope["user"]).filter(id=self._run_id).first()
-            if run and not self._page:
-                self._page = RunPage(may_act_on(run, self.scope["user"]))
-            return self._page.changes(run) if run and self._page else None
+            return may_act_on(run, self.scope["user"]) if run else None
 
-        changes: dict[str, Any] | None = await database_sync_to_async(read)()
-        return changes
+        may_act: bool | None = await database_sync_to_async(read)()
+        return may_act
 
 
 routes = [

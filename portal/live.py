@@ -2,10 +2,10 @@
 
 import asyncio
 import logging
-from functools import partial
+from functools import cache, partial
+from threading import Thread
 from uuid import UUID
 
-from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
 from django.db import transaction
 
@@ -22,7 +22,19 @@ def group_of(topic: Topic) -> str:
 
 
 def announce(*topics: Topic) -> None:
-    transaction.on_commit(partial(async_to_sync(_send), topics))
+    transaction.on_commit(partial(_hand_over, topics))
+
+
+def _hand_over(topics: tuple[Topic, ...]) -> None:
+    asyncio.run_coroutine_threadsafe(_send(topics), _loop()).result()
+
+
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    """The layer has a connection for each loop, and `async_to_sync` makes a loop for each call."""
+    loop = asyncio.new_event_loop()
+    Thread(target=loop.run_forever, name="Announcer", daemon=True).start()
+    return loop
 
 
 async def _send(topics: tuple[Topic, ...]) -> None:

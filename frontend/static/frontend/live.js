@@ -55,7 +55,7 @@ async function fetchParts(source) {
 
 async function refresh(changed) {
   for (const part of changed) stale.add(sourceOf(part));
-  if (fetching) return;
+  if (fetching || document.hidden) return; // a page that nobody sees catches up when it is shown
   fetching = true;
   for (const source of stale) {
     stale.delete(source);
@@ -83,10 +83,12 @@ function connect() {
   socket.onmessage = ({ data }) =>
     refresh(parts().filter((part) => ticketsOf(part).some((each) => each.startsWith(`${data}:`))));
   socket.onclose = () => {
-    setTimeout(() => (wasRefused ? refresh(parts()).then(connect) : connect()), pause);
+    const wait = pause * (0.5 + Math.random()); // or all pages would return at the same instant
+    setTimeout(() => (wasRefused ? refresh(parts()).then(connect) : connect()), wait);
     pause = Math.min(pause * 2, LONGEST_PAUSE);
   };
 }
 
 connect();
+document.addEventListener("visibilitychange", () => socket && refresh([]));
 setInterval(() => document.hidden || !socket || refresh(parts()), LOOK_EVERY);

@@ -63,7 +63,7 @@ function connect() {
   socket.onclose = () => {
     if (finished) return;
     byId("offline").hidden = false;
-    setTimeout(connect, pause);
+    setTimeout(connect, pause * (0.5 + Math.random())); // so that pages do not return together
     pause = Math.min(pause * 2, LONGEST_PAUSE);
   };
 }
