@@ -11,6 +11,7 @@ from django.conf import settings
 from redis import Redis
 
 KEPT_SECONDS = 60  # for what nobody collects
+MOST_CONNECTIONS = 10_000  # each waiting thread holds one, and redis-py would refuse the 101st
 
 
 class LocalMailboxes:
@@ -35,7 +36,7 @@ class LocalMailboxes:
 
 class SharedMailboxes:
     def __init__(self, url: str) -> None:
-        self._redis: Any = Redis.from_url(url)
+        self._redis: Any = Redis.from_url(url, max_connections=MOST_CONNECTIONS)
 
     def put(self, name: str, item: Any) -> None:
         self._redis.pipeline().rpush(name, pickle.dumps(item)).expire(name, KEPT_SECONDS).execute()

@@ -7,8 +7,14 @@ from portal.settings.environment import REDIS_URL
 
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "portal.layer.ThreadSafeLayer"}}
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
-CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.02}
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, float] = {"polling_interval": 0.02}
 if REDIS_URL:
+    # Whatever `retry` says, a sender would else redial for 6 s, and wait on silence for ever.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "max_retries": 0,
+        "socket_connect_timeout": 2,
+        "socket_timeout": 5,
+    }
     CHANNEL_LAYERS["default"] = {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
         "CONFIG": {"hosts": [REDIS_URL]},
@@ -23,7 +29,8 @@ CELERY_WORKER_POOL = "threads"  # a task only waits for its sandbox
 RUNS_AT_ONCE = int(environ.get("AUDITION_RUNS_AT_ONCE", 4))
 SCHEDULED_AT_ONCE = int(environ.get("AUDITION_SCHEDULED_AT_ONCE", 2))
 JOBS_AT_ONCE = int(environ.get("AUDITION_JOBS_AT_ONCE", 2))
-CELERY_WORKER_CONCURRENCY = RUNS_AT_ONCE + SCHEDULED_AT_ONCE + JOBS_AT_ONCE + 3
+# Of the rest, hooks, mail and interfaces may each wait on strangers while the sweeps go on.
+CELERY_WORKER_CONCURRENCY = RUNS_AT_ONCE + SCHEDULED_AT_ONCE + JOBS_AT_ONCE + 6
 CELERY_TASK_QUEUES: dict[str, Any] = {
     name: {"exchange": name, "routing_key": name} for name in ("celery", "scheduled")
 }
