@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from time import monotonic, sleep
 
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import OperationalError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from certification.certificates.signing import signing_key
@@ -26,7 +26,7 @@ def migrate() -> int:
             # Processes that start together take turns. Closing the connection unlocks.
             connection.cursor().execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
         if count := _pending():
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+            _apply_all()
         signing_key()
     return count
 
@@ -41,6 +41,17 @@ def await_migrations() -> None:
             logger.warning("Waiting for `audition migrate` or a web server to migrate.")
             sleep(3)
         signing_key()
+
+
+def _apply_all() -> None:
+    """As one transaction. Django records a migration only after committing it, and one that was
+    killed between the two would fail at every later start, since its tables already exist.
+    """
+    with connection.constraint_checks_disabled(), transaction.atomic():
+        if connection.vendor == "postgresql":
+            # A table cannot be altered while checks of its rows are pending.
+            connection.cursor().execute("SET CONSTRAINTS ALL IMMEDIATE")
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
 def _pending() -> int:
