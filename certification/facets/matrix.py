@@ -79,6 +79,7 @@ def compare(
     )
     if not suites.exists():
         raise ValidationError("There is no suite to run. Record or add one first.")
+    aim(service, organisation)  # looks the name up, which must not happen under the lock
     return _enqueue(service, organisation, user, suites, credentials=credentials, params=params)
 
 
@@ -99,7 +100,8 @@ def _enqueue(
     **fields: Any,
 ) -> list[Run]:
     service = in_use(service)
-    fields |= aim(service, organisation)
+    if user:  # or else it follows a verdict, in that transaction, and only the worker aims
+        fields |= aim(service, organisation)
     return [
         enqueue(
             service,

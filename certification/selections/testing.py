@@ -20,6 +20,8 @@ from certification.selections.access import offered_to
 from certification.selections.models import Candidate, Search, claim_of
 from portal.accounts.models import User
 from portal.live import announce
+from portal.network.names import looked_up_once
+from portal.network.policy import resolve
 from portal.sandbox.plain import Plain
 from registry.services.addresses import origin_of
 from registry.services.listing import locked
@@ -42,11 +44,18 @@ def aim(candidate: Candidate, service: Service) -> dict[str, Any]:
     return target
 
 
-@transaction.atomic
 def queue(
     candidate: Candidate, user: User | None, confirm: bool = False, whole_table: bool = False
 ) -> Run:
     """Without a user nobody is watching, so it takes the other queue."""
+    with looked_up_once():
+        for endpoint in {candidate.service.endpoint, candidate.service.live}:
+            resolve(endpoint)  # now, and not while the service is locked
+        return _queue(candidate, user, confirm, whole_table)
+
+
+@transaction.atomic
+def _queue(candidate: Candidate, user: User | None, confirm: bool, whole_table: bool) -> Run:
     service, search = locked(candidate.service), candidate.search
     wishes = {"confirm": confirm or search.confirm, "whole_table": whole_table}
     candidate.run = run = enqueue(
