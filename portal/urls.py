@@ -5,3 +5,5 @@ urlpatterns = [
     path("api/v1/", include("frontend.api.urls")),
     path("demo/", include("portal.demo.urls")),
 ]
+
+handler500 = "frontend.views.errors.server_error"

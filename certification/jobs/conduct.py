@@ -11,7 +11,7 @@ from uuid import UUID
 
 from django.apps import apps
 from django.core.exceptions import ValidationError
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -21,7 +21,8 @@ from certification.runs.conduct import stopping
 from certification.runs.leases import LEASE
 from certification.runs.models import State
 from portal.live import announce
-from portal.sandbox.jobs import Aborted
+from portal.outages import is_outage
+from portal.sandbox.jobs import Aborted, CutOff
 from portal.sandbox.plain import Plain
 
 MOST_SECONDS = 600
@@ -79,11 +80,13 @@ def conduct(job_id: UUID) -> None:
         held.update(state=State.QUEUED, lease=None, progress={})
     except ValidationError as error:
         queue.end(job, held, failure="\n".join(error.messages))
+    except CutOff:
+        held.update(due_at=timezone.now())  # the sweep counts this, and starts it again
     except Aborted as error:
         queue.end(job, held, failure=f"The job {error}. The command line has no such limits.")
-    except (InterfaceError, OperationalError):
-        raise  # the database is away; the lease will lapse and the job start again
-    except Exception:
+    except Exception as error:
+        if is_outage(error):
+            raise  # the lease will lapse and the job start again
         logger.exception("Job %s could not be completed.", job.id)
         queue.end(job, held, failure="The job could not be completed. This is a fault in Audition.")
 

@@ -10,9 +10,9 @@ from uuid import UUID
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.db import InterfaceError, OperationalError
+from django.db import close_old_connections
 
-from certification.limits.hosts import host_of
+from certification.limits.hosts import host_of, place_of
 from certification.limits.in_force import Caller
 from certification.limits.metering import Meter
 from certification.limits.setting import follow_endpoint
@@ -21,7 +21,8 @@ from certification.runs.job import Message, limited, perform
 from certification.runs.models import Run, Verdict
 from certification.runs.purposes import Plan, companions, kind_of
 from certification.runs.recording import abandon, finish, record_progress
-from portal.sandbox.jobs import Aborted, stream
+from portal.outages import is_outage
+from portal.sandbox.jobs import Aborted, CutOff, stream
 from portal.sandbox.plain import Plain
 
 WRITE_SECONDS = 0.3
@@ -53,19 +54,32 @@ def _conduct(run: Run) -> None:
     except ValidationError as error:
         sent = "The run was stopped." if run.calls else "Nothing was sent."
         abandon(run, Verdict.INCONCLUSIVE, f"{sent} {' '.join(error.messages)}")
+    except CutOff as error:
+        _start_again(run, error)
     except Aborted as error:
         abandon(run, Verdict.ERROR, f"The run {error}. {OUR_FAULT}")
-    except (InterfaceError, OperationalError):
-        raise  # the database is away; the lease will lapse and the run start again
-    except Exception:
-        logger.exception("Run %s could not be completed.", run.id)
-        abandon(run, Verdict.ERROR, f"The run could not be completed. {OUR_FAULT}")
+    except Exception as error:
+        if is_outage(error):
+            _start_again(run, error)
+        else:
+            logger.exception("Run %s could not be completed.", run.id)
+            abandon(run, Verdict.ERROR, f"The run could not be completed. {OUR_FAULT}")
+
+
+def _start_again(run: Run, error: Exception) -> None:
+    """While the database is away this fails too, and the lease lapses instead."""
+    logger.warning("Run %s was interrupted, and will start again: %s", run.id, error)
+    close_old_connections()
+    leases.hand_back(run) if stopping.is_set() else leases.interrupt(run)
 
 
 def _sit(run: Run) -> None:
     if run.interruptions >= MOST_INTERRUPTIONS:
-        raise Aborted(f"lost its worker {run.interruptions} times")
+        raise Aborted(f"was interrupted {run.interruptions} times")
     plan = kind_of(run.purpose).plan(run)
+    if (place := place_of(run.endpoint)) != run.place and not leases.move(run, place):
+        leases.hand_back(run)
+        return
     follow_endpoint(run.service)
     caller = Caller(host_of(plan.options.endpoint), run.organisation_id, run.user_id, run.service)
     with Meter(caller) as meter:
@@ -106,6 +120,8 @@ def _follow(run: Run, plan: Plan, meter: Meter, messages: Iterator[Message | Non
     findings: list[Plain] = []
     write_at, watch = 0.0, waiting.Watch(run, meter.desk)
     for message in messages:
+        # Should this thread stall, the calls stop before another worker can be given the run.
+        meter.desk.serves_until = monotonic() + leases.seconds_left(run)
         match message:
             case "report", _:
                 return message

@@ -73,7 +73,12 @@ def held(run: Run) -> QuerySet[Run]:
 
 
 def renew(run: Run, **changes: Any) -> bool:
-    return bool(held(run).update(due_at=timezone.now() + LEASE, **changes))
+    run.due_at = timezone.now() + LEASE
+    return bool(held(run).update(due_at=run.due_at, **changes))
+
+
+def seconds_left(run: Run) -> float:
+    return (run.due_at - timezone.now()).total_seconds()
 
 
 def hand_back(run: Run, seconds: float = 0, reason: str = "", **changes: Any) -> bool:

@@ -27,6 +27,10 @@ class Aborted(Exception):
     """The job did not end by itself. The message completes "It ..."."""
 
 
+class CutOff(Aborted):
+    """Its process was killed, which need not be the job's doing."""
+
+
 class Attendant(Protocol):
     """Answers a job's `ask_aside`, from a thread of its own."""
 
@@ -149,7 +153,7 @@ def _watched() -> Iterator[None]:
     try:
         yield
     except (EOFError, OSError) as error:
-        raise Aborted("was cut off when its process ended") from error
+        raise CutOff("was cut off when its process ended") from error
 
 
 def _items(

@@ -11,6 +11,7 @@ from django.db import transaction
 from portal.accounts.models import Organisation, Scope
 from portal.accounts.rights import require_write
 from portal.live import announce
+from portal.outages import is_outage
 from registry.descriptions.xml import namespace_of, tag_of
 from registry.uddi import callers, mirror
 from registry.uddi.callers import Caller
@@ -65,7 +66,9 @@ def respond(api: str, content: bytes) -> tuple[int, bytes]:
         return 200, enveloped(_answer(api, content))
     except UddiError as error:
         return 500, enveloped(fault(error))
-    except Exception:
+    except Exception as error:
+        if is_outage(error):
+            raise  # for a 503, which also tells any run that its service is not to blame
         logger.exception("A call to the UDDI %s API failed", api)
         message = "The portal failed, and changed nothing. Try again, or tell its operator."
         return 500, enveloped(fault(UddiError(Code.E_fatalError, message, blame="Server")))

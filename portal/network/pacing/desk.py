@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import replace
+from math import inf
 from threading import Lock
 from time import monotonic
 from uuid import uuid4
@@ -22,6 +23,7 @@ class Desk:
     def __init__(self, store: Store, limits: list[Limit]) -> None:
         self.limits = limits  # may be replaced at any time
         self.should_pause = False
+        self.serves_until = inf  # after that the caller must wait, as when the store is away
         self.spent = self._unreported = 0
         self.excused = 0.0  # the seconds that the caller has waited
         self.waiting: Wait | None = None
@@ -55,6 +57,8 @@ class Desk:
             return grant(limits, ledgers, self._owner, told, time)
 
         try:
+            if now > self.serves_until and not self._is_closed:
+                raise StoreAway("the caller's lease is overdue")
             given, offset = self._store.update([each.key for each in limits], decide)
         except StoreAway as error:
             if not self._is_away:

@@ -1,0 +1,18 @@
+"""Tells a part of the portal that is away or full from a mistake in its code."""
+
+import errno
+
+from django.db import InterfaceError, OperationalError
+from redis import RedisError
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+class Outage(Exception):
+    """A part of the portal failed, and the same work may well succeed later."""
+
+
+def is_outage(error: BaseException) -> bool:
+    if isinstance(error, OSError):
+        return error.errno in NO_ROOM
+    return isinstance(error, Outage | InterfaceError | OperationalError | RedisError)
