@@ -1,12 +1,17 @@
 """Limits on incoming requests and sockets, answered with 429 and Retry-After."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
-from allauth.account.signals import authentication_step_completed, password_changed, user_signed_up
+from allauth.account.signals import (
+    authentication_step_completed,
+    password_changed,
+    password_reset,
+    user_signed_up,
+)
 from asgiref.sync import sync_to_async
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
@@ -20,6 +25,7 @@ from frontend.middleware import Application, View
 from portal.accounts.allowances import Allowance, client_at, forgive, wait_for
 from portal.accounts.models import User
 from portal.accounts.tokens import bearer_of
+from portal.sandbox.turns import WAIT_SECONDS, asked_by
 from registry.services.proxies import is_from_a_run
 
 # Hosted mocks and the recording proxy are called as fast as a run can, and bound their own callers.
@@ -41,16 +47,20 @@ def limit_requests(get_response: View) -> View:
     def respond(request: HttpRequest) -> HttpResponse:
         if request.path_info.startswith(UNLIMITED) or _is_look_up_in_a_run(request):
             return get_response(request)
-        spent = []
-        for allowance in _allowances(request):
+        spent, client = [], client_of(request, lambda: request.user.pk)
+        for allowance in _allowances(request, client):
             if seconds := wait_for(allowance):
-                return _refusal(request, seconds)
+                return refusal(request, seconds)
             spent.append(allowance)
-        response = get_response(request)
+        with asked_by(client) as asker:
+            response = get_response(request)
+        # The view has shown the refusal beside what was typed. A program goes by the status.
+        if asker.was_turned_away and response.status_code == 400:
+            response.status_code, response["Retry-After"] = 429, WAIT_SECONDS
         # A guess is counted before it is judged, so that many at once gain nothing.
         if user := getattr(request, "proved_identity", None):
             for allowance in spent:
-                if allowance.limit == "guess":
+                if allowance.limit in ("guess", "guess_anywhere"):
                     forgive(allowance)
             _remember_browser(response, user.email)
         return response
@@ -58,7 +68,7 @@ def limit_requests(get_response: View) -> View:
     return respond
 
 
-@receiver([authentication_step_completed, password_changed, user_signed_up])
+@receiver([authentication_step_completed, password_changed, password_reset, user_signed_up])
 def note_proof(request: HttpRequest, user: User, **_: Any) -> None:
     """Hears from allauth that a password or code was right, or has just been chosen."""
     request.proved_identity = user  # type: ignore[attr-defined]
@@ -78,23 +88,35 @@ def limit_sockets(application: Application) -> Application:
     return limited
 
 
-def _allowances(request: HttpRequest) -> Iterator[Allowance]:
-    # The server has set this from a forwarding header only if a named proxy sent it.
-    address = client_at(request.META.get("REMOTE_ADDR", ""))
-    client = _user_of(request) or address
+def address_of(request: HttpRequest) -> str:
+    """The server has set this from a forwarding header only if a named proxy sent it."""
+    return client_at(request.META.get("REMOTE_ADDR", ""))
+
+
+def client_of(request: HttpRequest, signed_in: Callable[[], object]) -> str:
+    """Only a token that is good names a client, or each made-up one would get an allowance."""
+    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+    by_token = scheme.lower() == "bearer" and request.path_info.startswith("/api/")
+    user_id = getattr(bearer_of(secret.strip()), "pk", None) if by_token else signed_in()
+    return f"user {user_id}" if user_id else address_of(request)
+
+
+def _allowances(request: HttpRequest, client: str) -> Iterator[Allowance]:
+    """Uploads are counted earlier, by `frontend.admission`."""
+    address = address_of(request)
     if request.method in SAFE_METHODS or request.path_info.startswith("/uddi/inquiry"):
         yield Allowance("read", client)
         return
     yield Allowance("write", client)
-    if request.content_type == "multipart/form-data":
-        yield Allowance("upload", client)
     page = _page_of(request)
     if page in ENTRANCES:
         yield Allowance(ENTRANCES[page], address)
     if page == "account_login":
         login = request.POST.get("login", "").strip()
         browser = request.get_signed_cookie(KNOWN_BROWSER, "", _salt(login), KNOWN_FOR)
-        yield Allowance("guess", f"password in {browser}" if browser else f"password of {login}")
+        yield Allowance("guess", f"password from {browser or address} of {login}")
+        if not browser:
+            yield Allowance("guess_anywhere", login)
     elif page == "mfa_authenticate":
         pending = request.session.get("account_login") or {}
         yield Allowance("guess", f"code of {pending.get('user_pk') or address}")
@@ -137,21 +159,13 @@ def _is_look_up_in_a_run(request: HttpRequest) -> bool:
     return False
 
 
-def _user_of(request: HttpRequest) -> str:
-    """Only a token that is good names a client, or each made-up one would get an allowance."""
-    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
-    by_token = scheme.lower() == "bearer" and request.path_info.startswith("/api/")
-    user = bearer_of(secret.strip()) if by_token else request.user
-    return f"user {user.pk}" if user and user.is_authenticated else ""
-
-
 def _page_of(request: HttpRequest) -> str:
     with suppress(Resolver404):
         return resolve(request.path_info).view_name
     return ""
 
 
-def _refusal(request: HttpRequest, seconds: int) -> HttpResponse:
+def refusal(request: HttpRequest, seconds: int) -> HttpResponse:
     detail, kind = f"Too many requests. Try again in {seconds} s.", "text/plain"
     response: HttpResponse
     if request.path_info.startswith("/api/"):

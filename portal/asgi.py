@@ -10,14 +10,14 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
 pages = get_asgi_application()
 
 # These need the models, which the line above loads.
-from frontend.middleware import limit_body  # noqa: E402
+from frontend.admission import admit  # noqa: E402
 from frontend.proxying import serve_proxies  # noqa: E402
 from frontend.sockets import routes  # noqa: E402
 from frontend.throttling import limit_sockets  # noqa: E402
 
 application = ProtocolTypeRouter(
     {
-        "http": serve_proxies(limit_body(pages)),
+        "http": serve_proxies(admit(pages)),
         "websocket": limit_sockets(AuthMiddlewareStack(URLRouter(routes))),
     }
 )

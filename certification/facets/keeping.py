@@ -21,7 +21,6 @@ from registry.descriptions.wording import printable
 from registry.services.claims import in_use
 from registry.services.listing import locked
 from registry.services.models import Service
-from registry.specifications.derived import turns
 from registry.specifications.reading import Files
 from registry.specifications.uploads import READ_SECONDS
 
@@ -105,8 +104,7 @@ def make_smaller(suite: StoredSuite, user: User, most_calls: int | None = None) 
         raise ValidationError("This needs the service's specification, which is private.")
     require_room(StoredSuite, suite.service, user.organisation)
     asked = files, suite.text, f"{suite.name[:90]}, smaller", most_calls
-    with turns:
-        made = _fields_from("Minimising", reading.smaller, *asked, seconds=MINIMISING_SECONDS)
+    made = _fields_from("Minimising", reading.smaller, *asked, seconds=MINIMISING_SECONDS)
     facts = {"release": suite.release, "strategy": f"Minimised from {suite}", "tool": "Audition"}
     with transaction.atomic():
         return keep(StoredSuite, in_use(suite.service), user.organisation, made | facts)

@@ -1,7 +1,6 @@
 """The hosted recording proxy. It passes on only what a run of its owner could send."""
 
 import re
-from threading import BoundedSemaphore
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -17,17 +16,18 @@ from certification.facets.access import aim
 from certification.facets.models import Recording
 from certification.limits.permits import Limited, permit
 from portal.live import announce
+from portal.sandbox.turns import Busy, Turns
 from registry.services.control import clearance
 from registry.specifications.uploads import sandboxed
 
 MOST_CALLS = 2_000
 MOST_BYTES = 64 << 20
-MOST_CALLERS = 8  # in one web process
+MOST_CALLERS, MOST_OF_AN_OWNER = 16, 8  # in one web process
 WAIT_SECONDS = 5
 # These tell of the way to the portal, or would send the service's own gateway elsewhere.
 ROUTING = re.compile(r"forwarded|via|x-forwarded-.*|x-real-ip|x-(original|rewrite)-ur[il]")
 
-_callers = BoundedSemaphore(MOST_CALLERS)
+_callers = Turns(MOST_CALLERS, MOST_OF_AN_OWNER, WAIT_SECONDS)
 
 
 def answer(token: str, call: Incoming) -> Reply:
@@ -36,18 +36,17 @@ def answer(token: str, call: Incoming) -> Reply:
         return in_plain_text(404, "There is no recording proxy at this address. It may have ended.")
     if not listening.filter(calls__lt=MOST_CALLS, size__lt=MOST_BYTES).update(calls=F("calls") + 1):
         return _refuse(recording, 409, "This recording is full. Finish it, and start another.")
-    if not _callers.acquire(timeout=WAIT_SECONDS):
-        return in_plain_text(503, "The portal's recording proxies have too many callers.")
     try:
         headers = {name: each for name, each in call.headers.items() if not ROUTING.fullmatch(name)}
-        return _pass_on(recording, call._replace(headers=headers))
+        with _callers.taken(str(recording.organisation_id)):
+            return _pass_on(recording, call._replace(headers=headers))
+    except Busy:
+        return in_plain_text(503, "The portal's recording proxies have too many callers.")
     except ValidationError as error:
         return _refuse(recording, 403, error.messages[0])
     except Limited as error:
         reply = _refuse(recording, 429, str(error))
         return reply._replace(headers=[*reply.headers, ("Retry-After", str(error.retry_after))])
-    finally:
-        _callers.release()
 
 
 def _pass_on(recording: Recording, call: Incoming) -> Reply:

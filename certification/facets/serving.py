@@ -1,6 +1,7 @@
 """A service's facet as others get it: as XML, linked from the WSDL, and in UDDI."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from hashlib import sha256
 from typing import Any, TypeVar, cast
 
@@ -18,7 +19,6 @@ from registry.descriptions.facets.reader import MOST_LINKS
 from registry.descriptions.facets.writer import FIRST_LEVEL, OVERVIEW
 from registry.services.addresses import without_query
 from registry.services.models import Service, Status
-from registry.specifications.derived import turns
 from registry.specifications.uploads import sandboxed, zipped
 from registry.uddi.models import Entry, Kind
 from registry.uddi.tmodels import hang
@@ -109,11 +109,7 @@ def _facts(part: Stored) -> dict[str, str]:
 
 
 def _cached(doing: str, job: Callable[..., Iterator[Result]], *arguments: Any) -> Result:
-    """Any visitor may ask, so each document is written once, and few at a time."""
-
-    def write() -> Result:
-        with turns:
-            return sandboxed(doing, job, *arguments)
-
+    """Any visitor may ask, so each document is written once."""
+    write = partial(sandboxed, doing, job, *arguments)
     key = f"facet:{sha256(repr(arguments).encode()).hexdigest()}"
     return cast(Result, cache.get_or_set(key, write, KEPT_SECONDS))

@@ -11,6 +11,7 @@ from certification.selections import reading
 from certification.selections.access import searchable
 from certification.selections.models import Index
 from portal.accounts.models import Organisation
+from portal.sandbox.turns import Busy
 from registry.services.listing import listed
 from registry.services.models import Service
 from registry.specifications.models import Specification
@@ -26,6 +27,8 @@ def index_newly_listed() -> None:
     for each in missing.only("id").order_by("-created_at")[:INDEXED_AT_A_TIME]:
         try:
             found = worked_out("Indexing", reading.index_of, each.contents())
+        except Busy:
+            return
         except ValidationError:
             found = UNREADABLE
         Index.objects.get_or_create(specification=each, defaults=found)

@@ -1,4 +1,4 @@
-"""How often one client may ask. docs/deployment.md says what each limit counts."""
+"""How often one client may ask. docs/reference/limits.md says what each limit counts."""
 
 from os import environ
 
@@ -12,6 +12,7 @@ _USUAL = {
     "socket": "600/minute",
     "sign_in": "30/minute",
     "guess": "10/5 minutes",
+    "guess_anywhere": "50/5 minutes",
     "sign_up": "20/minute",
     "reset": "10/minute",
     "mailbox": "5/hour",

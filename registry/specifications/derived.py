@@ -1,22 +1,19 @@
 """Works something out from a specification's files when it is first asked for, and keeps it."""
 
 from collections.abc import Callable, Iterator
-from threading import BoundedSemaphore
 from typing import Any
 
 from django.core.cache import cache
 from django.core.exceptions import ValidationError
 
 from portal.sandbox.plain import Plain
+from portal.sandbox.turns import turn
 from registry.specifications import comparing, depicting, publishing
 from registry.specifications.models import Specification
 from registry.specifications.reading import Files
 from registry.specifications.uploads import sandboxed
 
 RETRY_SECONDS = 300
-
-# Any visitor may ask, so visitors must not be able to fill the machine with sandboxes.
-turns = BoundedSemaphore(2)
 
 
 def derived(
@@ -30,7 +27,7 @@ def derived(
     if kept := specification.derivations.filter(key=key).first():
         return kept.content
     failure_key = f"derivation:{specification.id}:{key}"
-    with turns:
+    with turn():
         if failure := cache.get(failure_key):
             raise ValidationError(failure)
         try:

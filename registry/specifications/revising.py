@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from portal.network.policy import AddressPolicy
 from portal.sandbox.plain import Plain
 from registry.specifications import drafting, labelling, manifests
-from registry.specifications.derived import derived, turns
+from registry.specifications.derived import derived
 from registry.specifications.models import Specification
 from registry.specifications.reading import Reading, Upload
 from registry.specifications.uploads import read_upload, sandboxed
@@ -28,9 +28,8 @@ def draft_of(specification: Specification, number: int, text: str) -> drafting.D
         raise ValidationError(
             f"The editor takes {LONGEST_TEXT:,} characters. Upload a longer file."
         )
-    with turns:
-        files = specification.contents()
-        return sandboxed("Reading this protocol", drafting.draft, files, number, text)
+    files = specification.contents()
+    return sandboxed("Reading this protocol", drafting.draft, files, number, text)
 
 
 def sheet_of(specification: Specification, number: int) -> Plain:

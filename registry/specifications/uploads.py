@@ -13,6 +13,7 @@ from django.db import transaction
 from portal.accounts.models import Organisation, User
 from portal.network.policy import AddressPolicy
 from portal.sandbox.jobs import Aborted, stream
+from portal.sandbox.turns import turn
 from registry.descriptions.bundle import MAX_BYTES
 from registry.descriptions.fetching import MAX_SECONDS as FETCH_SECONDS
 from registry.specifications.models import KeptFile, Specification, SpecificationFile
@@ -54,7 +55,8 @@ def sandboxed(
 ) -> Result:
     """A job's one result. Raises `ValidationError` if it refuses its input, or is cut off."""
     try:
-        [result] = (each for each in stream(job, *arguments, seconds=seconds) if each is not None)
+        with turn():
+            [result] = (e for e in stream(job, *arguments, seconds=seconds) if e is not None)
     except Aborted as error:
         raise ValidationError(f"{doing} {error}. The command line has no such limits.") from error
     if isinstance(result, Refusal):

@@ -39,7 +39,6 @@ def allow_two(settings):
         ("read", "post", "/uddi/inquiry"),
         ("write", "post", "/uddi/publication"),
         ("write", "delete", "/api/v1/services/"),
-        ("upload", "post", "/api/v1/services/"),
         ("sign_in", "post", "/accounts/login/"),
         ("sign_up", "post", "/accounts/signup/"),
         ("reset", "post", "/accounts/password/reset/"),
@@ -71,7 +70,7 @@ def test_a_user_has_one_allowance_and_made_up_tokens_get_none(client, allow_two,
 
 def test_wrong_passwords_count_against_the_account_from_any_address(client, allow_two):
     sign_up(client)
-    allow_two("guess")
+    allow_two("guess_anywhere")
     assert {signing_in(Client()).status_code for _ in range(3)} == {200}
     tries = [("a", EMAIL), ("b", f" {EMAIL.upper()}"), (PASSWORD, EMAIL)]
     statuses = [
@@ -93,6 +92,15 @@ def test_a_stranger_cannot_lock_the_owner_out_of_a_browser_that_has_signed_in(cl
     assert signing_in(client).status_code == 200
     client.post("/accounts/logout/")
     assert [signing_in(client, "wrong").status_code for _ in range(3)] == [200, 200, 429]
+
+
+def test_a_stranger_cannot_lock_the_owner_out_of_a_new_browser_elsewhere(client, settings):
+    sign_up(client)
+    allowances.counters_at.cache_clear()
+    settings.INCOMING_LIMITS = {"guess": parse("2/minute"), "guess_anywhere": parse("3/minute")}
+    stranger = Client(REMOTE_ADDR="192.0.2.1")
+    assert [signing_in(stranger, "wrong").status_code for _ in range(5)][1:] == [200, 429, 429, 429]
+    assert signing_in(Client(REMOTE_ADDR="192.0.2.2")).status_code == 200
 
 
 def test_the_right_password_buys_no_more_guesses_at_the_code(client, allow_two):
