@@ -65,7 +65,10 @@ GROUPS = (
             "migrate": "Bring a portal's database up to date.",
             "health": "Say whether a running web server, worker or beat is well.",
             "operator": "Print a link that makes an operator, or mend an account.",
+            "backup": "Write a portal's database and secret key to one file.",
+            "restore": "Fill a data folder or a PostgreSQL database from a backup.",
             "rotate-key": "Have a portal sign with a new key.",
+            "rotate-secret": "Encrypt a portal's credentials under a new secret key.",
         },
     ),
     Group(

@@ -48,7 +48,7 @@ def _explain(error: Exception) -> Status:
     if isinstance(error, UsageError | SpecificationError | OptionError | CredentialError):
         remark(str(error).split("\n"))
         if isinstance(error, UsageError):
-            return error.status
+            return error.exit_status
         return Status.INCONCLUSIVE if isinstance(error, CredentialError) else Status.WRONG_INPUT
     # Left alone, Python would exit with 1, which accuses the service.
     traceback.print_exception(error)

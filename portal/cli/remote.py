@@ -35,7 +35,7 @@ class Refused(UsageError):
 class Away(UsageError):
     """No usable answer came, and a later try may find the portal back."""
 
-    status = Status.INCONCLUSIVE
+    exit_status = Status.INCONCLUSIVE
 
 
 def add_portal_options(parser: argparse.ArgumentParser) -> None:

@@ -26,4 +26,4 @@ STATUSES = {
 class UsageError(Exception):
     """The command was called wrongly. The message says what to change."""
 
-    status = Status.WRONG_INPUT
+    exit_status = Status.WRONG_INPUT
