@@ -12,11 +12,14 @@ from tests.support.programs import private_postgres, private_redis
 
 
 @contextmanager
-def private_portal(**settings):
-    """On a PostgreSQL and a Redis of its own, which Django in this process then uses too."""
+def private_portal(database=None, **settings):
+    """On a PostgreSQL and a Redis of its own, which Django in this process then uses too.
+
+    `database` is a folder in which PostgreSQL's data is kept for the next time.
+    """
     with (
         tempfile.TemporaryDirectory() as folder,
-        private_postgres() as (_, postgres),
+        private_postgres(database) as (_, postgres),
         private_redis(folder) as redis,
     ):
         variables = {
