@@ -2,13 +2,16 @@
 
 import os
 import tempfile
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import django
 
-from tests.portals import Portal
+from tests.drills.roles import Role
+from tests.portals import AUDITION, Portal
 from tests.support.programs import private_postgres, private_redis
+
+ROOT = Path(__file__).parents[1]
 
 
 @contextmanager
@@ -33,3 +36,12 @@ def private_portal(database=None, **settings):
             os.environ.update(variables, DJANGO_SETTINGS_MODULE="portal.settings")
             django.setup()
             yield portal
+
+
+@contextmanager
+def worker(portal, command=(AUDITION, "worker")):
+    """Gives its process. Nothing is scheduled, since there is no beat."""
+    environment = portal.environment | {"AUDITION_URL": portal.url, "PYTHONPATH": str(ROOT)}
+    folder = Path(tempfile.mkdtemp(dir=portal.folder))
+    with closing(Role(folder, command, environment)) as role:
+        yield role.start().wait_until_ready().process

@@ -93,12 +93,16 @@ class Directory:
         copies(
             offer.parent,
             self.size // PER_FIRM,
-            **{"id": f"{3 * ENTRIES} + n", "key": "'uddi:firm:' || n", "owner_id": key("firm")},
+            id=f"{3 * ENTRIES} + n",
+            key="'uddi:firm:' || n",
+            owner_id=key("firm"),
         )
         copies(
             offer,
             self.size,
-            **{"id": f"{ENTRIES} + n", "key": "'uddi:service:' || n", "name": self.name()},
+            id=f"{ENTRIES} + n",
+            key="'uddi:service:' || n",
+            name=self.name(),
             parent_id=either("n % 20 = 0", "parent_id", firms),
             sort_name=f"({self.name()})::bytea",
             sort_folded=f"lower({self.name()})::bytea",
@@ -107,7 +111,8 @@ class Directory:
         copies(
             binding,
             self.size,
-            **{"id": f"{2 * ENTRIES} + n", "key": "'uddi:binding:' || n"},
+            id=f"{2 * ENTRIES} + n",
+            key="'uddi:binding:' || n",
             **{"parent_id": f"{ENTRIES} + n", "service_id": key("service"), **shared},
         )
         trade = "floor(power(200, n * 7919 % 10007 / 10007.0::float))"  # a few are very common
@@ -153,8 +158,11 @@ class Directory:
             copies(
                 run,
                 size // 20,
-                **{"service_id": id_of(large), "number": "1000 + n", "version_id": "NULL"},
-                **{"purpose": "'audition'", "created_at": ago(f"{size // 20} - n", "1 hour")},
+                service_id=id_of(large),
+                number="1000 + n",
+                version_id="NULL",
+                purpose="'audition'",
+                created_at=ago(f"{size // 20} - n", "1 hour"),
             )
 
     def _certificates(self):

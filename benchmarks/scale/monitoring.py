@@ -95,7 +95,9 @@ class Monitoring:
             self.check,
             count,
             id="(lpad(to_hex(n), 12, '0') || '00000000000000000000')::uuid",
-            **{"created_at": at, "at": at, "monitor_id": monitor},
+            created_at=at,
+            at=at,
+            monitor_id=monitor,
             run_id=key("run", f"n % {RUNS_EACH * self.size}"),
         )
         hour = f"date_trunc('hour', {ago(f'n / {self.size}', '1 hour')})"
@@ -132,7 +134,9 @@ class Monitoring:
         copies(
             alert,
             self.size,
-            **{"id": key("alert"), "created_at": at, "subject": key("contract")},
+            id=key("alert"),
+            created_at=at,
+            subject=key("contract"),
             service_id=self.service(),
             resolved_at=either(is_open, "NULL", at),
         )
