@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 import tempfile
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
@@ -14,6 +15,7 @@ from django.core.management import call_command
 
 from benchmarks.server import serving
 from benchmarks.timed_job import timed
+from tests.support.programs import private_redis
 
 HERE = Path(__file__).parent
 TARGET = 0.10
@@ -87,14 +89,18 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--calls", type=int, default=20_000, help="in each run")
     parser.add_argument("--rounds", type=int, default=9)
-    parser.add_argument("--redis", default="", metavar="URL", help="a Redis that no portal uses")
+    parser.add_argument("--store", choices=("memory", "redis"), default="memory")
     arguments = parser.parse_args()
     answers = {"right": (HERE / "answer.xml").read_text()}
-    with tempfile.TemporaryDirectory() as folder, serving(answers) as server:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        serving(answers) as server,
+        private_redis(folder) if arguments.store == "redis" else nullcontext("") as redis,
+    ):
         os.environ.update(
             DJANGO_SETTINGS_MODULE="portal.settings",
             DATABASE_URL="",
-            REDIS_URL=arguments.redis,
+            REDIS_URL=redis,
             AUDITION_DATA=folder,
             AUDITION_ALLOW_NETWORK="127.0.0.0/8",
         )
