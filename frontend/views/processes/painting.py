@@ -38,10 +38,11 @@ def canvas(version: ProcessVersion, job: ProcessJob | None, result: Result | Non
     marks = _lasting_marks(version)
     for key in trail:
         marks[key] += ["trail", *["current"] * (key == trail[-1])]
-    drawing = _painted(version, marks, reached, findings) if version.drawing else ""
+    drawing, words = _painted(version, marks, reached, findings) if version.drawing else ("", {})
+    outline = [(each, words.get(each["id"], [])) for each in version.summary["activities"]]
     width = WIDTH.search(version.drawing)
     looks = {"is_painted": reached is not None, "is_wide": width and int(width[1]) > WIDE}
-    return {"drawing": drawing, "findings": findings, **looks}
+    return {"drawing": drawing, "outline": outline, "findings": findings, **looks}
 
 
 def activity_numbers(version: ProcessVersion) -> dict[str, int]:
@@ -71,7 +72,9 @@ def _painted(
     marks: dict[str, list[str]],
     reached: Sequence[str] | None,
     findings: list[Plain],
-) -> SafeString:
+) -> tuple[SafeString, dict[str, list[str]]]:
+    """The drawing, and in words what it shows of each activity."""
+    words = {}
     svg = etree.fromstring(version.drawing, etree.XMLParser(remove_comments=True))
     steps, numbers = {key: n for n, key in enumerate(reached or ())}, activity_numbers(version)
     for group in list(svg.iter(f"{SVG}g")):
@@ -94,7 +97,8 @@ def _painted(
         group.set("class", " ".join([*classes, *own]))
         if group.get("data-activity"):
             _link(group, version, numbers[key], [key, *said])
-    return mark_safe(etree.tostring(svg, encoding="unicode"))  # lxml escapes every text
+            words[key] = said
+    return mark_safe(etree.tostring(svg, encoding="unicode")), words  # lxml escapes every text
 
 
 def _link(group: etree._Element, version: ProcessVersion, number: int, said: list[str]) -> None:
