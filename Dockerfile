@@ -1,14 +1,25 @@
 FROM python:3.11-slim AS build
 COPY . /source
-RUN python -m venv /opt/audition \
-    && /opt/audition/bin/pip install --no-cache-dir --constraint /source/requirements.lock /source
+RUN python -m venv --without-pip /opt/audition \
+    && pip --python /opt/audition/bin/python install --no-cache-dir \
+        --constraint /source/requirements.lock /source
 
 FROM python:3.11-slim
+# Graphviz measures the text of diagrams with these fonts.
+# hadolint ignore=DL3008
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends fontconfig-config fonts-liberation \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --uid 10001 --home-dir /data audition \
+    && install --directory --owner audition --mode 700 /data
 COPY --from=build /opt/audition /opt/audition
-RUN useradd --uid 10001 --create-home --home-dir /data audition
-ENV PATH=/opt/audition/bin:$PATH AUDITION_DATA=/data PYTHONUNBUFFERED=1
-USER audition
+ENV PATH=/opt/audition/bin:$PATH
+ENV AUDITION_DATA=/data
+ENV AUDITION_LISTEN=0.0.0.0:8000
+ENV PYTHONUNBUFFERED=1
+USER 10001
 WORKDIR /data
 VOLUME /data
 EXPOSE 8000
-CMD ["audition", "serve", "--host", "0.0.0.0"]
+HEALTHCHECK --interval=10s --timeout=10s --start-period=60s CMD ["audition", "health"]
+CMD ["audition", "serve"]
