@@ -1,6 +1,8 @@
 from django.apps import AppConfig
+from django.core import checks
 
 from portal.celery import app
+from portal.safety import check_production
 
 
 class PortalConfig(AppConfig):
@@ -8,3 +10,4 @@ class PortalConfig(AppConfig):
 
     def ready(self) -> None:
         app.set_default()  # so that every thread queues its tasks on this app
+        checks.register(check_production, checks.Tags.security, deploy=True)

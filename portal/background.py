@@ -2,35 +2,74 @@
 
 import os
 import socket
+from collections.abc import Callable
+from typing import Any
 
-from celery.signals import beat_init, worker_ready
-from django.conf import settings
+from celery import bootsteps
+from celery.signals import setup_logging
+from celery.utils.imports import symbol_by_name
 
-from portal import pulse
+from certification.supervision.models import Role
+from certification.supervision.presence import present
 from portal.celery import app
 from portal.preparing import await_migrations
+from portal.pulse import EVERY_SECONDS
 
 
 def run_worker() -> int:
-    await_migrations()
-    worker = app.Worker(
-        hostname=f"{os.getpid()}@{socket.gethostname()}",
-        quiet=True,
-        without_heartbeat=True,
-        without_mingle=True,
-        without_gossip=True,
-    )
-    worker.start()
+    _prepare()
+    with present(Role.WORKER) as reporter:
+        app.steps["consumer"].add(_ticking_step(reporter.tick))
+        worker = app.Worker(
+            hostname=f"{os.getpid()}@{socket.gethostname()}",
+            quiet=True,
+            without_heartbeat=True,
+            without_mingle=True,
+            without_gossip=True,
+        )
+        worker.start()
     return int(worker.exitcode or 0)
 
 
 def run_beat() -> int:
-    await_migrations()
-    app.Beat(quiet=True).run()
+    _prepare()
+    with present(Role.BEAT) as reporter:
+        app.Beat(quiet=True, scheduler=_ticking_scheduler(reporter.tick)).run()
     return 0
 
 
-@worker_ready.connect
-@beat_init.connect
-def say_ready(**_: object) -> None:
-    pulse.write(settings.DATA_DIR)
+def _prepare() -> None:
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # they load every page, and Celery ignores the result
+    await_migrations()
+
+
+@setup_logging.connect
+def _keep_our_logging(**_: object) -> None:
+    """Celery replaces the handlers unless something listens to this signal."""
+
+
+def _ticking_step(tick: Callable[[], None]) -> type:
+    class Ticking(bootsteps.StartStopStep):
+        """Celery starts and stops it with each connection to the broker."""
+
+        requires = ("celery.worker.consumer.tasks:Tasks",)
+        timer: Any = None
+
+        def start(self, consumer: Any) -> None:
+            tick()
+            self.timer = consumer.timer.call_repeatedly(EVERY_SECONDS, tick)
+
+        def stop(self, consumer: Any) -> None:
+            if self.timer:
+                self.timer.cancel()
+
+    return Ticking
+
+
+def _ticking_scheduler(tick: Callable[[], None]) -> type:
+    class Ticking(symbol_by_name(app.conf.beat_scheduler)):  # type: ignore[misc]
+        def tick(self, *arguments: Any, **options: Any) -> float:
+            tick()
+            return float(super().tick(*arguments, **options))
+
+    return Ticking

@@ -15,11 +15,13 @@ def clear(folder: Path) -> None:
     (folder / "pulse").unlink(missing_ok=True)
 
 
-def complaint(folder: Path) -> str:
+def complaint(folder: Path, only_silence: bool = False) -> str:
     """Nothing if the process that uses this folder is well."""
     path = folder / "pulse"
     try:
         silence, said = time.time() - path.stat().st_mtime, path.read_text()
     except OSError:
         return f"No process is ready in {folder}. If it has another data folder, give --data."
-    return f"The process has been silent for {silence:.0f} s." if silence > SILENT_SECONDS else said
+    if silence > SILENT_SECONDS:
+        return f"The process has been silent for {silence:.0f} s."
+    return "" if only_silence else said

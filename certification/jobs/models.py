@@ -1,5 +1,6 @@
 """Long work on users' files that has no service, and so is no run."""
 
+from django.apps import apps
 from django.db import models
 from django.utils import timezone
 
@@ -38,3 +39,7 @@ class Job(Entity):
     @property
     def is_open(self) -> bool:
         return self.state != State.FINISHED
+
+    @property
+    def kind_name(self) -> str:
+        return str(apps.get_model(self.kind)._meta.verbose_name)

@@ -21,6 +21,7 @@ from certification.runs.job import Message, limited, perform
 from certification.runs.models import Run, Verdict
 from certification.runs.purposes import Plan, companions, kind_of
 from certification.runs.recording import abandon, finish, record_progress
+from portal import logs
 from portal.outages import is_outage
 from portal.sandbox.jobs import Aborted, CutOff, stream
 from portal.sandbox.plain import Plain
@@ -49,6 +50,12 @@ def conduct_fairest(scheduled: bool) -> bool:
 
 
 def _conduct(run: Run) -> None:
+    with logs.about(run_id=run.id):
+        logger.info("The run is taken.")
+        _see_through(run)
+
+
+def _see_through(run: Run) -> None:
     try:
         _sit(run)
     except ValidationError as error:

@@ -5,5 +5,4 @@ from frontend.views import public
 pages = [
     path("directory/", public.directory, name="directory"),
     path("schemas/<slug:name>.schema.json", public.native_schema, name="format"),
-    path("healthz", public.health, name="health"),
 ]

@@ -2,7 +2,7 @@
 
 import argparse
 
-from portal.cli.local import add_data_option, data_folder, load_settings, need_production
+from portal.cli.local import add_data_option, data_folder, load_safe_settings, need_production
 
 EXAMPLES = {"Start periodic tasks until Ctrl+C, given DATABASE_URL and REDIS_URL": "audition beat"}
 
@@ -14,7 +14,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     need_production("beat")
     with data_folder(arguments.data) as data:
-        load_settings(data)
+        load_safe_settings(data)
         from portal.background import run_beat  # needs the settings
 
         return run_beat()

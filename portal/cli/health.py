@@ -11,9 +11,12 @@ EXAMPLES = {"Ask after the process that uses a data folder": "audition health --
 
 def describe(parser: argparse.ArgumentParser) -> None:
     add_data_option(parser)
+    parser.add_argument(
+        "--live", action="store_true", help="pass even if it cannot reach the database or Redis"
+    )
 
 
 def execute(arguments: argparse.Namespace) -> Status:
-    complaint = pulse.complaint(arguments.data)
+    complaint = pulse.complaint(arguments.data, only_silence=arguments.live)
     print(complaint or "Well.")
     return Status.FAILED if complaint else Status.PASSED

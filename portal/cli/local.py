@@ -32,6 +32,14 @@ def load_settings(data: Path) -> None:
         raise UsageError(str(error)) from error
 
 
+def load_safe_settings(data: Path) -> None:
+    load_settings(data)
+    from portal.safety import dangers  # loads Django
+
+    if found := list(dangers()):
+        raise UsageError("\n".join(["The portal does not start with these settings.", *found]))
+
+
 def need_production(command: str) -> None:
     if not (os.environ.get("DATABASE_URL") and os.environ.get("REDIS_URL")):
         raise UsageError(

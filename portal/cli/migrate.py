@@ -2,7 +2,7 @@
 
 import argparse
 
-from portal.cli.local import add_data_option, data_folder, load_settings
+from portal.cli.local import add_data_option, data_folder, load_safe_settings
 from portal.cli.status import Status
 
 EXAMPLES = {"Migrate before a new version starts": "audition migrate"}
@@ -14,7 +14,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> Status:
     with data_folder(arguments.data) as data:
-        load_settings(data)
+        load_safe_settings(data)
         from portal.preparing import migrate  # needs the settings
 
         count = migrate()

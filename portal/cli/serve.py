@@ -2,17 +2,17 @@
 
 import argparse
 import os
-import signal
 import socket
 import tempfile
 from contextlib import ExitStack, suppress
 from ipaddress import ip_network
+from urllib.parse import urlsplit
 
-from portal.cli.local import add_data_option, data_folder, load_settings
+from portal.cli.local import add_data_option, data_folder, load_safe_settings
 from portal.cli.status import Status, UsageError
 from portal.demo.hosting import hosted_examples
 
-LOOPBACK = "127.0.0.1"
+LOOPBACK, PORT = "127.0.0.1", 8000
 
 EXAMPLES = {"Serve an empty portal until Ctrl+C": "audition serve --port 8080 --data my-portal"}
 
@@ -20,8 +20,8 @@ EXAMPLES = {"Serve an empty portal until Ctrl+C": "audition serve --port 8080 --
 def describe(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--demo", action="store_true", help="start example services and an account to try")
-    add("--port", type=int, default=8000, metavar="N", help="the port to listen on (8000)")
-    add("--host", default=LOOPBACK, metavar="ADDRESS", help=f"where to listen ({LOOPBACK})")
+    add("--port", type=int, metavar="N", help=f"the port to listen on; default: {PORT}")
+    add("--host", metavar="ADDRESS", help=f"where to listen; default: {LOOPBACK}")
     add_data_option(parser)
     add(
         "--allow-network",
@@ -33,35 +33,49 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    _check(arguments)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    host, port = _place(arguments)
+    _check(arguments, host, port)
     if arguments.demo:
         # A password that everyone knows has no place in a shared database.
         for name in ("DATABASE_URL", "REDIS_URL", "AUDITION_URL", "AUDITION_MAIL_URL"):
             if os.environ.pop(name, ""):
                 print(f"The demo keeps to this machine, and ignores {name}.")
     with suppress(KeyboardInterrupt), ExitStack() as stack:
-        listener = stack.enter_context(_listen(arguments.host, arguments.port))
+        listener = stack.enter_context(_listen(host, port))
         data = stack.enter_context(data_folder(arguments.data))
         tempfile.tempdir = str(data / "tmp")  # large uploads are spooled there
         demo_port = stack.enter_context(hosted_examples(data)) if arguments.demo else 0
-        os.environ.setdefault("AUDITION_URL", _address(listener))
+        # A public portal's address cannot be guessed from where it listens.
+        if not os.environ.get("AUDITION_URL") and (
+            host == LOOPBACK or not os.environ.get("DATABASE_URL")
+        ):
+            os.environ["AUDITION_URL"] = _address(listener)
         os.environ.update(
             AUDITION_ALLOW_NETWORK=",".join(arguments.allow_network),
             AUDITION_DEMO_PORT=str(demo_port),
         )
-        load_settings(data)
+        load_safe_settings(data)
         from portal.startup import serve  # needs the settings above
 
         serve(listener)
     return Status.PASSED
 
 
-def _check(arguments: argparse.Namespace) -> None:
-    if arguments.demo and arguments.host != LOOPBACK:
+def _place(arguments: argparse.Namespace) -> tuple[str, int]:
+    text = "" if arguments.demo else os.environ.get("AUDITION_LISTEN", "")
+    try:
+        usual = urlsplit(f"//{text}")
+        port = (usual.port or PORT) if arguments.port is None else arguments.port
+    except ValueError as error:
+        raise UsageError(f"AUDITION_LISTEN is '{text}'. Write it like 0.0.0.0:8000.") from error
+    return arguments.host or usual.hostname or LOOPBACK, port
+
+
+def _check(arguments: argparse.Namespace, host: str, port: int) -> None:
+    if arguments.demo and host != LOOPBACK:
         raise UsageError(f"The demo listens on {LOOPBACK} only. Leave out --host.")
-    if not 0 <= arguments.port <= 65_535:
-        raise UsageError(f"--port {arguments.port} is not a port. Give one from 1 to 65535.")
+    if not 0 <= port <= 65_535:
+        raise UsageError(f"--port {port} is not a port. Give one from 1 to 65535.")
     for network in arguments.allow_network:
         try:
             ip_network(network, strict=False)

@@ -2,7 +2,7 @@
 
 import argparse
 
-from portal.cli.local import add_data_option, data_folder, load_settings, need_production
+from portal.cli.local import add_data_option, data_folder, load_safe_settings, need_production
 
 EXAMPLES = {"Conduct runs until Ctrl+C, given DATABASE_URL and REDIS_URL": "audition worker"}
 
@@ -14,7 +14,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     need_production("worker")
     with data_folder(arguments.data) as data:
-        load_settings(data)
+        load_safe_settings(data)
         from portal.background import run_worker  # needs the settings
 
         return run_worker()

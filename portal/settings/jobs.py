@@ -1,9 +1,8 @@
 """Celery, Channels and the cache: in memory when embedded, and else on Redis."""
 
-from os import environ
 from typing import Any
 
-from portal.settings.environment import REDIS_URL
+from portal.settings.environment import REDIS_URL, number
 
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "portal.layer.ThreadSafeLayer"}}
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
@@ -26,9 +25,9 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # the sweep rings again
 CELERY_WORKER_POOL = "threads"  # a task only waits for its sandbox
-RUNS_AT_ONCE = int(environ.get("AUDITION_RUNS_AT_ONCE", 4))
-SCHEDULED_AT_ONCE = int(environ.get("AUDITION_SCHEDULED_AT_ONCE", 2))
-JOBS_AT_ONCE = int(environ.get("AUDITION_JOBS_AT_ONCE", 2))
+RUNS_AT_ONCE = int(number("AUDITION_RUNS_AT_ONCE", 4))
+SCHEDULED_AT_ONCE = int(number("AUDITION_SCHEDULED_AT_ONCE", 2))
+JOBS_AT_ONCE = int(number("AUDITION_JOBS_AT_ONCE", 2))
 # Of the rest, hooks, mail and interfaces may each wait on strangers while the sweeps go on.
 CELERY_WORKER_CONCURRENCY = RUNS_AT_ONCE + SCHEDULED_AT_ONCE + JOBS_AT_ONCE + 6
 CELERY_TASK_QUEUES: dict[str, Any] = {

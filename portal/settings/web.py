@@ -1,4 +1,4 @@
-"""The Django project: its apps, pages, database and logs."""
+"""The Django project: its apps, pages and database."""
 
 import warnings
 from typing import Any
@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 import django_stubs_ext
 
-from portal.settings.environment import DATA_DIR, DATABASE_URL, PORTAL_URL
+from portal.settings.environment import DATA_DIR, DATABASE_URL, PORTAL_URL, PROXIES
 
 django_stubs_ext.monkeypatch()
 
@@ -33,6 +33,9 @@ CSRF_TRUSTED_ORIGINS = [PORTAL_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PORTAL_URL.startswith("https:")
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "audition_session", "audition_csrf"
 SECURE_HSTS_SECONDS = 31_536_000 if SESSION_COOKIE_SECURE else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE and bool(PROXIES)  # only a proxy can tell the scheme
+SECURE_SSL_HOST = urlsplit(PORTAL_URL).netloc
 DATA_UPLOAD_MAX_NUMBER_FILES = 2_000
 ROOT_URLCONF = "portal.urls"
 TIME_ZONE = "UTC"
@@ -59,6 +62,7 @@ INSTALLED_APPS = [
     "certification.selections",
     "certification.processes",
     "certification.mocks",
+    "certification.supervision",
     "certification.custody",
     "frontend",
     "allauth",
@@ -75,6 +79,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
+    "frontend.observing.observe",
     "django.middleware.security.SecurityMiddleware",
     "frontend.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -129,13 +134,4 @@ DATABASES: dict[str, Any] = {
             "timeout": 20,
         },
     }
-}
-
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
 }

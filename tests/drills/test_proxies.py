@@ -36,7 +36,7 @@ def key_of(portal, port_type):
 @pytest.mark.timeout(240)
 def test_two_auditions_at_once_each_get_their_own_verdict(tmp_path, postgres_url, redis_url):
     variables = {"DATABASE_URL": postgres_url, "REDIS_URL": redis_url, "AUDITION_RUN_SECONDS": "30"}
-    portal = Portal(tmp_path, *ALLOW_LOOPBACK, AUDITION_SECRET_KEY="drill" * 12, **variables)
+    portal = Portal(tmp_path, *ALLOW_LOOPBACK, **variables)
     with ExampleHost() as examples, portal.started(), portal.worker_and_beat():
         hotel, agent = Provider(portal, "hotelier").list_hotel(examples), Provider(portal, "agent")
         key, calls_before = key_of(portal, "Hotel"), examples.calls("hotel-test")

@@ -1,4 +1,3 @@
-from certification.certificates.signing import signing_key
 from frontend.live import ticket_for
 from tests.frontend.access.cast import ANYONE, NOBODY
 
@@ -6,7 +5,6 @@ EXPECTED = {
     "/": {"get": ANYONE},
     "/directory/": {"get": ANYONE},
     "/schemas/suite.schema.json": {"get": ANYONE},
-    "/healthz": {"get": ANYONE},
     "/api/v1/": {"get": ANYONE},
     "/api/v1/schema/": {"get": ANYONE},
     "/api/v1/nothing/": {"get": NOBODY},
@@ -19,5 +17,4 @@ EXPECTED = {
 
 
 def scene(cast):
-    signing_key()
     return {"ticket": ticket_for("directory")}
