@@ -158,7 +158,7 @@ RUNS = (
     Holding("runs.Run_readers", "", ORG),
     Holding("runs.Checkpoint", "", "run__organisation", FOLLOWS),
     Holding("runs.Addition", "", "run__organisation", FOLLOWS),  # a certifier's files
-    Holding("runs.Finding", "findings", "run__organisation", FOLLOWS),
+    Holding("runs.Finding", "findings", "run__organisation", FOLLOWS, hidden=("key",)),
     Holding("runs.CoverageItem", "coverage", "run__organisation", FOLLOWS),
     Holding(
         "runs.Run",

@@ -18,6 +18,7 @@ from registry.services.addresses import check_endpoint, origin_of
 from registry.services.control import clearance, obstacle, prove
 from registry.services.listing import keywords_of, locked
 from registry.services.models import Service, Status
+from registry.specifications.exposures import repeats_in
 from registry.specifications.models import Specification
 from registry.specifications.reading import Reading
 from registry.specifications.revising import CHANGED_MEANWHILE
@@ -31,6 +32,9 @@ DETAILS = (
 )
 
 # New files, the provider's own stored ones, or a body's version.
+MANIFEST = "audition.yaml"
+MOST_EXPOSURES = 10
+
 Source = Reading | Specification | Version
 
 
@@ -215,8 +219,25 @@ def _save(service: Service, details: Details, source: Source | None) -> None:
     service.description = details.description
     service.side_effects = details.side_effects
     service.keywords = keywords_of(service)
+    if service.public_files and not service.version:
+        _require_no_secret(service)
     service.save()
     announce(service.id, service.provider_id, "directory")
+
+
+def _require_no_secret(service: Service) -> None:
+    """Pages, diagrams, mocks and UDDI all draw on the files, so no redaction would be enough."""
+    summary = service.specification.summary
+    withheld = (*summary["unused"], MANIFEST)
+    files = [each for each in service.specification.contents() if not each[0].endswith(withheld)]
+    found = summary["exposures"] or repeats_in(
+        [] if summary["confidential"] else files,
+        service.credentials,
+        *(service.endpoint, service.live_endpoint),
+    )
+    if found:
+        advice = "Public files would show a secret to anyone. Mend them, or keep them private."
+        raise ValidationError([advice, *found[:MOST_EXPOSURES]])
 
 
 def _profile(service: Service, details: Details) -> str:

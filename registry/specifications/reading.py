@@ -24,6 +24,7 @@ from registry.descriptions.suite import Case
 from registry.descriptions.summary import summarise
 from registry.descriptions.usability import require_usable
 from registry.descriptions.wsdl.model import WsdlInterface
+from registry.specifications.exposures import exposures_of
 
 Files = list[tuple[str, bytes]]
 
@@ -135,6 +136,7 @@ def _summary(specification: Specification, bundle: WatchedBundle) -> Plain:
         "inputless": [name for name, each in interface.operations.items() if _is_inputless(each)],
         "missing": bundle.missing(summary["warnings"]),
         "bindings": _bindings(interface),
+        "exposures": exposures_of(specification),
         # SoapUI saves passwords in its projects, often without their owner's knowledge.
         "confidential": any(_is_project(name, bundle.files[name]) for name in bundle.given),
     }

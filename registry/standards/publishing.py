@@ -132,6 +132,7 @@ def cautions(version: Version) -> list[str]:
         for profile, states in summary["dead_ends"].items()
         if states
     ]
+    found += (f"Anyone will see this. {each}" for each in summary["exposures"])
     if summary["confidential"]:
         found.append("A SoapUI project is published as it is, with any passwords saved in it.")
     if summary["unused"]:
