@@ -27,8 +27,8 @@ from registry.descriptions.bundle import MAX_BYTES
 MAX_BODY_BYTES = MAX_BYTES + (8 << 20)
 MAX_CALL_BYTES = 8 << 20  # where no files are taken; each such endpoint has a lower limit too
 LARGE_BYTES = 1 << 20
-WRITES_AT_ONCE = 8
-WAIT_SECONDS = 30
+WRITES_AT_ONCE = 3  # well within each of `frontend.lanes`
+WAIT_SECONDS = 60
 SILENT_SECONDS = 30
 # A run sets the pace of these, so they cannot be made to wait.
 CALLS = (*UNLIMITED, "/adapters/", "/uddi/inquiry", "/uddi/security")

@@ -11,13 +11,14 @@ pages = get_asgi_application()
 
 # These need the models, which the line above loads.
 from frontend.admission import admit  # noqa: E402
+from frontend.lanes import in_lanes  # noqa: E402
 from frontend.proxying import serve_proxies  # noqa: E402
 from frontend.sockets import routes  # noqa: E402
 from frontend.throttling import limit_sockets  # noqa: E402
 
 application = ProtocolTypeRouter(
     {
-        "http": serve_proxies(admit(pages)),
+        "http": serve_proxies(admit(in_lanes(pages))),
         "websocket": limit_sockets(AuthMiddlewareStack(URLRouter(routes))),
     }
 )

@@ -99,7 +99,7 @@ def told(
     except InvalidCredentials as error:
         summary = f"Nothing was sent, since the credentials cannot be used: {error}"
     except SpecificationError as error:
-        summary = f"Nothing was sent, since the specification cannot be used for this: {error}"
+        summary = f"The specification cannot be used for this: {error}"
     except OptionError as error:
         summary = str(error)
     yield _message(("report", {"verdict": "inconclusive", "summary": summary}), mask)

@@ -9,7 +9,7 @@ from threading import Condition
 
 from django.core.exceptions import ValidationError
 
-AT_ONCE, OF_A_CLIENT, WAITING_OF_A_CLIENT = 8, 2, 8
+AT_ONCE, OF_A_CLIENT, WAITING_OF_A_CLIENT = 8, 2, 6
 WAIT_SECONDS = 15
 
 

@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 from registry.descriptions.moments import Moment
+from registry.descriptions.searching import finds
 from registry.descriptions.shapes import (
     Field,
     Fields,
@@ -172,7 +173,7 @@ def _violation(shape: Shape, value: Value) -> str:
 
 
 def _matches(shape: Scalar, text: str) -> bool:
-    return all(pattern.search(text) for pattern in shape.patterns)
+    return all(finds(pattern, text) for pattern in shape.patterns)
 
 
 def _is_among(value: Value, values: tuple[Value, ...]) -> bool:

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from heapq import nsmallest
 from typing import Any, TypeAlias
 
-from certification.engine.values.patterns import PARSER
 from registry.descriptions.interface import Interface
 from registry.descriptions.problems import Place, SpecificationError, did_you_mean
+from registry.descriptions.searching import PARSER
 
 Sentence: TypeAlias = tuple[str, ...]
 

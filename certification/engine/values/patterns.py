@@ -8,11 +8,11 @@ import string
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import lru_cache
-from importlib import import_module
 from random import Random
 from typing import Any
 
-PARSER = import_module("re._parser")  # it has no type stubs
+from registry.descriptions.searching import parsed
+
 ENDLESS = 1 << 20
 LETTERS = string.ascii_lowercase + "1234567890" + string.ascii_uppercase
 MARKS = "-._" + string.punctuation
@@ -103,7 +103,7 @@ class Echo(Part):
 
 @lru_cache(maxsize=2_048)
 def writer_of(pattern: re.Pattern[str]) -> Part:
-    return _series(PARSER.parse(pattern.pattern, pattern.flags))
+    return _series(parsed(pattern.pattern, pattern.flags))
 
 
 def _series(nodes: Any, group: int | None = None) -> Part:

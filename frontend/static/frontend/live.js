@@ -39,6 +39,7 @@ function replace(shown, fresh) {
   }
   const focused = shown.contains(document.activeElement) && document.activeElement.id;
   shown.replaceWith(fresh);
+  document.dispatchEvent(new CustomEvent("replaced", { detail: { shown, fresh } }));
   if (focused) document.getElementById(focused)?.focus();
 }
 

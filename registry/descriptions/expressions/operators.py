@@ -8,6 +8,7 @@ from decimal import Context, Decimal
 from functools import reduce
 
 from registry.descriptions.moments import Moment
+from registry.descriptions.searching import fits
 from registry.descriptions.shapes import Value
 from registry.descriptions.validity import written
 
@@ -165,7 +166,7 @@ def _absolute(value: Value) -> Value:
 
 def _matches(text: Value, pattern: Value) -> bool:
     try:
-        return text is not None and re.fullmatch(pattern, written(text)) is not None
+        return text is not None and fits(pattern, written(text))
     except (re.error, TypeError, OverflowError) as error:
         raise Undefined(f"{show(pattern)} is not a pattern: {error}") from error
 

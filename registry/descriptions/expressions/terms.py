@@ -32,6 +32,8 @@ from registry.descriptions.shapes import (
 )
 from registry.descriptions.validity import typed
 
+MOST_DIGITS = 1_000
+
 Formula = Any
 ORDERINGS: dict[str, Callable[[Any, Any], Formula]] = {
     "<": lambda a, b: a < b,
@@ -244,7 +246,10 @@ def _is_needed(member: Field | Group, field: Field) -> bool:
 
 
 def _is_finite(value: Value) -> bool:
-    return is_number(value) and Decimal(value).is_finite()
+    """A variable that is squared at each step soon has more digits than can be written out."""
+    if not (is_number(value) and (number := Decimal(value)).is_finite()):
+        return False
+    return abs(number.adjusted()) < MOST_DIGITS
 
 
 def _between(value: Formula, low: Formula, high: Formula) -> list[Formula]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date
 from functools import cached_property
 
-from jsonschema_rs import Draft202012Validator, ValidationError
+from jsonschema_rs import Draft202012Validator, ValidationError, ValidationErrorKind
 
 from registry.descriptions.openapi.json_text import dumped, parsed
 from registry.descriptions.openapi.keywords import Schema
@@ -119,7 +119,7 @@ def _explained(error: ValidationError, value: Value, whole: str, prefix: str) ->
         return f"{named(details['unexpected'][0])} is not a declared property"
     if kind == "falseSchema" or (kind == "not" and details["schema"] == NOTHING["not"]):
         return f"{named()} may not be sent"
-    if kind == "backtrackLimitExceeded":
+    if isinstance(error.kind, ValidationErrorKind.BacktrackLimitExceeded):
         return ""
     if kind == "type":
         phrase = f"not of type {' or '.join(details['types'])}"

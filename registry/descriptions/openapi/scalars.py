@@ -10,6 +10,7 @@ from registry.descriptions.moments import MomentKind
 from registry.descriptions.openapi.keywords import HINTED_FORMAT, TYPED_PATTERN, Schema
 from registry.descriptions.openapi.kinds import JsonNumber, JsonTemporal, JsonText
 from registry.descriptions.openapi.patterns import for_python
+from registry.descriptions.searching import finds
 
 ZONELESS_DATE = len("2030-01-15")
 LONGEST_MOMENT = 100
@@ -60,7 +61,7 @@ def text_of(parts: list[Schema]) -> JsonText | JsonTemporal:
     least = max(all_of(parts, "minLength"), default=0)
     most = min(all_of(parts, "maxLength"), default=None)
     spellings = (each for each in SPELLINGS.get(name, ()) if len(each) <= (most or len(each)))
-    is_possible = any(all(pattern.search(each) for pattern in patterns) for each in spellings)
+    is_possible = any(all(finds(pattern, each) for pattern in patterns) for each in spellings)
     if all_of(parts, "enum") or all_of(parts, "const") or (name in SPELLINGS and not is_possible):
         name = ""
     if name not in MOMENTS:

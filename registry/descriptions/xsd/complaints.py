@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from registry.descriptions.searching import finds
 from registry.descriptions.validity import violation
 from registry.descriptions.xml import Element, local, tag_of
 from registry.descriptions.xsd.builtins import BUILT_IN
@@ -102,7 +103,7 @@ def _trail(root: Element, path: str) -> list[Element]:
 def _is_excused(cause: str, unchecked: set[str]) -> bool:
     if found := PATTERN.match(cause):  # libxml2 miscounts nested repeats, and its Unicode is old
         pattern = compiled((found[2],))
-        return pattern is not None and pattern.match(found[1]) is not None
+        return pattern is not None and finds(pattern, found[1])
     if found := FIXED.match(cause):  # it compares an element's spelling, not its value
         parsers = [
             parser_of(BUILT_IN[name]) for name in ("decimal", "boolean", "dateTime", "token")

@@ -9,6 +9,7 @@ from lxml import etree
 
 from certification.engine.processes.running.faults import Fault, standard
 from certification.engine.processes.running.instance import Frame
+from certification.engine.processes.running.overtime import watched
 from certification.engine.processes.running.transforms import transform
 from certification.engine.processes.running.trees import text_of
 from registry.descriptions.bpel.data import Expression, Kind, Link, Location
@@ -39,7 +40,8 @@ def evaluate(
     try:
         if tree not in _compiled:
             _compiled[tree] = _Compiler().compile(tree, expression.namespaces)
-        return _compiled[tree](etree.Element("none") if context is None else context)
+        with watched(f"The expression '{expression.text}'"):
+            return _compiled[tree](etree.Element("none") if context is None else context)
     except (etree.XPathError, ValueError) as error:
         reason = f"'{expression.text}' cannot be evaluated: {error}"
         raise standard("subLanguageExecutionFault", reason) from error

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 from lxml import etree
 
 from certification.engine.processes.running.faults import standard
+from certification.engine.processes.running.overtime import watched
 from certification.engine.processes.running.trees import rebuilt, text_of
 from registry.descriptions.bpel.model import Process
 from registry.descriptions.bundle import Bundle
@@ -29,7 +30,8 @@ def transform(process: Process, name: str, source: Any, *parameters: Any) -> Any
     try:
         if file not in sheets:
             sheets[file] = _compiled(process.catalogue.bundle, file)
-        result = sheets[file](rebuilt(source[0], tag_of(source[0])), **given)
+        with watched(f"The style sheet '{name}'"):
+            result = sheets[file](rebuilt(source[0], tag_of(source[0])), **given)
     except (etree.LxmlError, SpecificationError, TypeError) as error:
         raise standard("subLanguageExecutionFault", f"'{name}' failed: {error}") from error
     if (root := result.getroot()) is None:

@@ -1,9 +1,11 @@
 """The process and its partners, as the command line names them."""
 
 import argparse
+import os
 import sys
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +13,10 @@ from certification.engine.processes.cases.files import read_cases
 from certification.engine.processes.cases.model import Case
 from certification.engine.processes.messages import overlaid
 from certification.engine.processes.partners import Partner, Partners, sender
+from certification.engine.processes.running.overtime import keep_watch
 from portal.cli.arguments import assignment, positive
-from portal.cli.status import UsageError
+from portal.cli.output import remark
+from portal.cli.status import Status, UsageError
 from portal.network.policy import ANYWHERE, check_url, is_loopback
 from registry.descriptions.bpel.model import Process
 from registry.descriptions.bpel.reader import read_process, with_neighbours
@@ -73,10 +77,20 @@ def cases_in(path: Path) -> list[Case]:
 
 
 def process_of(paths: Sequence[Path], is_quiet: bool = False) -> Process:
+    _watch_for_overtime()
     process = read_process(Bundle.from_paths(with_neighbours(paths)))
     for each in () if is_quiet else (*process.warnings, *process.extensions):
         print(printable(str(each)), file=sys.stderr)
     return process
+
+
+@cache
+def _watch_for_overtime() -> None:
+    def give_up(reason: str) -> None:
+        remark([reason])
+        os._exit(Status.WRONG_INPUT)
+
+    keep_watch(give_up)
 
 
 def partners_of(process: Process, arguments: argparse.Namespace, may_call: bool) -> Partners:
