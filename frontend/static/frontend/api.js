@@ -5,7 +5,6 @@ const holder = document.getElementById("description");
 SwaggerUIBundle({
   domNode: holder,
   url: holder.dataset.schema,
-  deepLinking: true,
   filter: true,
   defaultModelsExpandDepth: 0,
   requestInterceptor(request) {
