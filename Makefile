@@ -30,8 +30,8 @@ interop: .venv/installed-dev $(NODE_STACK)/node_modules
 drills: .venv/installed-dev
 	$(BIN)/pytest tests/drills $(ARGS)
 
-bench: .venv/installed-dev
-	$(BIN)/python -m benchmarks.checked_calls $(ARGS)
+bench: .venv/installed-dev .venv/compare/installed
+	$(BIN)/python -m benchmarks.calls $(ARGS)
 
 compare: .venv/installed .venv/compare/installed
 	$(BIN)/python -m benchmarks.fault_finding $(ARGS)

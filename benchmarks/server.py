@@ -22,7 +22,7 @@ http {{
     uwsgi_temp_path uwsgi;
     scgi_temp_path scgi;
     keepalive_requests 100000000;
-    default_type "text/xml; charset=utf-8";
+    variables_hash_max_size 4096;
     server {{
         listen 127.0.0.1:{port};
         location = /status {{ stub_status; }}
@@ -30,6 +30,7 @@ http {{
     }}
 }}
 """
+LINES_IN_A_PIECE = 30  # nginx reads no parameter longer than 4 KB
 
 
 class Server:
@@ -51,15 +52,25 @@ class Server:
 
 @contextmanager
 def serving(answers):
-    """Serves each answer at its name. nginx fills in `$request_id` afresh for every call."""
+    """Serves each answer at and below its name, with a new `$request_id` for every call."""
     program = shutil.which("nginx", path=os.pathsep.join([*os.get_exec_path(), "/usr/sbin"]))
     if not program:
         sys.exit("The benchmark needs nginx. On Debian: apt-get install nginx-light")
     port = free_port()
-    locations = (f"location = /{name} {{ return 200 '{text}'; }}" for name, text in answers.items())
+    locations = (_location(name, text) for name, text in answers.items())
     with tempfile.TemporaryDirectory() as folder:
         configuration = Path(folder, "nginx.conf")
         configuration.write_text(CONFIGURATION.format(port=port, locations="\n".join(locations)))
         with running([program, "-p", folder, "-c", configuration, "-e", "stderr"]):
             wait_until(lambda: is_listening(port), what="nginx to listen")
             yield Server(port)
+
+
+def _location(name, text):
+    kind = "application/json" if text.startswith("{") else "text/xml; charset=utf-8"
+    lines = text.splitlines(keepends=True)
+    starts = range(0, len(lines), LINES_IN_A_PIECE)
+    pieces = {f"$p{n}": "".join(lines[at : at + LINES_IN_A_PIECE]) for n, at in enumerate(starts)}
+    settings = "\n".join(f"set {variable} '{piece}';" for variable, piece in pieces.items())
+    answer = f"default_type '{kind}'; return 200 '{''.join(pieces)}';"
+    return f"location /{name} {{ {settings} {answer} }}"

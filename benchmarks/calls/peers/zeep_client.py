@@ -12,7 +12,7 @@ import requests
 import zeep
 from lxml import etree
 
-WSDL = Path(__file__).with_name("orders") / "orders.wsdl"
+WSDL = Path(__file__).parents[2] / "orders" / "orders.wsdl"
 
 
 class Validation(zeep.Plugin):

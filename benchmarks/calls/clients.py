@@ -1,0 +1,51 @@
+"""The programs that play the order suite."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.calls.measuring import AUDITION
+from benchmarks.calls.orders import SOAP, STYLES
+
+PEERS = Path(__file__).with_name("peers")
+K6_FAILED_THRESHOLD = 99
+
+
+@dataclass(frozen=True)
+class Client:
+    """`calls` are for small and for large answers: enough to stand clear of its start-up."""
+
+    name: str
+    command: Callable
+    calls: tuple[int, int]
+    styles: tuple = STYLES
+    validates: bool = True
+    failed: int = 1  # its exit status after a wrong answer
+
+
+def _audition(style, endpoint, calls, connections):
+    options = ["--endpoint", endpoint, "--repeat", calls, "--concurrency", connections]
+    return [AUDITION, "run", style.specification, "--strategy", "suite", *options]
+
+
+def _k6(style, endpoint, calls, connections):
+    given = {"STYLE": style.name, "ENDPOINT": endpoint, "CALLS": calls, "CONNECTIONS": connections}
+    variables = [f"--env={name}={value}" for name, value in given.items()]
+    quiet = ["--quiet", "--no-color", "--no-usage-report", "--address="]
+    return ["k6", "run", *quiet, *variables, PEERS / "k6.js"]
+
+
+def _zeep(_style, endpoint, calls, connections):
+    return [sys.executable, PEERS / "zeep_client.py", endpoint, calls, connections]
+
+
+def _bare(style, endpoint, calls, connections):
+    return [sys.executable, PEERS / "bare.py", style.name, endpoint, calls, connections]
+
+
+OURS = Client("Audition", _audition, (10_000, 32))
+K6 = Client("k6", _k6, (4_000, 128), validates=False, failed=K6_FAILED_THRESHOLD)
+ZEEP = Client("zeep", _zeep, (800, 16), styles=(SOAP,))
+CEILING = Client("ceiling", _bare, (10_000, 32))
+CLIENTS = (OURS, K6, ZEEP, CEILING)
