@@ -2,14 +2,19 @@
 
 import re
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from typing import Any, Literal
 
 MomentKind = Literal[
     "date", "dateTime", "time", "duration", "gYear", "gYearMonth", "gMonth", "gMonthDay", "gDay"
 ]
-PLAIN_DAY = re.compile(r"[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}")
+DAY = "[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}"
+CLOCK = r"([01][0-9]|2[0-3]):[0-9]{2}:[0-9]{2}(\.[0-9]{1,6})?"
+ZONE = "(Z|[+-](0[0-9]|1[0-3]):[0-5][0-9])?"
+# The spellings that `datetime` reads just as XML Schema does, which are nearly all that occur.
+COMMON = {"date": re.compile(DAY), "dateTime": re.compile(f"{DAY}T{CLOCK}{ZONE}")}
+FIRST_INSTANT = datetime.min.replace(tzinfo=UTC)
 SECONDS_IN_DAY = 86_400
 SECONDS_IN_MONTH = 2_629_746  # the Gregorian mean
 
@@ -28,15 +33,11 @@ class Moment:
     @classmethod
     def parse(cls, kind: MomentKind, text: str) -> "Moment":
         """Raises `ValueError` for text that is not of that kind."""
-        if kind == "date" and PLAIN_DAY.fullmatch(text):  # by far the commonest, and much quicker
-            return cls(kind, Decimal(date.fromisoformat(text).toordinal()), text)
         try:
-            parsed = _parser(kind).fromstring(text.strip())
             if kind == "duration":
+                parsed = _parser(kind).fromstring(text.strip())
                 return cls(kind, parsed.months * SECONDS_IN_MONTH + parsed.seconds, text)
-            if kind == "date":
-                parsed.tzinfo = None
-            since = parsed.todelta()
+            since = _since_year_one(kind, text)
         except OverflowError as error:
             raise ValueError(f"{text} is out of range") from error
         if kind == "date":
@@ -67,8 +68,19 @@ def moment_at(kind: MomentKind, position: Decimal) -> Moment | None:
     return Moment.parse(kind, f"{instant.time().isoformat()}Z") if kind == "time" else None
 
 
+def _since_year_one(kind: MomentKind, text: str) -> timedelta:
+    if kind in COMMON and COMMON[kind].fullmatch(text):
+        instant = datetime.fromisoformat(text)
+        return instant - (FIRST_INSTANT if instant.tzinfo else datetime.min)
+    parsed = _parser(kind).fromstring(text.strip())
+    if kind == "date":
+        parsed.tzinfo = None
+    since: timedelta = parsed.todelta()
+    return since
+
+
 def _parser(kind: MomentKind) -> Any:
-    # Importing elementpath takes longer than a whole small run, so only dates pay for it.
+    # Importing elementpath takes longer than a whole small run, so only rare spellings pay.
     from elementpath import datatypes
 
     return {
