@@ -66,6 +66,9 @@ class Conversation:
         self.is_over = False
         self.was_unsure = False  # a call came so near a deadline that either answer was right
         self._waited = 0.0
+        # A written case reads what its steps name. Other callers search the whole answer.
+        is_written = case and stage.transcripts is None
+        self._read = stage.binding.skim if is_written else stage.binding.decode
         if stage.transcripts is not None:
             stage.transcripts.append((case, self.turns))
 
@@ -107,7 +110,7 @@ class Conversation:
         if stage.timers and stage.gate.is_tight:
             # The next call is then composed for the moment at which it can really leave.
             await slept_until(stage.gate.pacer.last_slot + stage.gate.spacing - COMPOSING_SECONDS)
-        answer = None if response.failure else stage.binding.decode(intent.operation, response)
+        answer = None if response.failure else self._read(intent.operation, response)
         pause = response.sent - turns[-1].response.received if turns else 0.0
         turn = Turn(intent, request, response, answer, self._waited, pause)
         self._waited = 0.0

@@ -24,6 +24,7 @@ from registry.descriptions.expressions.operators import show
 from registry.descriptions.paths import overlap
 from registry.descriptions.shapes import Value
 from registry.descriptions.suite import ANY_FAULT, Pin, Step
+from registry.descriptions.unread import read_at
 from registry.descriptions.validity import written
 from registry.descriptions.wording import clipped, count, printable
 
@@ -84,7 +85,7 @@ class Cue:
         if follower and not follower.is_over:
             with suppress(Over):
                 follower.follow(conversation.turns[-1], answer, judging=False)
-        scope.input, scope.result, scope.status = intent.inputs, answer.result, answer.status
+        scope.input, scope.result, scope.status = intent.inputs, answer.content, answer.status
         scope.rounded = self.rounded
         return answer
 
@@ -146,12 +147,13 @@ class Cue:
         """A case that fails only the strong check goes on, so that both have their outcome."""
         expected, number, call = pin.answer.evaluate(scope), len(conversation.turns), self.step.call
         strong = Comparison(self.operation.response, pin.ignore, pin.unordered)
-        found = list(strong.mismatches(expected, scope.result))
+        result = read_at(scope.result)
+        found = list(strong.mismatches(expected, result))
         is_status_right = pin.status in (None, scope.status)
         if is_status_right and not found:
             return
         _excuse_lateness(conversation)
-        soft = list(replace(strong, only=pin.soft).mismatches(expected, scope.result))
+        soft = list(replace(strong, only=pin.soft).mismatches(expected, result))
         in_soft = {each.path for each in soft}
         found = [*soft, *(each for each in found if each.path not in in_soft)][:MOST_DIFFERENCES]
         rows = [(spot_of(e.path), e.expected, e.actual, e.path in in_soft) for e in found]

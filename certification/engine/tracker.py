@@ -142,7 +142,7 @@ class Tracker:
         """Raises `Undefined` where a condition has no value."""
         scope.input, when = call.inputs, call.when
         legal = self.legal(position.state, call.operation, scope)
-        scope.result, scope.status, scope.rounded = answer.result, answer.status, call.rounded
+        scope.result, scope.status, scope.rounded = answer.content, answer.status, call.rounded
         for edge in legal:
             transition = edge.transition
             if fault_fits(transition.fault, answer) and transition.post.holds(scope):

@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import Enum
 
 from portal.network.messages import Request, Response
+from registry.descriptions.expressions.operators import Undefined
 from registry.descriptions.interface import Operation
 from registry.descriptions.shapes import Fields, Value
+from registry.descriptions.unread import Unread
 
 # These come from a gateway, a guard or a limiter, and say nothing of the service's own logic.
 BARRIER_STATUSES = frozenset({401, 403, 407, 429, 502, 503, 504})
@@ -33,12 +35,29 @@ class Answer:
 
     outcome: Outcome
     status: int
-    result: Value = None
+    content: Value | Unread = None
     faults: tuple[str, ...] = ()
     summary: str = ""
     breach: str = ""
     departures: tuple[tuple[str, str], ...] = ()
     unchecked: str = ""
+
+    @property
+    def result(self) -> Value:
+        """The whole value. An expression is given the `content`, and reads only what it needs."""
+        self.read_out()
+        return self.content
+
+    def read_out(self) -> None:
+        if isinstance(self.content, Unread):
+            try:
+                self.content = self.content.at(())
+            except Undefined as error:
+                self.content, self.breach, self.unchecked = None, "", str(error)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        self.read_out()  # a parser's tree cannot be pickled
+        return Answer, tuple(getattr(self, each.name) for each in fields(self))
 
 
 class Binding(ABC):
@@ -67,8 +86,14 @@ class Binding(ABC):
         """Requests broken in ways that values cannot express, each with a phrase that says how."""
 
     @abstractmethod
+    def skim(self, operation: Operation, response: Response) -> Answer:
+        """Validates all of the answer, but may leave its content unread. Never raises."""
+
     def decode(self, operation: Operation, response: Response) -> Answer:
         """Never raises, whatever the service sent."""
+        answer = self.skim(operation, response)
+        answer.read_out()
+        return answer
 
     @abstractmethod
     def sample(self, operation: Operation, inputs: Fields) -> tuple[str, bytes]:

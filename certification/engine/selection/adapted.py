@@ -52,7 +52,7 @@ class AdaptedBinding(Binding):
     def sample(self, operation: Operation, inputs: Fields) -> tuple[str, bytes]:
         return self.candidate.sample(*self.translated(self.wrapper[operation.name], inputs))
 
-    def decode(self, operation: Operation, response: Response) -> Answer:
+    def skim(self, operation: Operation, response: Response) -> Answer:
         mapping = self.wrapper[operation.name]
         answer = self.candidate.decode(self.candidate.operations[mapping.operation], response)
         if answer.outcome is Outcome.REFUSAL:
@@ -62,11 +62,11 @@ class AdaptedBinding(Binding):
             return answer
         status = int(min(successes(operation), default=answer.status))
         if (shape := operation.response) is None:
-            return replace(answer, result=None, status=status)
+            return replace(answer, content=None, status=status)
         result = typed(shape, carried(answer.result, mapping.outputs, frame_of(shape)))
         breach = violation(shape, result)
         breach = breach and f"as the required result, {breach}"
-        return replace(answer, result=result, status=status, breach=breach)
+        return replace(answer, content=result, status=status, breach=breach)
 
 
 def adapted_stage(

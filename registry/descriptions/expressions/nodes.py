@@ -11,6 +11,7 @@ from registry.descriptions.expressions import operators
 from registry.descriptions.expressions.operators import ARITHMETIC, ORDERINGS, Undefined, truth
 from registry.descriptions.paths import Path, value_at
 from registry.descriptions.shapes import Fields, Value
+from registry.descriptions.unread import Unread, read_at
 
 Root = Literal["input", "result", "params", "status", "variables", "clocks"]
 
@@ -26,7 +27,7 @@ class Scope:
     variables: Fields = field(default_factory=dict)
     params: Mapping[str, str] = field(default_factory=dict)
     input: Value = None
-    result: Value = None
+    result: Value | Unread = None
     status: int | None = None
     clocks: Fields | None = None
     rounded: bool = False
@@ -55,12 +56,16 @@ class Node(ABC):
         return tuple(node for node in self.walk() if isinstance(node, Reference))
 
     @cached_property
+    def applications(self) -> tuple["Apply", ...]:
+        return tuple(node for node in self.walk() if isinstance(node, Apply))
+
+    @cached_property
     def roots(self) -> frozenset[Root]:
         return frozenset(reference.root for reference in self.references)
 
     @cached_property
     def is_unreadable(self) -> bool:
-        return any(isinstance(node, Apply) and node.name == "unreadable" for node in self.walk())
+        return any(each.name == "unreadable" for each in self.applications)
 
     @cached_property
     def variables(self) -> frozenset[str]:
@@ -86,7 +91,8 @@ class Reference(Node):
 
     def _compile(self) -> Evaluate:
         root, path = attrgetter(self.root), self.path
-        return lambda scope: value_at(root(scope), path)
+        find = read_at if self.root == "result" else value_at
+        return lambda scope: find(root(scope), path)
 
     def __str__(self) -> str:
         bare = self.root in ("variables", "clocks")

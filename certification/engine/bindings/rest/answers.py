@@ -1,7 +1,6 @@
 """Reads the answers of one operation, and judges them against what it declares."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from json import JSONDecodeError
@@ -11,9 +10,9 @@ from lxml import etree
 from certification.engine.bindings.base import BARRIER_STATUSES, Answer, Outcome
 from certification.engine.bindings.rest.content import (
     ContentType,
+    Undated,
     content_type_of,
     is_html,
-    with_dates,
 )
 from certification.engine.bindings.rest.wire import as_read
 from certification.engine.bindings.traces import holds_stack_trace
@@ -147,12 +146,12 @@ class Answers:
 
 def _parse_into(answer: Answer, text: str) -> str:
     try:
-        answer.result = parsed(text)
+        answer.content = parsed(text)
     except (JSONDecodeError, NotJsonValueError) as error:
-        answer.result = text or None
+        answer.content = text or None
         return str(error)
     except (ValueError, ArithmeticError, RecursionError):
-        answer.result = text
+        answer.content = text
         return BEYOND_LIMITS
     return ""
 
@@ -161,7 +160,7 @@ def _classify(answer: Answer, received: Received) -> None:
     status, text = answer.status, received.text
     answer.faults = (str(status),)
     is_page = is_html(received.kind, text)
-    said = "" if is_page else _explanation(answer.result, text)
+    said = "" if is_page else _explanation(answer.content, text)
     answer.summary = f"status {status}: {said}" if said else f"status {status}"
     if status in BARRIER_STATUSES:
         answer.outcome = Outcome.BARRIER
@@ -209,7 +208,7 @@ def _judge_headers(answer: Answer, response: Response, declared: Declared) -> No
 def _judge_body(answer: Answer, received: Received, declared: Declared) -> None:
     is_declared, expected = declared.content(received.kind)
     if is_declared and not expected:
-        answer.result = received.text
+        answer.content = received.text
         if answer.outcome is Outcome.SUCCESS and declared.describes_xml(received.kind):
             _judge_xml(answer, received)
         return
@@ -221,9 +220,8 @@ def _judge_body(answer: Answer, received: Received, declared: Declared) -> None:
     if expected and not received.not_json:
         if not is_declared:
             answer.departures += (("content-type", _tidied(wrong_type)),)
-        expected.judge(answer, answer.result)
-        with suppress(RecursionError):
-            answer.result = with_dates(expected.shape, answer.result)
+        expected.judge(answer, answer.content)
+        answer.content = Undated(expected.shape, answer.content)
     elif received.text and received.kind.is_json and received.not_json:
         answer.breach = answer.breach or f"the body is not JSON: {received.not_json}"
     else:

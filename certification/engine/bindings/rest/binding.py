@@ -40,7 +40,7 @@ class RestBinding(Binding):
     def garbled(self, operation: Operation, inputs: Fields) -> Iterator[tuple[str, Request]]:
         return self._parts(operation)[0].garbled(inputs)
 
-    def decode(self, operation: Operation, response: Response) -> Answer:
+    def skim(self, operation: Operation, response: Response) -> Answer:
         return self._parts(operation)[1].read(response)
 
     def sample(self, operation: Operation, inputs: Fields) -> tuple[str, bytes]:

@@ -2,11 +2,14 @@
 
 import codecs
 import re
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
 from registry.descriptions.openapi.messages import essence, is_json
+from registry.descriptions.paths import Path, value_at
 from registry.descriptions.shapes import Many, OneOf, Record, Shape, Temporal, Value
+from registry.descriptions.unread import Unread
 from registry.descriptions.validity import per_shape, typed, violation
 
 CHARSET = re.compile(r"charset\s*=\s*\"?([\w.:-]+)", re.IGNORECASE)
@@ -37,6 +40,29 @@ def is_html(kind: ContentType, text: str) -> bool:
     return bool(WHOLE_PAGE.match(text) or (kind.name == "text/html" and MARKUP.match(text)))
 
 
+class Undated(Unread):
+    """JSON whose dates are still text, since a date takes longer to read than all else."""
+
+    def __init__(self, shape: Shape, value: Value) -> None:
+        self._shape, self._value = shape, value
+
+    def read(self) -> Value:
+        with suppress(RecursionError):
+            return with_dates(self._shape, self._value)
+        return self._value
+
+    def _pick(self, path: Path) -> Value:
+        shape, value = self._shape, self._value
+        for key in path:
+            if isinstance(shape, Record) and type(value) is dict and key in shape.fields:
+                shape, value = shape.fields[key].shape, value.get(key)
+            elif isinstance(shape, Many) and type(value) is list and isinstance(key, int):
+                shape, value = shape.item, value_at(value, (key,))
+            else:
+                return None
+        return None if isinstance(value, dict | list) else with_dates(shape, value)
+
+
 def with_dates(shape: Shape, value: Value) -> Value:
     """Turns dates to moments, in place. JSON has already given all else its type."""
     if isinstance(value, dict) and isinstance(shape, Record):
@@ -44,8 +70,9 @@ def with_dates(shape: Shape, value: Value) -> Value:
             if name in value:
                 value[name] = with_dates(inner, value[name])
     elif isinstance(value, list) and isinstance(shape, Many):
-        if isinstance(shape.item, MAY_HOLD_DATES):
-            return [with_dates(shape.item, each) for each in value]
+        item = shape.item
+        if _dated_fields(item) if isinstance(item, Record) else isinstance(item, MAY_HOLD_DATES):
+            return [with_dates(item, each) for each in value]
     elif isinstance(value, str) and isinstance(shape, Temporal):
         return typed(shape, value)
     elif isinstance(shape, OneOf):

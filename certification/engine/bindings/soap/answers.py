@@ -14,6 +14,7 @@ from certification.engine.bindings.soap.faults import read_fault
 from certification.engine.bindings.soap.reader import Reader
 from certification.engine.bindings.traces import SEARCHED_CHARACTERS, holds_stack_trace
 from portal.network.messages import Response
+from registry.descriptions.unread import TOO_DEEP
 from registry.descriptions.wsdl.model import Signature
 from registry.descriptions.xsd.validator import Validator
 
@@ -50,11 +51,11 @@ class AnswerReader:
         if self._output is None:
             phrase = "a one-way operation was answered with an envelope"
             return Answer(Outcome.SUCCESS, status, departures=(("R2714", phrase),))
-        result, breach = self._output.read(envelope)
+        content, breach = self._output.skim(envelope)
         wanted = self._signature.binding.version
         if envelope.version.number != wanted:
             breach = f"the envelope is of SOAP {envelope.version.number}, not {wanted}"
-        return Answer(Outcome.SUCCESS, status, result, (), "", breach, tuple(envelope.departures))
+        return Answer(Outcome.SUCCESS, status, content, (), "", breach, tuple(envelope.departures))
 
     def _without_envelope(self, response: Response, instead: str) -> Answer:
         status = response.status
@@ -80,4 +81,4 @@ class AnswerReader:
 
 def _too_deep(status: int) -> Answer:
     outcome = Outcome.SUCCESS if 200 <= status < 300 else Outcome.REFUSAL
-    return Answer(outcome, status, unchecked="it is nested too deeply to be read")
+    return Answer(outcome, status, unchecked=TOO_DEEP)

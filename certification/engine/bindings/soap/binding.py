@@ -91,7 +91,7 @@ class SoapBinding(Binding):
             if call.breach(broken):
                 yield phrase, call.requests.request(inputs, broken)
 
-    def decode(self, operation: Operation, response: Response) -> Answer:
+    def skim(self, operation: Operation, response: Response) -> Answer:
         calls = self._calls(operation)
         if len(calls) == 1:
             return calls[0].answers.read(response)

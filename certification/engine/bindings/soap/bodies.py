@@ -8,6 +8,7 @@ from lxml import etree
 from certification.engine.bindings.soap.encoded import encoded_breach, inline_references
 from certification.engine.bindings.soap.envelopes import Envelope
 from certification.engine.bindings.soap.reader import Reader, is_nil
+from certification.engine.bindings.soap.unread import UnreadMessage
 from registry.descriptions.shapes import Fields, Group
 from registry.descriptions.wsdl.messages import Message, Part
 from registry.descriptions.xml import Element, local, namespace_of, tag_of
@@ -36,23 +37,28 @@ class MessageReader:
 
     def read(self, envelope: Envelope) -> tuple[Fields | None, str]:
         """The fields, and how the message is invalid."""
+        content, breach = self.skim(envelope)
+        return content.read() if content else None, breach
+
+    def skim(self, envelope: Envelope) -> tuple[UnreadMessage | None, str]:
+        """As `read`, but the fields of the body are left for later."""
+        message = self.message
+        check = self._check_encoded if message.encoded else self._check_literal
         try:
-            fields, breach = self._read_body(envelope)
+            content, breach = check(envelope)
         except Mismatch as mismatch:
             return None, str(mismatch)
-        if self.message.headers:
-            breach = self._read_header(envelope, fields) or breach
-        if self.message.attachments:
-            fields |= _attached(list(self.message.attachments), envelope)
-        return fields, breach
+        if message.headers:
+            breach = self._read_header(envelope, content.known) or breach
+        if message.attachments:
+            content.known |= _attached(list(message.attachments), envelope)
+        return content, breach
 
-    def _read_body(self, envelope: Envelope) -> tuple[Fields, str]:
+    def _check_literal(self, envelope: Envelope) -> tuple[UnreadMessage, str]:
         message, body = self.message, envelope.body
-        if message.encoded:
-            return self._read_encoded(envelope)
         _note_encoding_style(envelope)
         if self._is_plain and len(body) == 1 and (only := body[0]).tag in self._tags[0]:
-            return self._body.read(only), self._validator.breach(only)
+            return UnreadMessage(self._body, only), self._validator.breach(only)
         if message.wrapper:
             holder = self._wrapper(envelope)
             self._order_accessors(holder, envelope)
@@ -61,7 +67,7 @@ class MessageReader:
             self._name_typed_parts(body)
             breach = self._parts_breach(body)
             holder = body[0] if message.holder else body
-        return self._body.read(holder), breach
+        return UnreadMessage(self._body, holder), breach
 
     def _parts_breach(self, holder: Element) -> str:
         where, children = local(tag_of(holder)), list(holder)
@@ -132,7 +138,7 @@ class MessageReader:
             envelope.departures.append(("R2301", "the parts are not in the message's order"))
             wrapper[:] = ordered
 
-    def _read_encoded(self, envelope: Envelope) -> tuple[Fields, str]:
+    def _check_encoded(self, envelope: Envelope) -> tuple[UnreadMessage, str]:
         message, holder = self.message, envelope.body
         if message.holder:
             roots = (each for each in holder if each.get(ROOT) not in ("0", "false"))
@@ -150,8 +156,8 @@ class MessageReader:
                 holder[0].tag = self._tags[0][0]
         if not message.holder:
             holder[:] = holder[: len(message.parts)]
-        fields = self._body.read(holder)
-        return fields, encoded_breach(message.body, fields, local(tag_of(holder)))
+        content = UnreadMessage(self._body, holder)
+        return content, encoded_breach(message.body, content.body, local(tag_of(holder)))
 
     def _read_header(self, envelope: Envelope, fields: Fields) -> str:
         blocks = {} if envelope.header is None else {each.tag: each for each in envelope.header}

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
+from itertools import islice
 from typing import Any
 
 from lxml import etree
 
+from registry.descriptions.paths import Path
 from registry.descriptions.shapes import Anything, Fields, Group, Scalar, Shape, Value
 from registry.descriptions.xml import Element, local, namespace_of, qualified, resolve, tag_of
 from registry.descriptions.xsd.builtins import built_in
@@ -78,6 +80,22 @@ class RecordReader:
         if self._has_more:
             self._read_more(element, fields)
         return fields
+
+    def pick(self, element: Element, path: Path) -> Value:
+        """The simple value at a path, read on its own. Null where that takes the whole record."""
+        if not path or (way := self._ways.get(path[0])) is None:
+            return None
+        field, read, inner = way
+        position, rest = 0, path[1:]
+        if field.repeats:
+            if not rest or not isinstance(position := rest[0], int) or position < 0:
+                return None
+            rest = rest[1:]
+        for child in islice(element.iterchildren(field.tag), position, None):
+            if not inner:
+                return None if rest else read(child)
+            return None if is_nil(child) else inner.pick(child, rest)
+        return None
 
     def _children(self, children: Any) -> Fields:
         fields: Fields = {name: [] for name in self._lists} if self._lists else {}
@@ -184,6 +202,20 @@ class RecordReader:
         return {
             field.tag: (field.name, _plain_parser(field.shape), read, field.repeats)
             for field, read in reversed(self._readers.items())
+        }
+
+    @cached_property
+    def _ways(self) -> dict[str | int, tuple[XmlField, Read, "RecordReader | None"]]:
+        """To each record or simple value that has the first claim on its tag."""
+        return {
+            field.name: (
+                field,
+                read,
+                self.reader.record(field.each) if isinstance(field.each, XmlRecord) else None,
+            )
+            for field, read in self._readers.items()
+            if isinstance(field.each, XmlRecord | Scalar)
+            and self._by_tag[field.tag][0] == field.name
         }
 
     @cached_property
