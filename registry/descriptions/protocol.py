@@ -1,5 +1,6 @@
 """A state machine over an interface, whichever notation it was drawn in."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -112,12 +113,14 @@ class Protocol:
 
     def reachable_from(self, state: str) -> frozenset[str]:
         """This state and those that some chain of transitions leads to, guards aside."""
-        found, waiting = {state}, [state]
-        while waiting:
-            fresh = {edge.target for edge in self.edges_from(waiting.pop())} - found
-            found |= fresh
-            waiting += fresh
-        return frozenset(found)
+        return _closure(state, lambda each: {edge.target for edge in self.edges_from(each)})
+
+    def leading_to(self, state: str) -> frozenset[str]:
+        """This state and those from which some chain of transitions leads to it, guards aside."""
+        sources: defaultdict[str, set[str]] = defaultdict(set)
+        for edge in self.edges:
+            sources[edge.target].add(edge.source)
+        return _closure(state, sources.__getitem__)
 
     @cached_property
     def tokens(self) -> Inputs:
@@ -164,3 +167,12 @@ class Excerpt(Protocol):
     @cached_property
     def edges(self) -> tuple[Edge, ...]:
         return tuple(each for each in self.source.edges if each in self.kept)
+
+
+def _closure(state: str, neighbours: Callable[[str], set[str]]) -> frozenset[str]:
+    found, waiting = {state}, [state]
+    while waiting:
+        fresh = neighbours(waiting.pop()) - found
+        found |= fresh
+        waiting += fresh
+    return frozenset(found)

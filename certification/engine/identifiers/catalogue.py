@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from certification.engine.identifiers import names, suspects
@@ -16,6 +16,7 @@ from registry.descriptions.paths import value_at
 from registry.descriptions.shapes import Fields
 
 MOST_FEEDS = 12
+REMEMBERED_LEAVES = 4_096
 
 
 class Role(Enum):
@@ -38,6 +39,7 @@ class Catalogue:
         self.creators = self._offers.creators
         self._targets: dict[Operation, Leaf | None] = {}
         self._keys: set[str] = set()
+        self._need = lru_cache(REMEMBERED_LEAVES)(self._need_whatever_the_value)
         # Removers come first, since they show which field is a thing's key.
         for each in sorted(filter(self.changes, operations), key=lambda e: not _wipes(e)):
             self._targets[each] = target = self._target(each)
@@ -46,12 +48,7 @@ class Catalogue:
     def needs(self, operation: Operation, inputs: Fields) -> list[Need]:
         """One for each identifier in this message. In a path the innermost comes first."""
         leaves = present(operation.request, inputs, noun(operation))
-        found = [
-            self._naming(operation, each)
-            or self._taking(operation, each)
-            or self._suspecting(operation, each, inputs)
-            for each in leaves
-        ]
+        found = [self._need(operation, e) or self._suspecting(operation, e, inputs) for e in leaves]
         order = in_path(operation)
         return sorted(
             filter(None, found),
@@ -99,6 +96,9 @@ class Catalogue:
                     if feed.owned:
                         found[feed.producer][feed] = None
         return dict(found)
+
+    def _need_whatever_the_value(self, operation: Operation, leaf: Leaf) -> Need | None:
+        return self._naming(operation, leaf) or self._taking(operation, leaf)
 
     def _naming(self, operation: Operation, leaf: Leaf) -> Need | None:
         """A name that is in use might overwrite its bearer, and be removed as ours later."""

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 TRIES = 4
 DETOURS = 0.7  # a good chance of an extra call, where richer data is wanted
 ENABLING_MOVES = 2
-FEW_EXTRA_MOVES = (0, 2, 6, 14)
+FEW_EXTRA_MOVES = (0, 2)
+MORE_EXTRA_MOVES = (6, 14)
 MANY_EXTRA_MOVES = (6, 12, 20, 32, 64, 128)
 COST_OF_A_WAITED_SECOND = 3
 
@@ -133,8 +134,9 @@ class Planner:
         path = self._path(position.state, goal.state, manner, Counter())
         if path is None or self._unrolling.is_absurd(goal):
             return None
-        edges = [edge for edge in self.protocol.edges if self.can_take(edge, manner.patience)]
-        depths = [len(path) + extra for extra in extras or FEW_EXTRA_MOVES]
+        edges = self._edges_between(position.state, goal.state, manner)
+        tried = extras or self._worthwhile_extras(position, goal)
+        depths = (len(path) + extra for extra in (tried if edges else [0]))
         if (
             found := self._unrolling.route(position, goal, edges, depths, hard=bool(extras))
         ) is None:
@@ -163,6 +165,18 @@ class Planner:
         if (goal, hard) not in self._proofs:
             self._proofs[goal, hard] = self._is_ruled_out(goal, hard)
         return self._proofs[goal, hard]
+
+    def _edges_between(self, source: str, target: str, manner: Manner) -> list[Edge]:
+        """Any other edge would only make z3's question larger."""
+        states = self.protocol.reachable_from(source) & self.protocol.leading_to(target)
+        edges = (each for each in self.protocol.edges if {each.source, each.target} <= states)
+        return [each for each in edges if self.can_take(each, manner.patience)]
+
+    def _worthwhile_extras(self, position: Position, goal: Goal) -> Iterator[int]:
+        """A proof that there is no route costs less than a long search for one."""
+        yield from FEW_EXTRA_MOVES
+        if position is not self.start or not self.is_infeasible(goal):
+            yield from MORE_EXTRA_MOVES
 
     def _is_ruled_out(self, goal: Goal, hard: bool) -> bool:
         if goal.state not in self._ways and self._unrolling.is_unreachable(

@@ -44,6 +44,7 @@ class Repair:
     ) -> None:
         self.scope, self.root, self.shape = copy(scope), root, shape
         self.random, self.fixed = random, fixed
+        self._free_paths: dict[Node, list[Path]] = {}
 
     def until(self, condition: Node, message: Value) -> tuple[bool, Value]:
         """Whether the condition could be met, and the message that does so or came nearest."""
@@ -108,14 +109,16 @@ class Repair:
         return (1, [node]) if self._free(node) else (HOPELESS, [])
 
     def _free(self, clause: Node) -> list[Path]:
-        paths = (each.path for each in clause.references if each.root == self.root)
-        free = (p for p in paths if not any(p[: len(fixed)] == fixed for fixed in self.fixed))
-        return list(dict.fromkeys(free))
+        if clause not in self._free_paths:
+            paths = (each.path for each in clause.references if each.root == self.root)
+            free = (p for p in paths if not any(p[: len(fixed)] == fixed for fixed in self.fixed))
+            self._free_paths[clause] = list(dict.fromkeys(free))
+        return self._free_paths[clause]
 
     def _changes(
         self, clause: Node, message: Value, propose: Propose
     ) -> Iterator[tuple[Path, Shape, Value]]:
-        has_mod = any(isinstance(each, Apply) and each.name == "mod" for each in clause.walk())
+        has_mod = any(each.name == "mod" for each in clause.applications)
         for path in self._free(clause):
             if (field := field_at(self.shape, path)) is None:
                 continue
@@ -149,7 +152,7 @@ class Repair:
                 yield from self._apart_from(operand, path)
 
     def _patterns(self, clause: Node) -> list[str]:
-        calls = (n for n in clause.walk() if isinstance(n, Apply) and n.name == "matches")
+        calls = (each for each in clause.applications if each.name == "matches")
         found = (value_or_null(each.operands[1], self.scope) for each in calls)
         return [each for each in found if isinstance(each, str)]
 

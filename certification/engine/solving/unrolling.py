@@ -1,6 +1,6 @@
 """Asks z3 for a chain of calls that reaches a goal, or for proof that none does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -54,7 +54,7 @@ class Unrolling:
         self._frames: dict[int, list[Formula]] = {}
 
     def route(
-        self, start: Position, goal: Goal, edges: list[Edge], depths: list[int], hard: bool
+        self, start: Position, goal: Goal, edges: list[Edge], depths: Iterable[int], hard: bool
     ) -> tuple[list[Move], Node] | None:
         """The moves, and what the goal's own call should be like."""
         final = self._final(goal)
