@@ -1,8 +1,10 @@
 """Types for command-line options."""
 
-from argparse import ArgumentTypeError
+from argparse import ArgumentTypeError, _ActionsContainer
 from collections.abc import Callable
 from contextlib import suppress
+
+Adds = _ActionsContainer  # a parser, or a group of its options
 
 
 def positive(kind: type[int] | type[float], most: float = 1e12) -> Callable[[str], float]:

@@ -4,19 +4,18 @@ import argparse
 from pathlib import Path
 
 from certification.engine.credentials.model import Credentials
-from certification.engine.options import Options
-from portal.cli.arguments import assignment, positive
+from certification.engine.options import DEFAULT_BUDGET, REMOTE_CONCURRENCY, REMOTE_RATE, Options
+from certification.engine.stage import LOOPBACK_CONCURRENCY
+from portal.cli.arguments import Adds, positive
+from portal.cli.sources import describe_params, describe_paths
 from portal.cli.status import UsageError
 from portal.network.policy import ANYWHERE, LOOPBACK, check_url, is_loopback
 
+CALLING = "calling the service"
+
 
 def describe_calling(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "paths",
-        nargs="+",
-        metavar="PATH",
-        help="the specification's files, folder, zip or URL",
-    )
+    describe_paths(parser)
     parser.add_argument(
         "--endpoint", required=True, metavar="URL", help="where the service listens"
     )
@@ -25,38 +24,30 @@ def describe_calling(parser: argparse.ArgumentParser) -> None:
 
 def describe_manner(parser: argparse.ArgumentParser) -> None:
     """All that `options_of` reads, but for the endpoint."""
-    add = parser.add_argument
-    add("--seed", type=int, default=0, metavar="N", help="another seed tries other values")
-    add(
-        "--max-calls",
-        type=positive(int),
-        metavar="N",
-        help="a hard limit; default: 1,500, or what coverage needs",
-    )
-    add("--concurrency", type=positive(int, 256), metavar="N", help="cases side by side")
-    add("--rate", type=positive(float), metavar="N", help="at most N calls in any second")
-    add(
-        "--timeout",
-        type=positive(float, 86_400),
-        default=10,
-        metavar="SECONDS",
-        help="per call; default: 10",
-    )
-    add(
-        "--param",
-        action="append",
-        type=assignment,
-        default=[],
-        metavar="K=V",
-        help="a value for params.K",
-    )
+    add = (group := parser.add_argument_group(CALLING)).add_argument
     add("--credentials", type=Path, metavar="FILE", help="a YAML file of credentials")
+    describe_params(group)
     add("--binding", metavar="NAME", help="the WSDL binding to test")
-    add(
-        "--allow-side-effects",
-        action="store_true",
-        help="beyond loopback, call every operation, maliciously too",
+    about = "beyond loopback too, call operations that have side effects, and make malicious calls"
+    add("--allow-side-effects", action="store_true", help=about)
+    about = "another seed tries other values; default: 0"
+    add("--seed", type=int, default=0, metavar="N", help=about)
+    about = f"a hard limit on calls; default: {DEFAULT_BUDGET:,}, or what coverage needs"
+    add("--max-calls", type=positive(int), metavar="N", help=about)
+    about = (
+        "calls at a time, and above 1 a promise that cases may run side by side; "
+        f"default: {LOOPBACK_CONCURRENCY} on loopback, else {REMOTE_CONCURRENCY}"
     )
+    add("--concurrency", type=positive(int, 256), metavar="N", help=about)
+    about = f"at most N calls in any second; default: no limit on loopback, else {REMOTE_RATE}"
+    add("--rate", type=positive(float), metavar="N", help=about)
+    about = "how long one answer may take; default: 10"
+    add("--timeout", type=positive(float, 86_400), default=10, metavar="SECONDS", help=about)
+
+
+def describe_mode(options: Adds) -> None:
+    about = "compare recorded answers whole, or by their chosen fields; default: strong"
+    options.add_argument("--mode", choices=("strong", "soft"), default="strong", help=about)
 
 
 def options_of(arguments: argparse.Namespace) -> Options:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import shtab
 
-from portal.cli.output import write
+from portal.cli.output import describe_out, write
 from portal.cli.status import Status
 from portal.cli.usage import Parser, parser_for
 
@@ -21,9 +21,10 @@ EXAMPLES = {
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("shell", choices=("bash", "zsh", "fish"), help="the shell to complete in")
-    about = "where to write the script; default: print it"
-    parser.add_argument("--out", type=Path, metavar="FILE", help=about)
+    parser.add_argument(
+        "shell", metavar="SHELL", choices=("bash", "zsh", "fish"), help="bash, zsh or fish"
+    )
+    describe_out(parser, "the script")
 
 
 def execute(arguments: argparse.Namespace) -> Status:

@@ -10,7 +10,11 @@ from portal.cli.status import UsageError
 
 def describe_port(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--port", type=_port, default=0, metavar="N", help="on 127.0.0.1; default: a free one"
+        "--port",
+        type=_port,
+        default=0,
+        metavar="N",
+        help="the port to listen on, at 127.0.0.1; default: a free one",
     )
 
 

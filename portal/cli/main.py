@@ -25,6 +25,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _execute(words: list[str]) -> int:
+    if words[:1] in (["help"], ["version"]):
+        words = [*words[1:], f"--{words[0]}"]
     try:
         arguments = parser_for(words).parse_args(words)
         return int(arguments.execute(arguments))

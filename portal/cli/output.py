@@ -1,5 +1,6 @@
 """Where results go: to a file, or to standard output. Remarks go to standard error."""
 
+import argparse
 import json
 import os
 import sys
@@ -9,6 +10,15 @@ from typing import Any
 
 from portal.cli.status import UsageError
 from registry.descriptions.wording import printable
+
+
+def describe_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def describe_out(parser: argparse.ArgumentParser, what: str) -> None:
+    about = f"where to write {what}; default: standard output"
+    parser.add_argument("--out", type=Path, metavar="FILE", help=about)
 
 
 def say(lines: Iterable[str]) -> None:

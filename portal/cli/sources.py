@@ -6,14 +6,16 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from portal.cli.arguments import assignment
+from portal.cli.arguments import Adds, assignment
 from portal.cli.output import warn
 from portal.cli.status import UsageError
 from portal.network.policy import ANYWHERE, LOOPBACK, check_url, is_loopback, origin_of
 from registry.descriptions.bundle import Bundle, is_url
+from registry.descriptions.problems import did_you_mean
 
 if TYPE_CHECKING:
     from certification.engine.options import Options
+    from registry.descriptions.specification import Parts
 
 
 def describe_paths(parser: argparse.ArgumentParser) -> None:
@@ -21,8 +23,8 @@ def describe_paths(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", help=about)
 
 
-def describe_params(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
+def describe_params(options: Adds) -> None:
+    options.add_argument(
         "--param",
         action="append",
         type=assignment,
@@ -37,10 +39,23 @@ def bundle_of(words: Sequence[str], options: "Options | None" = None) -> Bundle:
     urls = list(filter(is_url, words))
     if len(urls) > 1:
         raise UsageError(f"Give one URL only. Save {urls[1]} as a file, and give its path.")
+    for path in (Path(word) for word in words if word not in urls):
+        if not os.path.lexists(path) and os.access(path.parent, os.R_OK) and path.parent.is_dir():
+            hint = did_you_mean(path.name, [each.name for each in path.parent.iterdir()])
+            raise UsageError(f"{path}: No such file or directory.{hint}")
     fetched = _fetched(urls[0], options).files if urls else {}
     bundle = Bundle.from_paths([Path(word) for word in words if not is_url(word)], fetched.items())
     warn(bundle.gaps)
     return bundle
+
+
+def spare_sources(out: Path | None, parts: "Parts") -> None:
+    """A suite may be written anew, but no command makes an interface or a protocol in its place."""
+    files = [each.place.file for each in parts.protocols]
+    files += [parts.interface.file] if parts.interface else []
+    is_source = out and (out.resolve() in {Path(each).resolve() for each in files})
+    if out and out.is_file() and (is_source or out.name == "audition.yaml" or out.suffix == ".xsd"):
+        raise UsageError(f"--out would overwrite {out}, which is read here. Name another file.")
 
 
 def from_shared_folder(files: Mapping[str, bytes]) -> dict[str, bytes]:

@@ -1,6 +1,7 @@
 """Builds the parser of the command line, with its help and its complaints."""
 
 import argparse
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from importlib import import_module
@@ -10,6 +11,12 @@ from portal.cli.catalogue import EXAMPLES, GROUPS, Group
 from portal.cli.status import Status
 
 PURPOSE = "Test and certify SOAP and REST services."
+PLAINER = {
+    r"^argument ": "",
+    r"^the following arguments are required:": "this needs",
+    r": expected one argument$": " needs a value",
+    r"invalid int value: (.*)$": r"\1 is not a whole number",
+}
 
 
 class Parser(argparse.ArgumentParser):
@@ -29,9 +36,8 @@ class Parser(argparse.ArgumentParser):
         return "\n\n".join((*sections, "Examples:\n" + "\n\n".join(examples))) + "\n"
 
     def error(self, message: str) -> NoReturn:
-        message = message.removeprefix("argument ").replace(
-            "the following arguments are required:", "this needs"
-        )
+        for pattern, plainer in PLAINER.items():
+            message = re.sub(pattern, plainer, message)
         ending = "" if message.endswith((".", "?")) else "."
         advice = f"See '{self.prog} --help'."
         self.exit(Status.WRONG_INPUT, f"{self.prog}: {message}{ending}\n{advice}\n")
@@ -42,8 +48,11 @@ class Parser(argparse.ArgumentParser):
             self.exit(Status.WRONG_INPUT, self.format_help())
         self._check_options(args[:1] if self.commands else args)
         arguments, surplus = super().parse_known_args(args, namespace)
-        if surplus:
-            self.error(f"'{surplus[0]}' was not expected here. Put paths together, before options")
+        paths = next((each for each in self._actions if each.dest == "paths"), None)
+        for word in surplus:
+            if word.startswith("-") or paths is None:
+                self.error(f"'{word}' was not expected")
+            arguments.paths = [*arguments.paths, self._get_value(paths, word)]  # after an option
         return arguments, []
 
     def _check_options(self, words: list[str]) -> None:
@@ -107,7 +116,7 @@ def _add_commands(parser: Parser, groups: Sequence[Group], words: Sequence[str] 
 
 def _describe(parser: Parser, name: str, words: Sequence[str] | None) -> None:
     module = import_module(name)
-    parser.examples = getattr(module, "EXAMPLES", {})
+    parser.examples = module.EXAMPLES
     if commands := getattr(module, "COMMANDS", None):
         _add_commands(parser, [Group("Commands", name, commands)], words)
     else:

@@ -7,30 +7,21 @@ anybody's data are chosen for them.
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
+from random import Random
 
 from certification.engine.bindings.base import Binding
 from certification.engine.identifiers.catalogue import Catalogue, Need
-from certification.engine.identifiers.names import is_inert
-from certification.engine.values.samples import samples
+from certification.engine.identifiers.offers import Feed
+from certification.engine.solving.strangers import has_strangers, stranger
+from certification.engine.starters.calls import Call, call_of
 from certification.engine.values.valid import NoValue
 from registry.descriptions.interface import Operation
-from registry.descriptions.paths import Path, fields_of
-from registry.descriptions.shapes import Fields, Text
+from registry.descriptions.paths import Path, field_at, fields_of
+from registry.descriptions.shapes import Text
+from registry.descriptions.validity import typed, violation
 
-MOST_STUDIED = 300
 MOST_CASES = 5
 MOST_CHECKS = 3
-
-
-@dataclass(frozen=True)
-class Call:
-    operation: Operation
-    inputs: Fields
-    needs: list[Need]
-
-    @property
-    def only_reads(self) -> bool:
-        return self.operation.safe or is_inert(self.operation)
 
 
 @dataclass
@@ -55,40 +46,71 @@ class Lifecycle:
 class Sketch:
     def __init__(self, binding: Binding) -> None:
         sound = [each for each in binding.operations.values() if not each.defect]
-        self._catalogue = Catalogue(sound[:MOST_STUDIED])
+        self._catalogue = Catalogue(sound)
         self.calls: list[Call] = []
-        for operation in sound[:MOST_STUDIED]:
+        for operation in sound:
             with suppress(NoValue):
-                [inputs] = samples(binding, operation, 1)
-                self.calls.append(Call(operation, inputs, self._catalogue.needs(operation, inputs)))
-        harmless = sorted(filter(self._is_harmless, self.calls), key=_simplest_first)
+                self.calls.append(call_of(operation, binding, self._catalogue))
+        self.withheld = [each for each in self.calls if each.is_withheld]
+        harmless = [each for each in self.calls if each.only_reads or _stands_alone(each)]
+        harmless.sort(key=_simplest_first)
         self.lifecycle = max(self._lifecycles(), key=_worth, default=None)
         self.lifecycle = self.lifecycle or self._conversation(harmless)
         takers = {call.operation for call, _ in self.lifecycle.takers} if self.lifecycle else ()
         alone = [e for e in harmless if not (e.needs or self._creates(e) or e.operation in takers)]
         readers = [each for each in alone if each.only_reads]
         self.singles = readers[:MOST_CASES] or ([] if self.lifecycle else harmless[:1])
-        # What a protocol names gets no ids from other calls, and hands none out.
-        feeders = {f.producer for call in self.calls for need in call.needs for f in need.feeds}
-        apart = [each for each in alone if each.operation not in feeders]
-        creation = [self.lifecycle.creation] if self.lifecycle else []
-        is_token = self.lifecycle and self.lifecycle.is_conversation
-        self.first = next(iter((*([] if is_token else apart), *creation, *harmless)), None)
+        self.first = self._first(harmless)
+
+    def _first(self, harmless: list[Call]) -> Call | None:
+        """The call that a protocol can name at no cost to the others.
+
+        What it names gets no ids from other calls, and hands none out but by its `inputs`.
+        """
+        needs = [each for call in self.calls for each in call.needs if each.feeds]
+        sources = [{feed.producer for feed in each.feeds} for each in needs]
+        needed = {each for found in sources if len(found) == 1 for each in found}
+        needed |= {feed.producer for each in needs for feed in each.feeds if feed.owned}
+        free = [e for e in harmless if _stands_alone(e) and e.operation not in needed]
+        life = self.lifecycle
+        if life and (life.is_conversation or (not free and self._is_closed(life))):
+            return life.creation
+        return next(iter(free), None)
+
+    def _is_closed(self, life: Lifecycle) -> bool:
+        """Whether one field takes its id, and never takes that of another kind of thing."""
+        maker, path = life.creation.operation, life.usual_field
+        return all(
+            (need.leaf.path == path) == any(feed.producer is maker for feed in need.feeds)
+            for call in self.calls
+            for need in call.needs
+        )
+
+    @property
+    def guarded(self) -> list[Call]:
+        """All that a run makes only with ids of its own, which a mock need not hand out."""
+        return [e for e in self.calls if e.is_withheld or (e.needs and not e.operation.safe)]
+
+    @property
+    def sweeping(self) -> list[Call]:
+        """Those that no id confines. Any protocol vouches for them, so a run would make them."""
+        return [
+            each
+            for each in self.withheld
+            if not self._catalogue.target(each.operation) and each.changes
+        ]
 
     @property
     def checks(self) -> list[tuple[Call, Path]]:
         """The calls by which a case shows that the lifecycle's id works."""
         uses = self.lifecycle.uses if self.lifecycle else []
         readers = [(call, path) for call, path in uses if call.only_reads and not call.needs[1:]]
-        others = [(call, path) for call, path in uses if self._is_harmless(call)]
+        others = [(call, path) for call, path in uses if call.is_harmless]
         others.sort(key=lambda use: len(use[0].inputs))
         return readers[:MOST_CHECKS] or others[:1]
 
     def _creates(self, call: Call) -> bool:
         return call.operation in self._catalogue.creators
-
-    def _is_harmless(self, call: Call) -> bool:
-        return call.only_reads or not (call.needs or self._catalogue.changes(call.operation))
 
     def _lifecycles(self) -> list[Lifecycle]:
         creations = {e.operation: e for e in self.calls if self._creates(e) and not e.needs}
@@ -97,7 +119,7 @@ class Sketch:
             [need] = call.needs
             for feed in need.feeds:
                 is_answered = feed.owned and feed.side == "result" and feed.path
-                if is_answered and feed.producer in creations:
+                if is_answered and feed.producer in creations and _always_fits(feed, need):
                     fresh = Lifecycle(creations[feed.producer], feed.path)
                     lifecycle = found.setdefault((feed.producer, feed.path), fresh)
                     if call.operation is self._catalogue.remover(feed.producer):
@@ -116,6 +138,18 @@ class Sketch:
                     uses = [(each, path) for each in self.calls if name in _required_texts(each)]
                     return Lifecycle(call, path, uses, is_conversation=True)
         return None
+
+
+def _always_fits(feed: Feed, need: Need) -> bool:
+    """An answer's schema may be looser than the request's, and a mock makes use of that."""
+    source, shape = field_at(feed.producer.response, feed.path), need.leaf.shape
+    if not (source and has_strangers(source.shape)):
+        return source is not None
+    return not violation(shape, typed(shape, stranger(source.shape, Random(0))))
+
+
+def _stands_alone(call: Call) -> bool:
+    return call.is_harmless and len(call.unfed) == len(call.needs)
 
 
 def _required_texts(call: Call) -> list[str]:

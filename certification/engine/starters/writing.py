@@ -1,18 +1,21 @@
 """The commented files with which a specification starts."""
 
 import re
+from dataclasses import dataclass
+from textwrap import indent
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from certification.engine.bindings.choice import bind
 from certification.engine.reproducers.case import node_of
-from certification.engine.starters.sketch import Call, Sketch
+from certification.engine.starters.calls import Call
+from certification.engine.starters.sketch import Sketch
 from registry.descriptions.exports.documents import dump
 from registry.descriptions.exports.native import input_value
 from registry.descriptions.expressions.nodes import Reference
 from registry.descriptions.interface import Operation
-from registry.descriptions.paths import Path, fields_of, overlap, parse_path, path_text
+from registry.descriptions.paths import Path, fields_of, overlap, parse_path, path_text, value_at
 from registry.descriptions.shapes import Shape
 from registry.descriptions.specification import Specification
 from registry.descriptions.wording import clipped, printable, series
@@ -23,17 +26,29 @@ MOST_LISTED = 40
 LONGEST_VALUE = 120
 
 
-def starter_files(specification: Specification, binding: str | None = None) -> dict[str, str]:
-    """Nothing in them can fail a correct service: a guess is a comment, or only a `should`."""
+@dataclass(frozen=True)
+class Starters:
+    """`withheld` names the operations that a run will leave untested, as they could do harm."""
+
+    files: dict[str, str]
+    withheld: list[str]
+
+
+def starters_for(specification: Specification, binding: str | None, for_mock: bool) -> Starters:
+    """Nothing in them can fail a correct service: a guess is a comment, or only a `should`.
+
+    Unless they are `for_mock`, they allow no call that could harm a service's data.
+    """
     sketch = Sketch(bind(specification.interface, NOWHERE, binding))
-    wanted = {MANIFEST: True, PROTOCOL: sketch.first, SUITE: sketch.singles or sketch.lifecycle}
+    wanted = {MANIFEST: True, PROTOCOL: sketch.calls, SUITE: sketch.singles or sketch.lifecycle}
     facts = {"it": specification, "sketch": sketch, "most": MOST_LISTED}
     environment = _environment()
-    return {
-        name: environment.get_template(f"{name}.jinja").render(facts)
+    files = {
+        name: environment.get_template(f"{name}.jinja").render(facts, for_mock=for_mock)
         for name, is_wanted in wanted.items()
         if is_wanted
     }
+    return Starters(files, [] if for_mock else [e.operation.name for e in sketch.withheld])
 
 
 def _environment() -> Environment:
@@ -48,6 +63,7 @@ def _environment() -> Environment:
         yaml=_yaml, plain=_plain, given=_given, outline=_outline, result=_result, path=path_text
     )
     environment.filters.update(answer_field=_answer_field, input_rule=_input_rule)
+    environment.filters.update(ids=_ids, commented=_commented, series=series)
     return environment
 
 
@@ -79,15 +95,28 @@ def _input_rule(operation: Operation) -> str:
     return f"{Reference('input', path)} <> null" if path else "1 < 2"
 
 
-def _given(call: Call, taken: Path = ()) -> dict[str, Any]:
-    """The values that are short enough to edit. The field at `taken` gets the variable `id`."""
-    values = {
-        name: input_value(node_of(value, (name,), {}, {}))
-        for name, value in call.inputs.items()
-        if parse_path(name) == (name,) and not (taken and overlap((name,), taken))
+def _commented(text: str, is_wanted: bool) -> str:
+    return indent(text, "# ") if is_wanted else text
+
+
+def _values(call: Call, paths: list[Path]) -> dict[str, Any]:
+    return {
+        path_text(path): input_value(node_of(value_at(call.inputs, path), path, {}, {}))
+        for path in paths
+        if parse_path(path_text(path)) == path
     }
-    short = {name: each for name, each in values.items() if len(_yaml(each)) <= LONGEST_VALUE}
-    return ({path_text(taken): "=id"} if taken else {}) | short
+
+
+def _ids(call: Call, are_all_wanted: bool = False) -> dict[str, Any]:
+    return _values(call, [e.leaf.path for e in call.needs] if are_all_wanted else call.unfed)
+
+
+def _given(call: Call, taken: Path = ()) -> dict[str, Any]:
+    """The ids, and values that are short enough to edit. The field at `taken` gets `id`."""
+    ids = [*call.unfed, *filter(None, [taken])]
+    others = [(name,) for name in call.inputs if not any(overlap((name,), each) for each in ids)]
+    short = {k: v for k, v in _values(call, others).items() if len(_yaml(v)) <= LONGEST_VALUE}
+    return _ids(call) | ({path_text(taken): "=id"} if taken else {}) | short
 
 
 def _outline(operation: Operation) -> str:

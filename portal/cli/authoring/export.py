@@ -1,10 +1,10 @@
 """`audition export`."""
 
 import argparse
-import sys
 from collections.abc import Callable
 
-from portal.cli.sources import bundle_of, describe_paths
+from portal.cli.output import describe_out, warn, write
+from portal.cli.sources import bundle_of, describe_paths, spare_sources
 from portal.cli.status import Status, UsageError
 from registry.descriptions.exports.dot import diagram
 from registry.descriptions.exports.native import protocol_yaml, suite_yaml
@@ -31,12 +31,16 @@ EXAMPLES = {
 
 def describe(parser: argparse.ArgumentParser) -> None:
     describe_paths(parser)
-    parser.add_argument("--to", required=True, choices=WRITERS, help="suites go only to yaml")
-    parser.add_argument("--name", help="export only the protocol or suite of this name")
+    parser.add_argument(
+        "--to", required=True, choices=WRITERS, help="the format; suites go only to yaml"
+    )
+    parser.add_argument("--name", metavar="NAME", help="export only this protocol or suite")
+    describe_out(parser, "it")
 
 
 def execute(arguments: argparse.Namespace) -> Status:
     parts, form, name = read_parts(bundle_of(arguments.paths)), arguments.to, arguments.name
+    spare_sources(arguments.out, parts)
     found = [*parts.protocols, *(parts.suites if form == "yaml" else ())]
     names = [each.name for each in found]
     if not (chosen := [each for each in found if name in (None, each.name)]):
@@ -46,7 +50,6 @@ def execute(arguments: argparse.Namespace) -> Status:
     if len(chosen) > 1 and form not in JOINTS:
         raise UsageError(f"Choose one protocol with --name: {printable(series(names, 'or'))}.")
     texts = [WRITERS[form](e) if isinstance(e, Protocol) else suite_yaml(e) for e in chosen]
-    sys.stdout.buffer.write(JOINTS.get(form, "").join(texts).encode())
-    for gap in (gap for each in chosen if isinstance(each, Protocol) for gap in each.gaps):
-        print(printable(str(gap)), file=sys.stderr)
+    write(arguments.out, JOINTS.get(form, "").join(texts))
+    warn(gap for each in chosen if isinstance(each, Protocol) for gap in each.gaps)
     return Status.PASSED

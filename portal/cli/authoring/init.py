@@ -4,9 +4,10 @@ import argparse
 import os
 import re
 import shlex
+from collections.abc import Iterator
 from pathlib import Path
 
-from certification.engine.starters.writing import MANIFEST, PROTOCOL, SUITE, starter_files
+from certification.engine.starters.writing import MANIFEST, PROTOCOL, SUITE, Starters, starters_for
 from portal.cli.output import say, warn, write
 from portal.cli.sources import bundle_of, from_shared_folder
 from portal.cli.status import Status, UsageError
@@ -14,14 +15,14 @@ from registry.descriptions.bundle import Bundle, is_url
 from registry.descriptions.provenance import RECORD
 from registry.descriptions.recognition import recognise
 from registry.descriptions.specification import Specification, read_specification
-from registry.descriptions.wording import count, printable
+from registry.descriptions.wording import count, printable, series
 
 LONGEST_NAME = 60
 SUFFIXES = {"wsdl": ".wsdl", "openapi": ".openapi.yaml"}
 
 EXAMPLES = {
     "Start a specification in a new folder": "audition init postage/postage.wsdl --out rates",
-    "Start from a running service's interface": 'audition init "$ENDPOINT?wsdl" --out lending',
+    "Start from a served one, for a mock": 'audition init "$WSDL_URL" --out trial --for-mock',
 }
 
 
@@ -31,6 +32,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
     about = "where to write; default: a new folder, named after the interface"
     add("--out", type=Path, metavar="DIR", help=about)
     add("--binding", metavar="NAME", help="the WSDL binding whose operations to use")
+    about = "allow every call, with made-up ids; this could harm a real service's data"
+    add("--for-mock", action="store_true", help=about)
 
 
 def execute(arguments: argparse.Namespace) -> Status:
@@ -42,23 +45,37 @@ def execute(arguments: argparse.Namespace) -> Status:
     # The imports of a served document name its server, so such a one stays there.
     served = [word for word in arguments.paths if is_url(word) and _fetched(bundle)[1:]]
     present = _present(bundle, specification)
-    if folder.is_dir():
-        there = bundle_of([*served, str(folder)])
-        there = Bundle.from_paths([], [*there.files.items(), *_named(folder, copies)])
-        present |= _present(there, read_specification(there))
-    starters = starter_files(specification, arguments.binding)
-    kept = [name for name in starters if name in present or os.path.lexists(folder / name)]
-    new = {name: text for name, text in starters.items() if name not in kept}
+    if folder.is_dir():  # what is there already must go with this interface
+        copied = [((folder / name).as_posix(), each) for name, each in copies.items()]
+        whole = Bundle.from_paths([folder], [*(bundle.files.items() if served else ()), *copied])
+        merged = read_specification(whole)
+        if merged.interface.operations.keys() != specification.interface.operations.keys():
+            raise UsageError(f"{folder} holds another interface. Name a new folder with --out.")
+        present |= _present(whole, merged)
+    starters = starters_for(specification, arguments.binding, arguments.for_mock)
+    present |= {name for name in starters.files if os.path.lexists(folder / name)}
+    new = {name: text for name, text in starters.files.items() if name not in present}
     for name, content in (*copies.items(), *new.items()):
         write(folder / name, content)
     warn(specification.interface.warnings)
-    lines = [f"Copied {count(len(copies), 'file')} to {folder}."] if copies else []
-    lines += [f"Wrote {folder / name}" for name in new]
-    lines += [f"Left out {name}, since the specification has such a file." for name in kept]
-    if missing := {PROTOCOL, SUITE} - starters.keys() - present:
-        lines += [f"Left out {name}: no operation is safe to guess at." for name in sorted(missing)]
-    say([*lines, *_next_steps(shlex.join([*served, str(folder)]))])
+    copied_lines = [f"Copied {count(len(copies), 'file')} to {folder}"] if copies else []
+    say([*copied_lines, *_lines(folder, starters, present), *_next_steps([*served, str(folder)])])
     return Status.PASSED
+
+
+def _lines(folder: Path, starters: Starters, present: set[str]) -> Iterator[str]:
+    for name in (MANIFEST, PROTOCOL, SUITE):
+        if name in present:
+            yield f"Left out {name}: the specification has such a file already."
+        elif name in starters.files:
+            yield f"Wrote {folder / name}"
+        else:
+            yield f"Left out {name}: no operation is harmless enough to start with."
+    if starters.withheld and MANIFEST not in present:
+        yield ""
+        yield f"A run will not call {series(starters.withheld, 'or', 4)}, lest it harm real data."
+        yield f"So it stays inconclusive until you fill in 'inputs' in {MANIFEST}."
+        yield "To try it on a mock alone, `audition init --for-mock` makes them up."
 
 
 def _slug(specification: Specification) -> str:
@@ -67,10 +84,6 @@ def _slug(specification: Specification) -> str:
 
 def _fetched(bundle: Bundle) -> list[str]:
     return list(filter(is_url, bundle.files))
-
-
-def _named(folder: Path, files: dict[str, bytes]) -> list[tuple[str, bytes]]:
-    return [((folder / name).as_posix(), content) for name, content in files.items()]
 
 
 def _present(bundle: Bundle, specification: Specification) -> set[str]:
@@ -99,7 +112,8 @@ def _copies(bundle: Bundle, specification: Specification, folder: Path) -> dict[
     return files
 
 
-def _next_steps(paths: str) -> list[str]:
+def _next_steps(words: list[str]) -> list[str]:
+    paths = shlex.join(words)
     return [
         "",
         "Edit the files by their comments, and then:",

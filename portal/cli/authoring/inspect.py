@@ -1,11 +1,11 @@
 """`audition inspect`."""
 
 import argparse
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from portal.cli.output import as_json, describe_json, say, write
 from portal.cli.sources import bundle_of, describe_paths
 from portal.cli.status import Status
 from registry.descriptions.bpel.reader import read_process, with_neighbours
@@ -16,7 +16,7 @@ from registry.descriptions.problems import SpecificationError
 from registry.descriptions.recognition import is_process, recognise, root_tags
 from registry.descriptions.specification import read_parts
 from registry.descriptions.summary import summarise
-from registry.descriptions.wording import count, printable
+from registry.descriptions.wording import count
 
 KINDS = {"wsdl": "WSDL", "openapi": "OpenAPI"}
 TERMS = {
@@ -28,24 +28,24 @@ TERMS = {
 
 EXAMPLES = {
     "Check a specification": "audition inspect library",
-    "Read a running service's interface": 'audition inspect "$ENDPOINT?wsdl" --json',
+    "Read a served interface": 'audition inspect "$WSDL_URL" --json',
 }
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
     describe_paths(parser)
-    parser.add_argument("--json", action="store_true", help="print JSON")
+    describe_json(parser)
 
 
 def execute(arguments: argparse.Namespace) -> Status:
     summary = _summary(arguments.paths)
     if arguments.json:
-        print(json.dumps(summary, indent=2))
+        write(None, as_json(summary))
     else:
         lines = {"bpel": _process_lines, **dict.fromkeys(TERMS, _terms_lines)}.get(
             summary["kind"], _lines
         )
-        print(*map(printable, lines(summary)), sep="\n")
+        say(lines(summary))
     return Status.PASSED
 
 

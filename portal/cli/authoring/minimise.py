@@ -1,16 +1,14 @@
 """`audition minimise`."""
 
 import argparse
-import json
 import sys
 from dataclasses import asdict
-from pathlib import Path
 
 from certification.engine.options import OptionError
 from certification.engine.selection.minimising import Minimised, Size, minimise
 from portal.cli.arguments import positive
-from portal.cli.output import write
-from portal.cli.sources import bundle_of, describe_params, describe_paths
+from portal.cli.output import as_json, describe_json, describe_out, write
+from portal.cli.sources import bundle_of, describe_params, describe_paths, spare_sources
 from portal.cli.status import Status, UsageError
 from registry.descriptions.specification import read_specification
 from registry.descriptions.wording import count, printable
@@ -24,15 +22,16 @@ def describe(parser: argparse.ArgumentParser) -> None:
     describe_paths(parser)
     describe_params(parser)
     add = parser.add_argument
-    add("--out", type=Path, metavar="FILE", help="write the suite here; default: print it")
+    describe_out(parser, "the suite")
     add("--max-calls", type=positive(int), metavar="N", help="fit the suite into N calls")
     add("--first", action="append", default=[], metavar="CASE", help="keep this case, at the top")
     add("--keep-all", action="store_true", help="drop nothing, only order the cases")
-    add("--json", action="store_true", help="print the result as JSON")
+    describe_json(parser)
 
 
 def execute(arguments: argparse.Namespace) -> Status:
     specification = read_specification(bundle_of(arguments.paths))
+    spare_sources(arguments.out, specification)
     names = {case.name for suite in specification.suites for case in suite.cases}
     for name in set(arguments.first) - names:
         raise UsageError(printable(f"--first: there is no case '{name}'."))
@@ -50,7 +49,7 @@ def execute(arguments: argparse.Namespace) -> Status:
     if arguments.out:
         write(arguments.out, result.suite.encode())
     if arguments.json:
-        print(json.dumps(asdict(result), indent=2))
+        write(None, as_json(asdict(result)))
         return Status.PASSED
     print(end="" if arguments.out else result.suite)
     lines = [f"Dropped: {each}" for each in result.dropped]

@@ -12,6 +12,8 @@ from certification.engine.bindings.choice import bind
 from certification.engine.solving.composer import evaluated, pinned
 from certification.engine.values.samples import samples
 from certification.engine.values.valid import NoValue
+from portal.cli.arguments import positive
+from portal.cli.output import warn
 from portal.cli.sources import bundle_of, describe_paths
 from portal.cli.status import Status, UsageError
 from registry.descriptions.expressions.nodes import Scope
@@ -33,15 +35,27 @@ EXAMPLES = {
 
 def describe(parser: argparse.ArgumentParser) -> None:
     describe_paths(parser)
-    parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="where to write")
-    parser.add_argument("--count", type=int, default=3, metavar="N", help="per operation (3)")
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="picks the values (0)")
+    parser.add_argument(
+        "--out", required=True, type=Path, metavar="DIR", help="the folder to write into"
+    )
+    parser.add_argument(
+        "--count",
+        type=positive(int, MOST_SAMPLES),
+        default=3,
+        metavar="N",
+        help="requests for each operation; default: 3",
+    )
+    parser.add_argument(
+        "--seed",
+        type=int,
+        default=0,
+        metavar="N",
+        help="another seed gives other values; default: 0",
+    )
     parser.add_argument("--binding", metavar="NAME", help="the WSDL binding or port to write for")
 
 
 def execute(arguments: argparse.Namespace) -> Status:
-    if not 1 <= arguments.count <= MOST_SAMPLES:
-        raise UsageError(f"--count must be from 1 to {MOST_SAMPLES:,}, not {arguments.count}.")
     specification = read_specification(bundle_of(arguments.paths))
     interface = specification.interface
     binding = bind(interface, NOWHERE, arguments.binding)
@@ -55,8 +69,7 @@ def execute(arguments: argparse.Namespace) -> Status:
     except OSError as error:
         message = f"{error.filename or arguments.out}: {error.strerror}. Choose another --out."
         raise UsageError(message) from error
-    for warning in interface.warnings:
-        print(printable(str(warning)), file=sys.stderr)
+    warn(interface.warnings)
     requests = count(written * arguments.count, "request")
     print(f"Wrote {requests} for {written:,} of {count(len(wanted), 'operation')}.")
     return Status.PASSED if written or not wanted else Status.WRONG_INPUT

@@ -1,7 +1,6 @@
 """`audition strength`."""
 
 import argparse
-import json
 from collections.abc import Iterator
 from dataclasses import asdict
 
@@ -16,6 +15,7 @@ from certification.engine.mock.scores import (
 from certification.engine.mock.strength import MOST_MUTANTS, strength
 from certification.engine.options import OptionError
 from portal.cli.arguments import positive
+from portal.cli.output import as_json, describe_json, say, write
 from portal.cli.sources import bundle_of, describe_params, describe_paths
 from portal.cli.status import Status, UsageError
 from portal.cli.terminal import progress_bar
@@ -33,15 +33,21 @@ def describe(parser: argparse.ArgumentParser) -> None:
     describe_paths(parser)
     describe_params(parser)
     add = parser.add_argument
-    add("--seed", type=int, default=0, metavar="N", help="another seed tries other values")
+    add(
+        "--seed",
+        type=int,
+        default=0,
+        metavar="N",
+        help="another seed tries other values; default: 0",
+    )
     add(
         "--mutants",
         type=positive(int),
         default=MOST_MUTANTS,
         metavar="N",
-        help=f"try a sample of at most N; default: {MOST_MUTANTS}",
+        help=f"try a sample of at most N faulty services; default: {MOST_MUTANTS}",
     )
-    add("--json", action="store_true", help="print every mutant and its fate as JSON")
+    describe_json(parser)
 
 
 def execute(arguments: argparse.Namespace) -> Status:
@@ -52,9 +58,9 @@ def execute(arguments: argparse.Namespace) -> Status:
     except (OptionError, Unmeasurable) as error:
         raise UsageError(printable(str(error))) from error
     if arguments.json:
-        print(json.dumps(asdict(result), indent=2))
+        write(None, as_json(asdict(result)))
     else:
-        print(*map(printable, _lines(result)), sep="\n")
+        say(_lines(result))
     return Status.PASSED
 
 

@@ -25,8 +25,12 @@ EXAMPLES = {
 def describe(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="+", type=Path, metavar="PATH", help="the specification's files")
-    add("--standard", metavar="NAME", help="default: the name that the files state")
-    add("--version", metavar="NUMBER", help="default: the version that the files state")
+    add(
+        "--standard",
+        metavar="NAME",
+        help="the name to publish under; default: what the files state",
+    )
+    add("--version", metavar="NUMBER", help="the version's number; default: what the files state")
     add("--draft", action="store_true", help="upload the draft, and do not publish it")
     add("--no-breaking", action="store_true", help="leave it a draft if a change is breaking")
     add_portal_options(parser)

@@ -5,12 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from portal.cli.arguments import assignment, positive
+from portal.cli.arguments import positive
 from portal.cli.client.claiming import Claim
 from portal.cli.client.following import events_of
 from portal.cli.output import remark
 from portal.cli.remote import Away, Portal, Refused, add_portal_options, portal_of
 from portal.cli.reports import ReportFiles, describe_reports
+from portal.cli.sources import describe_params
 from portal.cli.status import STATUSES, Status, UsageError
 from portal.cli.terminal import follow, tell_report
 from registry.descriptions.wording import printable
@@ -28,12 +29,12 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add("paths", nargs="*", type=Path, metavar="PATH", help="your own specification's files")
     add("--service", metavar="NAME-OR-ID", help="one of yours; a new name makes a new service")
     add("--standard", metavar="NAME-OR-ID", help="a body's specification, in place of files")
-    add("--version", metavar="NUMBER", help="of the standard, if it has several")
+    add("--version", metavar="NUMBER", help="the standard's version, if it has several")
     add("--profile", metavar="NAME", help="claim only this profile")
     add("--endpoint", metavar="URL", help="where the service listens")
     add("--release", metavar="TEXT", help="the version of the service")
     add("--binding", metavar="NAME", help="the WSDL binding to test")
-    add("--param", action="append", type=assignment, default=[], metavar="K=V", help="for params.K")
+    describe_params(parser)
     add("--credentials", type=Path, metavar="FILE", help="a YAML file of credentials")
     add(
         "--allow-side-effects",

@@ -1,7 +1,6 @@
 """`audition match`."""
 
 import argparse
-import json
 import sys
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -16,17 +15,16 @@ from certification.engine.selection.results import Choice, Selected, Selection
 from certification.engine.selection.selecting import select
 from portal.cli.calling import describe_manner, options_of
 from portal.cli.hosting import describe_port, host_of
-from portal.cli.output import write
+from portal.cli.output import as_json, describe_json, say, write
 from portal.cli.sources import bundle_of
 from portal.cli.status import STATUSES, Status, UsageError
 from registry.descriptions.bundle import Bundle, read_file
 from registry.descriptions.exports.native import suite_yaml
 from registry.descriptions.interface import Interface
 from registry.descriptions.specification import read_specification
-from registry.descriptions.wording import count, printable
+from registry.descriptions.wording import count
 
 EXAMPLES = {
-    "Compare two interfaces": "audition match calculator calculator",
     "Settle the mapping by behaviour, and write a client": (
         "audition match calculator-required calculator --suite calculator-required/examples.csv "
         '--endpoint "$ENDPOINT" --adapter client.py'
@@ -43,7 +41,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add("--pattern", default="", metavar="TEXT", help="your usage, such as 'open (put|get)* close'")
     add("--confirm", action="store_true", help="play the exhaustive suite on the winning wrapper")
     add("--whole-table", action="store_true", help="play every case on dropped wrappers too")
-    add("--json", action="store_true", help="print the result as JSON")
+    describe_json(parser)
     add("--suites", type=Path, metavar="DIR", help="write the reduced and the exhaustive suite")
     add("--adapter", type=Path, metavar="FILE", help="write the winning wrapper as a Python client")
     add("--serve", action="store_true", help="serve it as an endpoint of the required interface")
@@ -61,9 +59,9 @@ def execute(arguments: argparse.Namespace) -> Status:
     candidate = read_specification(theirs).interface
     selection = _selection(examples, candidate, options, arguments)
     if arguments.json:
-        print(json.dumps(asdict(selection), indent=2), flush=True)
+        write(None, as_json(asdict(selection)))
     else:
-        print(*map(printable, _lines(selection)), sep="\n", flush=True)
+        say(_lines(selection))
     if arguments.suites:
         _write_suites(arguments.suites, examples, selection)
     if not selection.wrapper and (arguments.adapter or arguments.serve):

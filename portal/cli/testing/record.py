@@ -22,7 +22,7 @@ from portal.cli.arguments import positive
 from portal.cli.calling import describe_calling, options_of
 from portal.cli.hosting import describe_port, host_of
 from portal.cli.output import check_writable, write
-from portal.cli.sources import bundle_of
+from portal.cli.sources import bundle_of, spare_sources
 from portal.cli.status import Status, UsageError
 from portal.cli.terminal import last_of
 from portal.network.policy import is_loopback
@@ -43,7 +43,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     describe_calling(parser)
     add = parser.add_argument
     add("--out", required=True, type=Path, metavar="FILE", help="where to write the suite")
-    add("--name", default="", help="the suite's name")
+    add("--name", default="", metavar="NAME", help="the suite's name")
     add(
         "--max-steps",
         type=positive(int),
@@ -67,6 +67,7 @@ def execute(arguments: argparse.Namespace) -> Status:
     if (arguments.port or arguments.no_replay) and not is_proxy:
         raise UsageError("--port and --no-replay go with --proxy or --command.")
     specification = read_specification(bundle_of(arguments.paths, options))
+    spare_sources(out, specification)
     check_writable(out)
     # An earlier recording beside the interface is replaced, not recorded again.
     specification.suites = [e for e in specification.suites if not _is_in(e.place.file, out)]

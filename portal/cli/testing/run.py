@@ -7,7 +7,7 @@ from dataclasses import replace
 from certification.engine.options import STRATEGIES, Options
 from certification.engine.run import audition
 from portal.cli.arguments import assignment, positive
-from portal.cli.calling import describe_calling, options_of
+from portal.cli.calling import describe_calling, describe_mode, options_of
 from portal.cli.output import warn
 from portal.cli.reports import ReportFiles, describe_reports
 from portal.cli.sources import bundle_of
@@ -33,7 +33,7 @@ EXAMPLES = {
 
 def describe(parser: argparse.ArgumentParser) -> None:
     describe_calling(parser)
-    add = parser.add_argument_group("what to test").add_argument
+    add = (group := parser.add_argument_group("what to test")).add_argument
     add(
         "--strategy",
         action="append",
@@ -43,12 +43,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     )
     add("--repeat", type=positive(int), default=1, metavar="N", help="run the suites N times")
     add("--profile", default="", metavar="NAME", help="test only this profile of the specification")
-    add(
-        "--mode",
-        choices=("strong", "soft"),
-        default="strong",
-        help="compare recorded answers whole, or by their chosen fields; default: strong",
-    )
+    describe_mode(group)
     describe_reports(parser)
     add = parser.add_argument_group("services that it calls").add_argument
     for option, metavar, meaning in (

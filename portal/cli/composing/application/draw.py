@@ -1,11 +1,10 @@
 """`audition application draw`."""
 
 import argparse
-from pathlib import Path
 
 from certification.engine.selection.applications.drawing import drawing
 from portal.cli.composing.application.inputs import application_at, describe_application
-from portal.cli.output import write
+from portal.cli.output import describe_out, write
 from portal.cli.status import Status
 
 EXAMPLES = {
@@ -15,7 +14,7 @@ EXAMPLES = {
 
 def describe(parser: argparse.ArgumentParser) -> None:
     describe_application(parser)
-    parser.add_argument("--out", type=Path, metavar="FILE", help="default: print it")
+    describe_out(parser, "the drawing")
 
 
 def execute(arguments: argparse.Namespace) -> Status:

@@ -9,7 +9,9 @@ from registry.descriptions.bundle import ZIP_MAGIC, Bundle, read_file
 
 
 def describe_application(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("path", type=Path, metavar="PATH", help="its file, folder or zip")
+    parser.add_argument(
+        "path", type=Path, metavar="PATH", help="the application's file, folder or zip"
+    )
 
 
 def application_at(path: Path) -> Application:

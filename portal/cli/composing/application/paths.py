@@ -1,12 +1,12 @@
 """`audition application paths`."""
 
 import argparse
-import json
 
 from certification.engine.selection.applications.paths import component_paths, graph_paths, told
 from portal.cli.composing.application.inputs import application_at, describe_application
+from portal.cli.output import as_json, describe_json, say, write
 from portal.cli.status import Status
-from registry.descriptions.wording import count, printable
+from registry.descriptions.wording import count
 
 EXAMPLES = {
     "List the paths as JSON": "audition application paths agency --json",
@@ -15,7 +15,7 @@ EXAMPLES = {
 
 def describe(parser: argparse.ArgumentParser) -> None:
     describe_application(parser)
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    describe_json(parser)
 
 
 def execute(arguments: argparse.Namespace) -> Status:
@@ -26,9 +26,9 @@ def execute(arguments: argparse.Namespace) -> Status:
     }
     paths = list(map(told, graph_paths(application)))
     if arguments.json:
-        print(json.dumps({"components": components, "paths": paths}, indent=2))
+        write(None, as_json({"components": components, "paths": paths}))
         return Status.PASSED
     for title, listed in (*components.items(), (application.name, paths)):
         lines = (f"{number:>4}. {each}" for number, each in enumerate(listed, 1))
-        print(*map(printable, (f"{title}: {count(len(listed), 'path')}", *lines)), sep="\n")
+        say((f"{title}: {count(len(listed), 'path')}", *lines))
     return Status.PASSED

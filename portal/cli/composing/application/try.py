@@ -1,7 +1,6 @@
 """`audition application try`."""
 
 import argparse
-import json
 from collections.abc import Iterator
 from dataclasses import asdict
 
@@ -9,6 +8,7 @@ from certification.engine.selection.applications.assessing import assess
 from certification.engine.selection.applications.results import STEPS, Assessed, Assessment
 from portal.cli.calling import describe_manner, options_of
 from portal.cli.composing.application.inputs import application_at, describe_application
+from portal.cli.output import as_json, describe_json, say, write
 from portal.cli.sources import bundle_of
 from portal.cli.status import STATUSES, Status, UsageError
 from registry.descriptions.problems import did_you_mean
@@ -28,8 +28,10 @@ def describe(parser: argparse.ArgumentParser) -> None:
         "component", metavar="COMPONENT", help="the component that the service is to fill"
     )
     parser.add_argument("candidate", metavar="CANDIDATE", help="the service's interface")
-    parser.add_argument("--endpoint", required=True, metavar="URL", help="where it listens")
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.add_argument(
+        "--endpoint", required=True, metavar="URL", help="where the candidate listens"
+    )
+    describe_json(parser)
     describe_manner(parser)
 
 
@@ -44,9 +46,9 @@ def execute(arguments: argparse.Namespace) -> Status:
     *_, last = assess(application, name, candidate, options)
     assert isinstance(last, Assessed)
     if arguments.json:
-        print(json.dumps(asdict(last.assessment), indent=2))
+        write(None, as_json(asdict(last.assessment)))
     else:
-        print(*map(printable, _lines(last.assessment)), sep="\n")
+        say(_lines(last.assessment))
     return STATUSES[last.assessment.verdict]
 
 

@@ -10,8 +10,9 @@ from certification.engine.processes.cases.model import Case
 from portal.cli.composing.process import inputs
 from portal.cli.composing.process.paths import describe_bounds
 from portal.cli.composing.process.showing import reach_lines
+from portal.cli.output import describe_out, remark, write
 from portal.cli.status import Status, UsageError
-from registry.descriptions.wording import count, printable
+from registry.descriptions.wording import count
 
 EXTRAS = ("injections", "partners")
 
@@ -50,7 +51,7 @@ def generate(generator: Generator, arguments: argparse.Namespace) -> list[Case]:
 def describe(parser: argparse.ArgumentParser) -> None:
     inputs.describe_process(parser)
     describe_generation(parser)
-    parser.add_argument("--out", type=Path, metavar="FILE", help="default: print them")
+    describe_out(parser, "the cases")
     about = "leave out the cases at each threshold"
     parser.add_argument("--no-boundaries", action="store_true", help=about)
 
@@ -65,7 +66,7 @@ def execute(arguments: argparse.Namespace) -> Status:
     if not cases:
         print("Nothing that can be reached has changed, so there are no cases.", file=sys.stderr)
         return Status.PASSED
-    inputs.write(arguments.out, write_cases(process.name, cases))
+    write(arguments.out, write_cases(process.name, cases))
     lines = [f"Made {count(len(cases), 'case')}.", *reach_lines(generator.reach)]
-    print(*map(printable, lines), sep="\n", file=sys.stderr)
+    remark(lines)
     return Status.PASSED

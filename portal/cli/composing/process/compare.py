@@ -10,7 +10,8 @@ from certification.engine.processes.cases.judging import report_of
 from certification.engine.processes.cases.touching import touched
 from certification.engine.processes.partners import Partners
 from portal.cli.composing.process import inputs
-from portal.cli.composing.process.showing import describe_json, report_lines, show
+from portal.cli.composing.process.showing import report_lines, show
+from portal.cli.output import describe_json
 from portal.cli.status import Status
 from registry.descriptions.bpel.changes import changes
 from registry.descriptions.wording import series
@@ -22,8 +23,8 @@ EXAMPLES = {
 
 def describe(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("earlier", type=Path, metavar="OLD", help="a .bpel file, folder or zip")
-    parser.add_argument("later", type=Path, metavar="NEW")
-    about = "default: cases for the branches and thresholds of OLD"
+    parser.add_argument("later", type=Path, metavar="NEW", help="its new version")
+    about = "the cases to compare by; default: some for the branches and thresholds of OLD"
     parser.add_argument("--cases", type=Path, metavar="FILE", help=about)
     describe_json(parser)
 

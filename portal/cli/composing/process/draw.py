@@ -1,9 +1,9 @@
 """`audition process draw`."""
 
 import argparse
-from pathlib import Path
 
 from portal.cli.composing.process import inputs
+from portal.cli.output import describe_out, write
 from portal.cli.status import Status
 from registry.descriptions.bpel.drawing import diagram
 
@@ -14,9 +14,11 @@ EXAMPLES = {
 
 def describe(parser: argparse.ArgumentParser) -> None:
     inputs.describe_process(parser)
-    parser.add_argument("--out", type=Path, metavar="FILE", help="default: print it")
+    describe_out(parser, "the drawing")
 
 
 def execute(arguments: argparse.Namespace) -> Status:
-    inputs.write(arguments.out, diagram(inputs.process_of(arguments.paths)))
+    process = inputs.process_of(arguments.paths)
+    inputs.spare(process, arguments.out)
+    write(arguments.out, diagram(process))
     return Status.PASSED

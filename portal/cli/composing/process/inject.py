@@ -9,7 +9,8 @@ from certification.engine.processes.cases.generating import DELAY, Generator
 from certification.engine.processes.cases.judging import injection_report
 from portal.cli.arguments import positive
 from portal.cli.composing.process import inputs
-from portal.cli.composing.process.showing import describe_json, finding_lines, show
+from portal.cli.composing.process.showing import finding_lines, show
+from portal.cli.output import describe_json
 from portal.cli.status import Status
 from registry.descriptions.wording import count, series
 
@@ -21,8 +22,19 @@ EXAMPLES = {
 def describe(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     inputs.describe_process(parser)
-    add("--at", action="append", default=[], metavar="ID", help="an invoke; default: each")
-    add("--fault", action="append", choices=KINDS, help="default: each")
+    add(
+        "--at",
+        action="append",
+        default=[],
+        metavar="ID",
+        help="an invoke to inject at; repeatable; default: each",
+    )
+    add(
+        "--fault",
+        action="append",
+        choices=KINDS,
+        help="the kind of fault; repeatable; default: each",
+    )
     about = f"the length of a delay, in virtual time; default: {DELAY}"
     add("--seconds", type=positive(float, 1e9), default=DELAY, metavar="N", help=about)
     about = "another noise, or other wrong data"

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
@@ -15,7 +14,7 @@ from certification.engine.processes.messages import overlaid
 from certification.engine.processes.partners import Partner, Partners, sender
 from certification.engine.processes.running.overtime import keep_watch
 from portal.cli.arguments import assignment, positive
-from portal.cli.output import remark
+from portal.cli.output import remark, warn
 from portal.cli.status import Status, UsageError
 from portal.network.policy import ANYWHERE, check_url, is_loopback
 from registry.descriptions.bpel.model import Process
@@ -23,7 +22,6 @@ from registry.descriptions.bpel.reader import read_process, with_neighbours
 from registry.descriptions.bundle import Bundle, read_file
 from registry.descriptions.shapes import Fields
 from registry.descriptions.specification import read_specification
-from registry.descriptions.wording import printable
 
 
 def describe_process(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +35,11 @@ def describe_partners(parser: argparse.ArgumentParser) -> None:
             name, action="append", type=assignment, default=[], metavar=metavar, help=about
         )
 
-    repeated("--partner", "LINK=URL", "call it live at URL; or LINK=mock; default: isolated")
+    repeated(
+        "--partner",
+        "LINK=URL",
+        "call a partner live, or with LINK=mock its mock; default: made-up answers",
+    )
     repeated("--specification", "LINK=PATH", "the partner's own interface and protocols")
     repeated("--param", "K=V", "params.K in the partners' protocols")
     about = "how long to wait for a live partner; default: 30"
@@ -79,8 +81,7 @@ def cases_in(path: Path) -> list[Case]:
 def process_of(paths: Sequence[Path], is_quiet: bool = False) -> Process:
     _watch_for_overtime()
     process = read_process(Bundle.from_paths(with_neighbours(paths)))
-    for each in () if is_quiet else (*process.warnings, *process.extensions):
-        print(printable(str(each)), file=sys.stderr)
+    warn(() if is_quiet else (*process.warnings, *process.extensions))
     return process
 
 
@@ -91,6 +92,11 @@ def _watch_for_overtime() -> None:
         os._exit(Status.WRONG_INPUT)
 
     keep_watch(give_up)
+
+
+def spare(process: Process, out: Path | None) -> None:
+    if out and out.resolve() == Path(process.file).resolve():
+        raise UsageError("--out names the process itself. Name another file.")
 
 
 def partners_of(process: Process, arguments: argparse.Namespace, may_call: bool) -> Partners:
@@ -118,13 +124,3 @@ def checked(url: str) -> str:
     except ValueError as error:
         raise UsageError(str(error)) from error
     return url
-
-
-def write(path: Path | None, text: str) -> None:
-    if path is None:
-        print(text, end="" if text.endswith("\n") else "\n")
-        return
-    try:
-        path.write_text(text, "utf-8")
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}.") from error

@@ -8,6 +8,7 @@ from certification.engine.processes.isolation import StandIn, isolate, stand_ins
 from certification.engine.processes.messages import overlaid
 from portal.cli.arguments import assignment
 from portal.cli.composing.process import inputs
+from portal.cli.output import describe_out, write
 from portal.cli.status import Status, UsageError
 from registry.descriptions.bpel.model import Process
 from registry.descriptions.problems import did_you_mean
@@ -26,13 +27,12 @@ def describe(parser: argparse.ArgumentParser) -> None:
     about = "the invoke throws this fault"
     add("--fault", action="append", type=assignment, default=[], metavar="ID=FAULT", help=about)
     add("--case", nargs=2, metavar=("FILE", "NAME"), help="take the answers from a stored case")
-    add("--out", type=Path, metavar="FILE", help="default: print it")
+    describe_out(parser, "the process")
 
 
 def execute(arguments: argparse.Namespace) -> Status:
     process = inputs.process_of(arguments.paths)
-    if arguments.out and arguments.out.resolve() == Path(process.file).resolve():
-        raise UsageError("--out names the process itself. Name another file.")
+    inputs.spare(process, arguments.out)
     values, faults = inputs.values_of(arguments), dict(arguments.fault)
     known = _of_case(process, *arguments.case) if arguments.case else {}
     ids = [key for word in arguments.at for key in _meant(process, word)] + [*values, *faults]
@@ -40,7 +40,7 @@ def execute(arguments: argparse.Namespace) -> Status:
     for key in ids or [each.id for each in process.invokes]:
         base = StandIn(fault=faults[key]) if key in faults else known.get(key, StandIn())
         stand_ins[key] = replace(base, values=overlaid(base.values, values.get(key, {})))
-    inputs.write(arguments.out, isolate(process, stand_ins))
+    write(arguments.out, isolate(process, stand_ins))
     return Status.PASSED
 
 

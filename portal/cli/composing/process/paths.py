@@ -7,7 +7,8 @@ from typing import Any
 from certification.engine.processes.analysis.paths import MOST_PATHS, ROUNDS, analyse
 from portal.cli.arguments import positive
 from portal.cli.composing.process import inputs
-from portal.cli.composing.process.showing import describe_json, reach_lines, show
+from portal.cli.composing.process.showing import reach_lines, show
+from portal.cli.output import describe_json
 from portal.cli.status import Status
 from registry.descriptions.wording import count
 
@@ -27,7 +28,7 @@ def describe_bounds(parser: argparse.ArgumentParser) -> None:
     add("--through", action="append", default=[], metavar="ID", help=about)
     about = f"rounds of a loop that are varied; default: {ROUNDS}"
     add("--rounds", type=positive(int, 25), default=ROUNDS, metavar="N", help=about)
-    about = f"default: {MOST_PATHS}"
+    about = f"stop after so many paths; default: {MOST_PATHS}"
     add("--max-paths", type=positive(int, 100_000), default=MOST_PATHS, metavar="N", help=about)
 
 

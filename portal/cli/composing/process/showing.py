@@ -1,25 +1,24 @@
 """What the `audition process` commands print."""
 
 import argparse
-import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from certification.engine.processes.cases.differences import Difference
+from portal.cli.output import as_json, say, write
 from registry.descriptions.exports.documents import dump
-from registry.descriptions.wording import clipped, printable, series
+from registry.descriptions.wording import clipped, series
 
 MOST_DIFFERENCES = 8
 LONGEST_STEP = 300
 REACH = {"dead": "Dead", "unreached": "Not reached, and not proved dead"}
 
 
-def describe_json(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON")
-
-
 def show(arguments: argparse.Namespace, data: dict[str, Any], lines: Iterable[str]) -> None:
-    print(json.dumps(data, indent=2) if arguments.json else "\n".join(map(printable, lines)))
+    if arguments.json:
+        write(None, as_json(data))
+    else:
+        say(lines)
 
 
 def reach_lines(reach: dict[str, Any]) -> Iterator[str]:

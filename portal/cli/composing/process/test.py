@@ -1,7 +1,6 @@
 """`audition process test`."""
 
 import argparse
-import sys
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -13,11 +12,11 @@ from certification.engine.processes.cases.model import Case
 from certification.engine.processes.cases.touching import touched
 from portal.cli.composing.process import inputs
 from portal.cli.composing.process.cases import describe_generation, generate
-from portal.cli.composing.process.showing import describe_json, report_lines, show
+from portal.cli.composing.process.showing import report_lines, show
+from portal.cli.output import describe_json, warn, write
 from portal.cli.status import Status, UsageError
 from registry.descriptions.bpel.changes import fingerprint
 from registry.descriptions.bpel.model import Process
-from registry.descriptions.wording import printable
 
 MOST_HISTORY = 20
 
@@ -33,8 +32,10 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     inputs.describe_process(parser)
     add("--cases", type=Path, metavar="FILE", help="run these, and generate none")
-    add("--version", default="", metavar="LABEL", help="the process's, for the cases' rules")
-    add("--record", action="store_true", help="rewrite FILE with each result in its history")
+    add(
+        "--version", default="", metavar="LABEL", help="the process's version, for the cases' rules"
+    )
+    add("--record", action="store_true", help="add each result to its history in --cases")
     describe_generation(parser)
     inputs.describe_tested_partners(parser)
     describe_json(parser)
@@ -50,7 +51,7 @@ def execute(arguments: argparse.Namespace) -> Status:
         report = report_of(partners, _chosen(stored, process, arguments), arguments.version)
         if arguments.record:
             _record(stored, report, arguments.version or fingerprint(process))
-            inputs.write(arguments.cases, write_cases(process.name, stored))
+            write(arguments.cases, write_cases(process.name, stored))
     else:
         generator = Generator(process)
         report = report_of(partners, generate(generator, arguments)) | generator.reach
@@ -59,8 +60,7 @@ def execute(arguments: argparse.Namespace) -> Status:
 
 
 def _chosen(stored: list[Case], process: Process, arguments: argparse.Namespace) -> list[Case]:
-    for problem in (each for case in stored for each in misfits(case, process)):
-        print(printable(str(problem)), file=sys.stderr)
+    warn(each for case in stored for each in misfits(case, process))
     if not arguments.changed_since:
         return stored
     return touched(stored, inputs.process_of([arguments.changed_since], is_quiet=True), process)

@@ -1,14 +1,13 @@
 """`audition levels check`."""
 
 import argparse
-import json
 from dataclasses import asdict, replace
 from pathlib import Path
 
 from certification.engine.levels.check import Checked, check
 from certification.engine.levels.usage import judge_window
-from portal.cli.calling import describe_calling, options_of
-from portal.cli.output import write
+from portal.cli.calling import describe_calling, describe_mode, options_of
+from portal.cli.output import as_json, check_writable, write
 from portal.cli.sources import bundle_of
 from portal.cli.status import Status
 from portal.cli.terminal import last_of
@@ -29,8 +28,10 @@ EXAMPLES = {
 
 def describe(parser: argparse.ArgumentParser) -> None:
     describe_calling(parser)
-    parser.add_argument("--levels", required=True, type=Path, metavar="FILE", help="the objectives")
-    parser.add_argument("--mode", choices=("strong", "soft"), default="strong")
+    parser.add_argument(
+        "--levels", required=True, type=Path, metavar="FILE", help="the objectives to judge"
+    )
+    describe_mode(parser)
     parser.add_argument("--json", type=Path, metavar="FILE", help="write the outcome as JSON")
 
 
@@ -38,12 +39,14 @@ def execute(arguments: argparse.Namespace) -> Status:
     options = replace(options_of(arguments), mode=arguments.mode)
     specification = read_specification(bundle_of(arguments.paths, options))
     objectives = fitted(agreement_in(arguments.levels).objectives, specification.suites)
+    if arguments.json:
+        check_writable(arguments.json)
     checked: Checked = last_of(check(specification, options, objectives))
     windowed = (each for each in objectives if each.window and each.is_measurable)
     standings = [*checked.standings, *(judge_window(each, checked.usage) for each in windowed)]
     if arguments.json:
         outcome = asdict(replace(checked, standings=standings))
-        write(arguments.json, json.dumps(outcome, indent=2).encode())
+        write(arguments.json, as_json(outcome))
     for each in standings:
         print(printable(f"{each.status:<9}{each.objective}. {each.message}"))
     for kind, sign in checked.signs.items():

@@ -7,8 +7,8 @@ from certification.engine.levels.baseline import Aims, measure_baseline
 from certification.engine.levels.judging import TOLERANCE
 from portal.cli.arguments import positive
 from portal.cli.calling import describe_calling, options_of
-from portal.cli.output import write
-from portal.cli.sources import bundle_of
+from portal.cli.output import check_writable, write
+from portal.cli.sources import bundle_of, spare_sources
 from portal.cli.status import Status
 from portal.cli.terminal import last_of
 from registry.descriptions.agreements.model import Agreement
@@ -27,23 +27,47 @@ EXAMPLES = {
 def describe(parser: argparse.ArgumentParser) -> None:
     describe_calling(parser)
     add = parser.add_argument
-    add("--out", required=True, type=Path, metavar="FILE", help="YAML, or WSLA if it ends in .xml")
-    add("--case", action="append", default=[], metavar="'SUITE: CASE'", help="default: a few")
-    add("--plays", type=positive(int, 200), metavar="N", help="of each case; default: 100 or 200")
+    add(
+        "--out",
+        required=True,
+        type=Path,
+        metavar="FILE",
+        help="where to write them: as YAML, or as WSLA if it ends in .xml",
+    )
+    add(
+        "--case",
+        action="append",
+        default=[],
+        metavar="'SUITE: CASE'",
+        help="a case to time; repeatable; default: a few",
+    )
+    add(
+        "--plays",
+        type=positive(int, 200),
+        metavar="N",
+        help="how often to play each case; default: 100 or 200",
+    )
     add = parser.add_mutually_exclusive_group().add_argument
-    add("--percentile", type=positive(float, 100), metavar="P", help="bound this, not the mean")
+    add(
+        "--percentile",
+        type=positive(float, 100),
+        metavar="P",
+        help="bound this percentile, and not the mean",
+    )
     add(
         "--tolerance",
         type=positive(float),
         default=TOLERANCE,
         metavar="SHARE",
-        help=f"above the mean; default: {TOLERANCE}",
+        help=f"how far above the mean the bound lies; default: {TOLERANCE}",
     )
 
 
 def execute(arguments: argparse.Namespace) -> Status:
     options, out = options_of(arguments), arguments.out
     specification = read_specification(bundle_of(arguments.paths, options))
+    spare_sources(out, specification)
+    check_writable(out)
     aims = Aims(
         cases=arguments.case,
         percentile=arguments.percentile,
