@@ -57,7 +57,7 @@ GROUPS = (
     ),
     Group(
         "Operate a portal",
-        "portal.cli",
+        "portal.cli.operating",
         {
             "serve": "Run the portal.",
             "worker": "Conduct the runs of a portal on PostgreSQL and Redis.",

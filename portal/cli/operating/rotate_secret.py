@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 
 from portal import keyfile
-from portal.cli.custody import FALLBACKS, KEY, need_portal, refusing
-from portal.cli.local import add_data_option, data_folder, load_settings
+from portal.cli.operating.custody import FALLBACKS, KEY, need_portal, refusing
+from portal.cli.operating.local import add_data_option, data_folder, load_settings
 from portal.cli.output import say, warn
 from portal.cli.status import Status, UsageError
 

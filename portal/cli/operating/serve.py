@@ -8,7 +8,7 @@ from contextlib import ExitStack, suppress
 from ipaddress import ip_network
 from urllib.parse import urlsplit
 
-from portal.cli.local import add_data_option, data_folder, load_safe_settings
+from portal.cli.operating.local import add_data_option, data_folder, load_safe_settings
 from portal.cli.status import Status, UsageError
 from portal.demo.hosting import hosted_examples
 
@@ -28,7 +28,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=os.environ.get("AUDITION_ALLOW_NETWORK", "").replace(",", " ").split(),
         metavar="CIDR",
-        help="admit services in this private range, with no proof of control; may be repeated",
+        help="admit services in this private range, with no proof of control; repeatable",
     )
 
 

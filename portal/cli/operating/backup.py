@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from portal.cli.custody import need_portal, refusing, summary
-from portal.cli.local import add_data_option, load_settings
+from portal.cli.operating.custody import need_portal, refusing, summary
+from portal.cli.operating.local import add_data_option, load_settings
 from portal.cli.output import remark
 from portal.cli.status import Status, UsageError
 from portal.drafts import drafted

@@ -2,7 +2,12 @@
 
 import argparse
 
-from portal.cli.local import add_data_option, data_folder, load_safe_settings, need_production
+from portal.cli.operating.local import (
+    add_data_option,
+    data_folder,
+    load_safe_settings,
+    need_production,
+)
 
 EXAMPLES = {"Conduct runs until Ctrl+C, given DATABASE_URL and REDIS_URL": "audition worker"}
 

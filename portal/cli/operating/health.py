@@ -3,7 +3,7 @@
 import argparse
 
 from portal import pulse
-from portal.cli.local import add_data_option
+from portal.cli.operating.local import add_data_option
 from portal.cli.status import Status
 
 EXAMPLES = {"Ask after the process that uses a data folder": "audition health --data audition-data"}

@@ -6,7 +6,7 @@ import os
 from django.core.exceptions import ValidationError
 from django.db import DatabaseError
 
-from portal.cli.local import add_data_option, load_settings
+from portal.cli.operating.local import add_data_option, load_settings
 from portal.cli.status import Status, UsageError
 
 EXAMPLES = {"Print a link that makes an operator": "audition operator"}

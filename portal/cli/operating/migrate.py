@@ -2,7 +2,7 @@
 
 import argparse
 
-from portal.cli.local import add_data_option, data_folder, load_safe_settings
+from portal.cli.operating.local import add_data_option, data_folder, load_safe_settings
 from portal.cli.status import Status
 
 EXAMPLES = {"Migrate before a new version starts": "audition migrate"}
