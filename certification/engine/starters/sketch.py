@@ -17,7 +17,7 @@ from certification.engine.starters.calls import Call, call_of
 from certification.engine.values.valid import NoValue
 from registry.descriptions.interface import Operation
 from registry.descriptions.paths import Path, field_at, fields_of
-from registry.descriptions.shapes import Text
+from registry.descriptions.shapes import Scalar, Shape, Text
 from registry.descriptions.validity import typed, violation
 
 MOST_CASES = 5
@@ -143,9 +143,15 @@ class Sketch:
 def _always_fits(feed: Feed, need: Need) -> bool:
     """An answer's schema may be looser than the request's, and a mock makes use of that."""
     source, shape = field_at(feed.producer.response, feed.path), need.leaf.shape
-    if not (source and has_strangers(source.shape)):
-        return source is not None
+    if source is None or _patterns(shape) - _patterns(source.shape):
+        return False
+    if not has_strangers(source.shape):
+        return True
     return not violation(shape, typed(shape, stranger(source.shape, Random(0))))
+
+
+def _patterns(shape: Shape) -> set[str]:
+    return {each.pattern for each in shape.patterns} if isinstance(shape, Scalar) else set()
 
 
 def _stands_alone(call: Call) -> bool:

@@ -83,3 +83,35 @@ def test_the_verdict_stands_when_the_reader_has_gone(folder):
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
             process.stdout.close()
             assert (process.stderr.read(), process.wait()) == (b"", 1)
+
+
+def test_a_report_named_by_a_dash_is_all_that_is_printed(folder, capsys):
+    with closed_port() as url:
+        assert audition(folder, url, "--json", "-") == 3
+    assert json.loads(capsys.readouterr().out)["verdict"] == "inconclusive"
+
+
+@pytest.mark.parametrize(("command", "option"), [("run", "--json"), ("record", "--out")])
+def test_no_output_takes_the_place_of_the_specification(folder, capsys, command, option):
+    protocol = folder / "tank.yaml"
+    before = protocol.read_text()
+    with closed_port() as url:
+        assert main([command, option, str(protocol), str(folder), "--endpoint", url]) == 2
+    assert "would overwrite" in capsys.readouterr().err
+    assert protocol.read_text() == before
+
+
+@pytest.mark.parametrize(
+    ("is_terminal", "no_color", "is_coloured"),
+    [(True, "", True), (True, "1", False), (False, "", False)],
+)
+def test_only_a_terminal_gets_colour(
+    folder, capsys, monkeypatch, is_terminal, no_color, is_coloured
+):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: is_terminal)
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("NO_COLOR", no_color)
+    with closed_port() as url:
+        audition(folder, url)
+    out, err = capsys.readouterr()
+    assert ("\x1b[" in out, err) == (is_coloured, "")

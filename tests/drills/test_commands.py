@@ -1,0 +1,150 @@
+"""Runs the examples of every `--help` in order, and completes commands in real shells."""
+
+import os
+import pty
+import re
+import shutil
+import signal
+import subprocess
+from contextlib import contextmanager
+from select import select
+
+import pytest
+import requests
+
+from portal.cli.catalogue import GROUPS
+from portal.cli.usage import parser_for
+from portal.demo.examples.soap import SPECIFICATIONS
+from tests.docs.commands import below
+from tests.drills.test_manual import portal, services  # noqa: F401
+from tests.portals import AUDITION, SECRET_KEY, inherited
+from tests.support.processes import free_port, running, wait_until
+from tests.support.programs import find
+
+pytestmark = pytest.mark.timeout(600)
+
+SERVICE = re.compile(r"\b(library|postage|calculator|lodging)\b")
+READY = re.compile(r"http://|ready|Starting")
+SHELLS = {
+    "bash": (["--norc"], "source script"),
+    "zsh": (["-f"], "autoload -U compinit; compinit -u; source script"),
+    "fish": (["--no-config"], "source script"),
+}
+
+
+class Reader:
+    """Types examples into a shell, in a copy of the example specifications."""
+
+    def __init__(self, folder, services):  # noqa: F811
+        self.folder, self.log = shutil.copytree(SPECIFICATIONS, folder / "work"), folder / "log"
+        self.host = services["ENDPOINT"].removesuffix("library")
+        self.environment = inherited() | {"HOME": str(folder), "WSDL_URL": services["WSDL_URL"]}
+        self.environment["PATH"] = f"{AUDITION.parent}:{os.environ['PATH']}"
+
+    def follow(self, command):
+        for purpose, line in command.examples.items():
+            if "until Ctrl+C" in purpose:
+                with self.serving(line):
+                    pass
+            else:
+                with self._started(line) as process:
+                    assert process.wait() == 0, f"{line}\n{self.log.read_text()}"
+
+    @contextmanager
+    def serving(self, line):
+        with self._started("exec " + line.replace("8080", str(free_port()))) as process:
+            wait_until(lambda: process.poll() is not None or READY.search(self.log.read_text()), 90)
+            assert process.poll() is None, f"{line}\n{self.log.read_text()}"
+            yield
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == 0, line
+
+    @contextmanager
+    def _started(self, line):
+        service = SERVICE.search(line.replace("calculator-required", ""))
+        endpoint = {"ENDPOINT": self.host + service[1]} if service else {}
+        options = {"cwd": self.folder, "env": self.environment | endpoint}
+        command = ["bash", "-o", "pipefail", "-c", line]
+        with self.log.open("w") as log, running(command, stdout=log, stderr=log, **options) as it:
+            yield it
+
+
+@pytest.fixture
+def reader(tmp_path, services):  # noqa: F811
+    return Reader(tmp_path, services)
+
+
+def commands_of(package):
+    top = parser_for()
+    [names] = [each.commands for each in GROUPS if each.package == package]
+    return {
+        each.prog.removeprefix("audition "): each for n in names for each in below(top.commands[n])
+    }
+
+
+SPECIAL = ("portal.cli.client", "portal.cli.operating")
+
+
+@pytest.mark.parametrize("package", [e.package for e in GROUPS if e.package not in SPECIAL])
+def test_the_examples_that_need_no_portal_work(reader, package):
+    for command in commands_of(package).values():
+        reader.follow(command)
+
+
+def test_the_first_examples_work(reader):
+    reader.follow(parser_for([]))
+
+
+def test_the_examples_that_call_a_portal_work(reader, portal):  # noqa: F811
+    reader.environment |= portal
+    address = portal["CERTIFICATE_URL"].replace("/certificates/", "/api/v1/certificates/")
+    keys = f"{portal['AUDITION_PORTAL']}/.well-known/jwks.json"
+    (reader.folder / "certificate.jws").write_text(requests.get(address, timeout=30).json()["jws"])
+    (reader.folder / "jwks.json").write_text(requests.get(keys, timeout=30).text)
+    for command in commands_of("portal.cli.client").values():
+        reader.follow(command)
+    reader.follow(commands_of("portal.cli.operating")["rotate-key"])
+
+
+def test_the_operators_examples_work(reader, postgres_url, redis_url):
+    commands = commands_of("portal.cli.operating")
+    del commands["rotate-key"]
+    in_production = [commands.pop(name) for name in ("worker", "beat")]
+    reader.follow(commands["migrate"])
+    with reader.serving("audition serve --port 8080"):
+        reader.follow(commands.pop("health"))
+    for command in commands.values():
+        reader.follow(command)
+    reader.environment.update(
+        DATABASE_URL=postgres_url,
+        REDIS_URL=redis_url,
+        AUDITION_SECRET_KEY=SECRET_KEY,
+        AUDITION_URL="http://127.0.0.1:8000",
+    )
+    for command in (commands["migrate"], *in_production):
+        reader.follow(command)
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+def test_tab_completes_commands_options_choices_and_files(shell, tmp_path):
+    options, setup = SHELLS[shell]
+    subprocess.run([AUDITION, "completion", shell, "--out", tmp_path / "script"], check=True)
+    (tmp_path / "loan.bpel").touch()
+    (tmp_path / "audition").write_text('#!/bin/sh\necho "$@" > typed.txt\n')
+    (tmp_path / "audition").chmod(0o755)
+    environment = {"PATH": f"{tmp_path}:{os.environ['PATH']}", "HOME": tmp_path, "TERM": "dumb"}
+    ours, theirs = pty.openpty()
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+    command = ["setsid", "--ctty", "--wait", find(shell, shell), *options, "-i"]
+    typed = tmp_path / "typed.txt"
+
+    def has_run():
+        while select([ours], [], [], 0)[0]:
+            os.read(ours, 4096)
+        return typed.exists() and typed.read_text()
+
+    with running(command, cwd=tmp_path, env=environment, **streams):
+        os.write(ours, f"{setup}\naudition proc\ttes\tlo\t --cov\tbr\t\nexit\n".encode())
+        assert wait_until(has_run) == "process test loan.bpel --cover branches\n"
+    os.close(ours)
+    os.close(theirs)
