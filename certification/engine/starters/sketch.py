@@ -11,6 +11,7 @@ from random import Random
 
 from certification.engine.bindings.base import Binding
 from certification.engine.identifiers.catalogue import Catalogue, Need
+from certification.engine.identifiers.names import words
 from certification.engine.identifiers.offers import Feed
 from certification.engine.solving.strangers import has_strangers, stranger
 from certification.engine.starters.calls import Call, call_of
@@ -129,8 +130,12 @@ class Sketch:
         return list(found.values())
 
     def _conversation(self, harmless: list[Call]) -> Lifecycle | None:
-        """Whatever its name, a text that one call answers and most others need is a token."""
-        wanted = Counter(name for call in self.calls for name in _required_texts(call))
+        """A text that one call answers and most others need is a token."""
+        texts = (name for call in self.calls for name in _required_texts(call))
+        # One `id` may stand for things of many kinds, of which a run has made only one.
+        wanted = Counter(
+            each for each in texts if "id" not in words(each) or "session" in words(each)
+        )
         for name, times in wanted.most_common(1):
             for call in harmless if times > max(len(self.calls) / 2, 1) else ():
                 if name in fields_of(call.operation.response) and name not in _required_texts(call):

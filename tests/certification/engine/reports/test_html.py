@@ -44,7 +44,9 @@ def test_a_finding_is_told_with_its_messages_and_a_way_to_replay_it(page):
 def test_secrets_are_masked_and_the_services_markup_stays_text(page):
     tree = parsing.fromstring(page)
     assert SECRET not in page
-    assert '<script>alert(1)</script><img src="/x">\\u202e\\x00 •••' in tree.text_content()
+    [answer] = tree.xpath("//article//pre[starts-with(b, '500')]")
+    assert "<script>alert(1)</script>" in answer.text_content()
+    assert answer.text_content().endswith("\\u202e\\x00 •••")
     assert tree.xpath("//script | //*[@src] | //*[@href][not(starts-with(@href, '#'))]") == []
 
 
