@@ -3,6 +3,7 @@
 # ruff: noqa: F403
 from portal.settings.accounts import *
 from portal.settings.api import *
+from portal.settings.database import *
 from portal.settings.environment import *
 from portal.settings.incoming import *
 from portal.settings.jobs import *

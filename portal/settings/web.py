@@ -1,13 +1,11 @@
-"""The Django project: its apps, pages and database."""
+"""The Django project: its apps and pages."""
 
 import warnings
-from typing import Any
 from urllib.parse import urlsplit
 
-import dj_database_url
 import django_stubs_ext
 
-from portal.settings.environment import DATA_DIR, DATABASE_URL, PORTAL_URL, PROXIES
+from portal.settings.environment import PORTAL_URL, PROXIES
 
 django_stubs_ext.monkeypatch()
 
@@ -120,18 +118,3 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # straight from the package, with no collecting step
 warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous iterators")
-
-DATABASES: dict[str, Any] = {
-    "default": dj_database_url.parse(DATABASE_URL)
-    if DATABASE_URL
-    else {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "audition.sqlite3",
-        # A deferred transaction that starts to write fails at once instead of waiting its turn.
-        "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL",
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-        },
-    }
-}
