@@ -1,8 +1,5 @@
-from functools import partial
-
 import pytest
 
-from certification.engine.options import Options
 from portal.demo.examples.host import ExampleHost
 
 pytest_plugins = [
@@ -23,6 +20,6 @@ def examples():
 
 
 @pytest.fixture
-def short_auditions(monkeypatch):
+def short_auditions(settings):
     """For tests of what the portal does with a verdict, which need no thorough search."""
-    monkeypatch.setattr("certification.runs.purposes.Options", partial(Options, max_calls=150))
+    settings.RUN_CALLS = 150

@@ -1,16 +1,14 @@
 """Makes real rows of every kind through the portal's own rules: the scenes of the access walk."""
 
-from functools import partial
 from types import SimpleNamespace
-from unittest.mock import patch
 
 from django.db import transaction
 from django.db.models import Value
 from django.db.models.functions import Concat, Now
+from django.test import override_settings
 
 from certification.contracts import drafting
 from certification.contracts.models import Contract
-from certification.engine.options import Options
 from certification.runs.models import OPEN, Run, State, Verdict
 from portal.accounts.models import User
 from portal.demo.examples.host import ExampleHost
@@ -24,8 +22,7 @@ FIRST = ("selections", "contracts")  # they expect no other listed service, and 
 
 def stage(staged):
     """Adds to `staged` the values of each area that it lacks, and gives the cast."""
-    short = patch("certification.runs.purposes.Options", partial(Options, max_calls=150))
-    with ExampleHost() as examples, short:
+    with ExampleHost() as examples, override_settings(RUN_CALLS=150):
         cast = _recalled(examples) if staged else assemble(examples)
         for name in dict.fromkeys([*FIRST, *AREAS]):
             if name not in staged:

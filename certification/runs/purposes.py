@@ -61,6 +61,7 @@ class Kind:
             binding=run.binding or None,
             profile="" if run.replayed else run.profile,
             timeout=settings.CALL_SECONDS,
+            max_calls=settings.RUN_CALLS or None,
             max_seconds=settings.RUN_SECONDS,
         )
         supplies = Supplies(inputs, credentials, portal_policy(), run.is_shared)

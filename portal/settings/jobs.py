@@ -28,6 +28,7 @@ CELERY_WORKER_POOL = "threads"  # a task only waits for its sandbox
 RUNS_AT_ONCE = int(number("AUDITION_RUNS_AT_ONCE", 4))
 SCHEDULED_AT_ONCE = int(number("AUDITION_SCHEDULED_AT_ONCE", 2))
 JOBS_AT_ONCE = int(number("AUDITION_JOBS_AT_ONCE", 2))
+RUN_CALLS = int(number("AUDITION_RUN_CALLS", 0, least=0))  # a hard limit, unless 0
 # Of the rest, hooks, mail and interfaces may each wait on strangers while the sweeps go on.
 CELERY_WORKER_CONCURRENCY = RUNS_AT_ONCE + SCHEDULED_AT_ONCE + JOBS_AT_ONCE + 6
 CELERY_TASK_QUEUES: dict[str, Any] = {
