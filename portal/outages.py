@@ -12,6 +12,10 @@ class Outage(Exception):
     """A part of the portal failed, and the same work may well succeed later."""
 
 
+class NotYet(Outage):
+    """Seen before any work was done, so it costs no attempt."""
+
+
 def is_outage(error: BaseException) -> bool:
     if isinstance(error, OSError):
         return error.errno in NO_ROOM

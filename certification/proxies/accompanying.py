@@ -52,11 +52,15 @@ def accompany(run: Run, plan: purposes.Plan) -> Iterator[purposes.Plan]:
         sitting = Sitting(run, links, exits)
         known = {e.target.id: sitting.terms_for(e.target) for e in expected if e.target}
         opened = switchboard.opened(run.service_id, _diverts(run), sitting.assist)
-        socket = exits.enter_context(opened)
-        briefing = Briefing(socket, list(map(_declared, expected)), known, judges)
+        board = exits.enter_context(opened)
+        briefing = Briefing(board.socket, list(map(_declared, expected)), known, judges)
 
         def hear(kind: str, content: Any) -> None:
-            sitting.remember(content) if kind == "proxies" else plan.hear(kind, content)
+            if kind == "proxies":
+                board.check()
+                sitting.remember(content)
+            else:
+                plan.hear(kind, content)
 
         yield replace(
             plan,

@@ -15,7 +15,7 @@ from django.core.cache import cache
 from redis import RedisError
 
 from certification.runs.conduct import stopping
-from portal.outages import Outage
+from portal.outages import NotYet, Outage
 
 KEY = "web-spells"
 BEAT_SECONDS = 1
@@ -63,6 +63,10 @@ class Witness:
 
     def __init__(self) -> None:
         self._began = time()
+        try:
+            self.check()
+        except (Outage, RedisError) as error:
+            raise NotYet("the portal's web server, which carries its proxies") from error
 
     def check(self) -> None:
         self._heard_until()

@@ -22,7 +22,7 @@ from certification.runs.models import Run, Verdict
 from certification.runs.purposes import Plan, companions, kind_of
 from certification.runs.recording import abandon, finish, record_progress
 from portal import logs
-from portal.outages import is_outage
+from portal.outages import NotYet, is_outage
 from portal.sandbox.jobs import Aborted, CutOff, stream
 from portal.sandbox.plain import Plain
 
@@ -30,6 +30,7 @@ WRITE_SECONDS = 0.3
 WRITE_SECONDS_WAITING = 0.9  # a run that limits hold back has little news
 GRACE_SECONDS = 120  # for the engine to end its open cases once its own time is up
 MOST_INTERRUPTIONS = 5
+LOOK_AGAIN_SECONDS = 3
 OUR_FAULT = "This is a fault in Audition, and says nothing about the service."
 
 stopping = Event()  # set when this worker is shutting down
@@ -61,6 +62,8 @@ def _see_through(run: Run) -> None:
     except ValidationError as error:
         sent = "The run was stopped." if run.calls else "Nothing was sent."
         abandon(run, Verdict.INCONCLUSIVE, f"{sent} {' '.join(error.messages)}")
+    except NotYet as error:
+        leases.hand_back(run, LOOK_AGAIN_SECONDS, str(error))
     except CutOff as error:
         _start_again(run, error)
     except Aborted as error:
@@ -77,7 +80,10 @@ def _start_again(run: Run, error: Exception) -> None:
     """While the database is away this fails too, and the lease lapses instead."""
     logger.warning("Run %s was interrupted, and will start again: %s", run.id, error)
     close_old_connections()
-    leases.hand_back(run) if stopping.is_set() else leases.interrupt(run)
+    if stopping.is_set():
+        leases.hand_back(run)
+    else:
+        leases.interrupt(run)
 
 
 def _sit(run: Run) -> None:
