@@ -18,6 +18,7 @@ USER_AGENT = "Audition"
 RUN_HEADER = "Audition-Run"
 # Servers close idle connections after two seconds or more, and a call must not race with that.
 MAX_IDLE_SECONDS = 1
+LONGEST_WAIT = 0.05
 # Without this libcurl holds a large body back until the server invites it.
 NO_EXPECT = "Expect:"
 TLS_ALERT = re.compile(r"alert (\w+ )?(certificate|unknown ca|access denied|handshake|decrypt).*")
@@ -74,8 +75,12 @@ class Client(Generic[Tag]):
         multi = self._multi
         if multi.perform()[1] == len(self._busy):
             due = multi.timeout()
-            if multi.select(min(wait, due / 1000) if due >= 0 else wait) < 0 or not self._busy:
-                sleep(min(wait, 0.001))
+            # libcurl leaves descriptors past 1,023 out of `select`, which then returns at once,
+            # or sleeps through the answer.
+            wait = min(wait, LONGEST_WAIT, due / 1000 if due >= 0 else wait)
+            until = monotonic() + wait
+            if multi.select(wait) <= 0 and (left := until - monotonic()) > 0:
+                sleep(min(left, 0.001))
             multi.perform()
         _, done, failed = multi.info_read()
         ended = [self._end(curl, 0, "") for curl in done]
