@@ -18,6 +18,7 @@ USER_AGENT = "Audition"
 RUN_HEADER = "Audition-Run"
 # Servers close idle connections after two seconds or more, and a call must not race with that.
 MAX_IDLE_SECONDS = 1
+READ_BYTES = 128 << 10  # at a time; a large answer then takes fewer system calls
 LONGEST_WAIT = 0.05
 # Without this libcurl holds a large body back until the server invites it.
 NO_EXPECT = "Expect:"
@@ -127,6 +128,7 @@ class Line:
         curl.setopt(pycurl.ACCEPT_ENCODING, "gzip, deflate")
         curl.setopt(pycurl.COOKIEFILE, "")
         curl.setopt(pycurl.TIMEOUT_MS, max(int(timeout * 1000), 1))
+        curl.setopt(pycurl.BUFFERSIZE, READ_BYTES)
         curl.setopt(pycurl.MAXAGE_CONN, MAX_IDLE_SECONDS)
         curl.setopt(pycurl.OPENSOCKETFUNCTION, self._open_socket)
         curl.setopt(pycurl.PREREQFUNCTION, self._before_sending)

@@ -53,7 +53,7 @@ class Expected:
             answer.unchecked = f"{whole} is too deep or intricate to validate"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Received:
     response: Response
     kind: ContentType

@@ -60,7 +60,9 @@ class Undated(Unread):
                 shape, value = shape.item, value_at(value, (key,))
             else:
                 return None
-        return None if isinstance(value, dict | list) else with_dates(shape, value)
+        if type(value) is dict or type(value) is list:
+            return None
+        return with_dates(shape, value) if isinstance(shape, MAY_HOLD_DATES) else value
 
 
 def with_dates(shape: Shape, value: Value) -> Value:
