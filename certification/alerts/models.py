@@ -132,7 +132,10 @@ class Delivery(Entity):
 
     class Meta:
         ordering = ["-created_at", "id"]
-        indexes = [models.Index(fields=["state", "due_at"])]
+        indexes = [
+            models.Index(fields=["state", "due_at"]),
+            models.Index(fields=["organisation", "-created_at", "id"], name="delivery_by_date"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.event} to {self.label}"

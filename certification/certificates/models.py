@@ -64,7 +64,14 @@ class Certificate(Entity):
 
     class Meta:
         ordering = ["-created_at", "id"]
-        indexes = [models.Index(fields=["status", "expires_at"])]
+        indexes = [
+            models.Index(fields=["status", "expires_at"]),
+            # It holds all that a list is filtered by, so that only a page's own rows are read.
+            models.Index(
+                fields=["-created_at", "id", "service", "certifier", "version", "status"],
+                name="certificate_by_date",
+            ),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["service"],

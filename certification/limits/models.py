@@ -128,12 +128,23 @@ class Usage(models.Model):
     """Calls on one day of UTC. Rows may repeat, so they are always summed."""
 
     day = models.DateField(db_index=True)
-    service = models.ForeignKey(Service, models.CASCADE, null=True, related_name="usage")
-    organisation = models.ForeignKey(Organisation, models.CASCADE, related_name="usage")
+    service = models.ForeignKey(
+        Service, models.CASCADE, null=True, related_name="usage", db_index=False
+    )
+    organisation = models.ForeignKey(
+        Organisation, models.CASCADE, related_name="usage", db_index=False
+    )
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="usage")
     host = models.CharField(max_length=300)
     address = models.CharField(max_length=60)
     calls = models.PositiveBigIntegerField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["organisation", "day"], name="usage_by_organisation"),
+            models.Index(fields=["service", "day", "organisation"], name="usage_by_service"),
+            models.Index(fields=["host", "day"], name="usage_by_host"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.calls} calls on {self.day}"

@@ -47,13 +47,15 @@ def new_seed() -> int:
 class Run(Entity):
     """One execution against a service. Each service, finding and subject numbers its own."""
 
-    service = models.ForeignKey(Service, models.PROTECT, related_name="runs")
+    service = models.ForeignKey(Service, models.PROTECT, related_name="runs", db_index=False)
     purpose = models.CharField(max_length=20, default=Purpose.AUDITION)
     # For the app that added the purpose: the id of its row, and what else it wants to remember.
-    subject = models.UUIDField(null=True, db_index=True)
+    subject = models.UUIDField(null=True)
     details = models.JSONField(default=dict)
     # Who asked for it, and who else may see it.
-    organisation = models.ForeignKey(Organisation, models.PROTECT, related_name="runs")
+    organisation = models.ForeignKey(
+        Organisation, models.PROTECT, related_name="runs", db_index=False
+    )
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="runs")
     readers = models.ManyToManyField(Organisation, related_name="readable_runs")
     replayed = models.ForeignKey("Finding", models.PROTECT, null=True, related_name="replays")
@@ -101,6 +103,10 @@ class Run(Entity):
         indexes = [
             models.Index(fields=["state", "due_at"]),
             models.Index(fields=["organisation", "served_at"]),
+            models.Index(fields=["organisation", "-created_at"], name="run_by_organisation"),
+            models.Index(fields=["service", "-created_at"], name="run_by_service"),
+            models.Index(fields=["subject", "-number"], name="run_by_subject"),
+            models.Index(fields=["-created_at"], name="run_by_date"),
         ]
         constraints = [
             models.UniqueConstraint(

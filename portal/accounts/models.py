@@ -204,7 +204,10 @@ class Mail(Entity):
     failure = models.TextField(blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["state", "due_at"], name="mail_due")]
+        indexes = [
+            models.Index(fields=["state", "due_at"], name="mail_due"),
+            models.Index(fields=["-created_at", "id"], name="mail_by_date"),
+        ]
         ordering = ["-created_at"]
 
     def __str__(self) -> str:
@@ -228,6 +231,10 @@ class AuditEntry(models.Model):
 
     class Meta:
         ordering = ["-id"]
+        indexes = [
+            models.Index(fields=["organisation", "-id"], name="audit_by_organisation"),
+            models.Index(fields=["subject"], name="audit_by_subject"),
+        ]
 
     def __str__(self) -> str:
         return self.text

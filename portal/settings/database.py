@@ -12,7 +12,8 @@ _POSTGRESQL = {
     "keepalives_idle": 10,
     "keepalives_interval": 5,
     "tcp_user_timeout": 30_000,
-    "options": "-c idle_in_transaction_session_timeout=120s",
+    # Compiling a query takes longer than any page may.
+    "options": "-c idle_in_transaction_session_timeout=120s -c jit=off",
 }
 _SQLITE = {
     "init_command": "PRAGMA journal_mode=WAL",

@@ -50,6 +50,12 @@ class Service(Entity):
 
     class Meta:
         ordering = ["name", "id"]
+        indexes = [
+            models.Index(fields=["name", "id", "status", "provider"], name="service_by_name"),
+            models.Index(fields=["provider", "name", "id", "status"], name="service_by_provider"),
+            models.Index(fields=["id", "status", "provider"], name="service_by_id"),
+            models.Index(fields=["-created_at"], name="service_by_date"),
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -67,6 +67,7 @@ class Entry(models.Model):
             models.Index(fields=["kind", *BY_DATE, *ACCESS], name="entry_by_date"),
             models.Index(fields=["id", "kind", *ACCESS, "parent", *SORTED], name="entry_by_id"),
             models.Index(fields=["parent", "kind", *ACCESS, "id"], name="entry_by_parent"),
+            models.Index(fields=["parent", "service"], name="entry_of_service"),
         ]
 
     def __str__(self) -> str:
@@ -129,10 +130,11 @@ class Category(models.Model):
 
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="categories")
     name = models.CharField(max_length=255)
-    folded = models.TextField(db_index=True)
+    folded = models.TextField()
 
     class Meta:
         ordering = ["id"]
+        indexes = [models.Index(fields=["folded", "entry"], name="category_by_name")]
 
     def __str__(self) -> str:
         return self.name
