@@ -29,8 +29,13 @@ class Spell(NamedTuple):
     last: float
 
 
-class _Own:
+class Attendance:
+    """One web server's spells."""
+
     name = ""
+
+    def end(self) -> None:
+        self.name = ""
 
     def prolong(self) -> None:
         """Of two servers that write at once, one loses a beat, which its next makes good."""
@@ -43,7 +48,7 @@ class _Own:
         cache.set(KEY, spells, KEPT_SECONDS)
 
 
-_own = _Own()
+_own = Attendance()
 
 
 async def beat() -> None:
@@ -55,7 +60,7 @@ async def beat() -> None:
 
 def end_spell() -> None:
     """This web server has failed a caller."""
-    _own.name = ""
+    _own.end()
 
 
 class Witness:

@@ -14,7 +14,7 @@ def greedy():
     yield len(bytearray(1 << 30))
 
 
-def dying():
+def dying(*_):
     yield "before"
     os.kill(os.getpid(), signal.SIGKILL)
 
