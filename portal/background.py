@@ -1,5 +1,6 @@
 """A worker or beat as a process of its own. Imported once Django is set up."""
 
+import logging
 import os
 import socket
 from collections.abc import Callable
@@ -39,6 +40,7 @@ def run_beat() -> int:
 
 
 def _prepare() -> None:
+    logging.captureWarnings(True)
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # they load every page, and Celery ignores the result
     await_migrations()
 

@@ -1,5 +1,6 @@
 """Writes a run's findings and its end, for as long as the writer holds the run."""
 
+from functools import partial
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -19,6 +20,7 @@ from certification.runs.models import (
     Verdict,
 )
 from certification.runs.purposes import kind_of
+from certification.runs.telling import tell_of_end
 from portal.accounts import audit
 from portal.accounts.models import User
 from portal.live import announce
@@ -64,6 +66,7 @@ def finish(run: Run, report: Plain) -> None:
         for number, item in enumerate(report.get("coverage", []), 1)
     )
     ended = service.runs.get(id=run.id)
+    transaction.on_commit(partial(tell_of_end, ended))
     kind_of(run.purpose).finish(ended, report)
     if run.purpose in AUDITIONS:
         finished.send(Run, run=ended, report=report)

@@ -1,5 +1,6 @@
 """What the operator sets."""
 
+import re
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from os import environ
 from pathlib import Path
@@ -55,6 +56,10 @@ DATA_DIR = Path(environ.get("AUDITION_DATA") or "audition-data").resolve()
 DATABASE_URL = _url("DATABASE_URL", "postgres://user:password@host/name", "postgres", "postgresql")
 REDIS_URL = _url("REDIS_URL", "redis://:password@host:6379/0", "redis", "rediss")
 GIVEN_URL = _url("AUDITION_URL", "https://audition.example.com", "http", "https").rstrip("/")
+if GIVEN_URL and not re.fullmatch(r"https?://[^/?#@\s]+", GIVEN_URL):
+    raise ImproperlyConfigured(
+        "AUDITION_URL must name a host and no path, like https://audition.example.com."
+    )
 PORTAL_URL = GIVEN_URL or "http://127.0.0.1:8000"
 GIVEN_SECRET_KEY = environ.get("AUDITION_SECRET_KEY", "")
 _keys = [GIVEN_SECRET_KEY] if GIVEN_SECRET_KEY else secret_keys(DATA_DIR)
