@@ -8,8 +8,10 @@ a `<g class="edge" data-edge="N">`, by its index in `protocol.edges`. Further cl
 An edge that stays in its state is a line inside that state, with the class `internal`.
 """
 
+import os
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from threading import Lock
 
 import pygraphviz
@@ -24,6 +26,22 @@ MAX_EDGES = 300
 MAX_LABEL = 56
 FONT = {"fontname": "Helvetica", "fontsize": "12"}
 GRAPHVIZ = Lock()  # it keeps its state in globals
+
+
+def _load_fonts_quietly() -> None:
+    """Graphviz bundles an old Fontconfig, which grumbles once at the system's newer settings."""
+    graph, errors = pygraphviz.AGraph(), os.dup(2)
+    graph.add_node("text", **FONT)
+    try:
+        with Path(os.devnull).open("w") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        graph.layout("dot")
+    finally:
+        os.dup2(errors, 2)
+        os.close(errors)
+
+
+_load_fonts_quietly()  # now, while no other thread has anything to say
 
 
 def diagram(protocol: Protocol) -> str:
