@@ -93,6 +93,7 @@ FACETS = (
     Holding("facets.Comparison", "comparisons", ORG),
     Holding("facets.KeptPassage", "", "recording__organisation", FOLLOWS),
     Holding("facets.Recording", "recordings", ORG),
+    Holding("facets.Minimising", "minimisings", ORG),
     Holding("facets.StoredSuite", "suites", "owner"),
     Holding("facets.Assertions", "assertions", "owner"),
 )

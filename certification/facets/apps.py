@@ -8,3 +8,4 @@ class FacetsConfig(AppConfig):
 
     def ready(self) -> None:
         import_module(f"{self.name}.receivers")
+        import_module(f"{self.name}.minimising")

@@ -22,11 +22,9 @@ from registry.services.claims import in_use
 from registry.services.listing import locked
 from registry.services.models import Service
 from registry.specifications.reading import Files
-from registry.specifications.uploads import READ_SECONDS
 
 MOST_PARTS = 50  # of each kind, for one organisation on one service
 LONGEST_TEXT = 2_000_000
-MINIMISING_SECONDS = 90
 TYPED = "text.yaml"
 LONGEST = {"name": 100, "release": 50, "strategy": 200, "tool": 200, "coverage": 200}
 
@@ -98,18 +96,6 @@ def choose_soft(suite: StoredSuite, user: User, chosen: Mapping[str, Sequence[st
         _update(suite, user, {key: read[key] for key in ("text", "summary")})
 
 
-def make_smaller(suite: StoredSuite, user: User, most_calls: int | None = None) -> StoredSuite:
-    """A private copy for the user's organisation. Only the specification's mock is called."""
-    if not (files := readable_files(user, suite.service)):
-        raise ValidationError("This needs the service's specification, which is private.")
-    require_room(StoredSuite, suite.service, user.organisation)
-    asked = files, suite.text, f"{suite.name[:90]}, smaller", most_calls
-    made = _fields_from("Minimising", reading.smaller, *asked, seconds=MINIMISING_SECONDS)
-    facts = {"release": suite.release, "strategy": f"Minimised from {suite}", "tool": "Audition"}
-    with transaction.atomic():
-        return keep(StoredSuite, in_use(suite.service), user.organisation, made | facts)
-
-
 @transaction.atomic
 def remove(part: Stored, user: User) -> None:
     service = locked(part.service)
@@ -137,12 +123,10 @@ def _read(service: Service, user: User, given: Files) -> Plain:
     return _fields_from("Reading these files", reading.read_given, files, given)
 
 
-def _fields_from(
-    doing: str, job: Callable[..., Plain], *arguments: Any, seconds: float = READ_SECONDS
-) -> Plain:
+def _fields_from(doing: str, job: Callable[..., Plain], *arguments: Any) -> Plain:
     """Its problems name the files as the user gave them."""
     try:
-        return dict(worked_out(doing, plainly, job, *arguments, seconds=seconds))
+        return dict(worked_out(doing, plainly, job, *arguments))
     except ValidationError as error:
         raise ValidationError([each.replace(FOLDER, "") for each in error.messages]) from error
 

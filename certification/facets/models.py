@@ -7,6 +7,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from certification.jobs.models import Job
 from certification.runs.models import Run
 from portal.accounts.models import Entity, Organisation, User
 from registry.services.models import Service
@@ -56,6 +57,15 @@ class Assertions(Part):
 
 
 Stored = StoredSuite | Assertions
+
+
+class Minimising(Job):
+    suite = models.ForeignKey(StoredSuite, models.CASCADE, related_name="minimisings")
+    most_calls = models.PositiveIntegerField(null=True)
+    made = models.ForeignKey(StoredSuite, models.SET_NULL, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Minimising {self.suite}"
 
 
 class Recording(Entity):

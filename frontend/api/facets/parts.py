@@ -7,12 +7,13 @@ from django.http import FileResponse
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import serializers, status
 from rest_framework.decorators import action
+from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from certification.facets import keeping, serving
+from certification.facets import keeping, minimising, serving
 from certification.facets.access import parts_owned_by, parts_visible_to
-from certification.facets.models import Assertions, Stored, StoredSuite
+from certification.facets.models import Assertions, Minimising, Stored, StoredSuite
 from frontend.api.resource import Resource, validated
 from frontend.views.facets.facet import as_zip
 from frontend.views.facets.parts import as_yaml
@@ -65,8 +66,14 @@ class SoftFieldsSerializer(serializers.Serializer[Any]):
     )
 
 
+class MinimisingSerializer(serializers.ModelSerializer[Minimising]):
+    class Meta:
+        model = Minimising
+        fields = ["id", "state", "most_calls", "made", "failure", "created_at"]
+
+
 class SmallerSuiteSerializer(serializers.Serializer[Any]):
-    most_calls = serializers.IntegerField(required=False, min_value=1)
+    most_calls = serializers.IntegerField(required=False, min_value=1, max_value=1_000_000)
 
 
 def of_service(request: Request, rows: QuerySet[Any], field: str = "service") -> QuerySet[Any]:
@@ -131,9 +138,17 @@ class Suites(Parts):
         keeping.choose_soft(suite, self.user, validated(SoftFieldsSerializer, request)["soft"])
         return self.shown(suite)
 
-    @extend_schema(request=SmallerSuiteSerializer, responses={201: FacetPartSerializer})
-    @action(detail=True, methods=["post"])
+    @extend_schema(responses=MinimisingSerializer(many=True))
+    @action(detail=True, permission_classes=[IsAuthenticated])
     def smaller(self, request: Request, pk: str) -> Response:
-        """Makes a private suite of the fewest cases with the same coverage and strength."""
+        """Your organisation's jobs that make this suite smaller, the latest first."""
+        jobs = minimising.minimisings_of(self.get_object(), self.user)
+        return self.paged(jobs, MinimisingSerializer)
+
+    @extend_schema(request=SmallerSuiteSerializer, responses={202: MinimisingSerializer})
+    @smaller.mapping.post
+    def minimise(self, request: Request, pk: str) -> Response:
+        """Starts making a private suite of the fewest cases with the same coverage and strength."""
         suite, given = self.get_object(), validated(SmallerSuiteSerializer, request)
-        return self.shown(keeping.make_smaller(suite, self.user, **given), status.HTTP_201_CREATED)
+        job = minimising.request(suite, self.user, **given)
+        return Response(MinimisingSerializer(job).data, status.HTTP_202_ACCEPTED)

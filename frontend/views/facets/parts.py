@@ -12,7 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 
-from certification.facets import keeping, serving
+from certification.facets import keeping, minimising, serving
 from certification.facets.access import parts_owned_by, parts_visible_to
 from certification.facets.models import Stored, StoredSuite
 from frontend.forms.facets import EditForm, SmallerForm
@@ -88,6 +88,7 @@ def soft(request: SignedInRequest, part_id: UUID) -> HttpResponse:
 def smaller(request: SignedInRequest, part_id: UUID) -> HttpResponse:
     suite = get_object_or_404(parts_visible_to(request.user, StoredSuite), id=part_id)
     form = SmallerForm(posted(request))
-    if made := applied(form, keeping.make_smaller, suite, request.user):
-        return redirect(made)
-    return render(request, "facets/smaller.html", {"part": suite, "form": form})
+    if applied(form, minimising.request, suite, request.user):
+        return redirect(request.path)
+    job = minimising.minimisings_of(suite, request.user).first()
+    return render(request, "facets/smaller.html", {"part": suite, "form": form, "job": job})

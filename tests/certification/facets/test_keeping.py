@@ -3,11 +3,12 @@ from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 from lxml import etree
 
-from certification.facets import keeping, serving
+from certification.facets import keeping, minimising, serving
 from registry.descriptions.facets.writer import LINK
 from registry.services.listing import set_status
 from registry.services.models import Status
 from tests.certification.facets.using import LEVELS, PINNED, browser, work
+from tests.composers import conducted
 from tests.contractors import EUROPE
 from tests.registry.uddi.clients import Uddi
 
@@ -109,12 +110,22 @@ def test_the_soft_fields_are_chosen_on_the_page_beside_those_left_out(locator, s
 def test_a_smaller_suite_drops_a_case_that_adds_nothing(locator, owner, shop):
     twice = EUROPE + EUROPE.partition("cases:\n")[2].replace("a European", "again, a European")
     [suite] = keeping.add(locator, owner, text=twice, is_shared=True)
-    browser(shop).post(f"/suites/{suite.id}/smaller/")
-
-    made = shop.organisation.suites.get()
+    client, page = browser(shop), f"/suites/{suite.id}/smaller/"
+    assert "Waiting for its turn" in client.post(page, follow=True).text
+    made = conducted(suite.minimisings.get()).made
     assert (made.name, made.summary["calls"], made.is_shared) == ("Checkout, smaller", 1, False)
-    with pytest.raises(ValidationError, match="No case can safely go"):
-        keeping.make_smaller(made, shop)
+    assert made.get_absolute_url() in client.get(page).text
+
+    address = f"/api/v1/suites/{made.id}/smaller/"
+    assert [client.post(address).status_code for _ in range(2)] == [202, 400]
+    conducted(made.minimisings.get())
+    assert "No case can safely go" in client.get(address).json()["results"][0]["failure"]
+
+
+def test_a_suite_that_is_withdrawn_meanwhile_is_not_made_smaller(locator, owner, shop):
+    job = minimising.request(suite := locator.suites.get(), shop)
+    keeping.change(suite, owner, is_shared=False)
+    assert (conducted(job).made, "no longer read" in job.failure) == (None, True)
 
 
 def test_a_subscriber_adds_edits_and_compares_a_suite_through_the_api(locator, owner, shop):

@@ -35,7 +35,7 @@ EXPECTED = {
     "/api/v1/comparisons/": OPEN,
     "/api/v1/comparisons/{comparison}/": OWN,
     "/api/v1/suites/{suite}/soft/": {"post": SUBSCRIBER},
-    "/api/v1/suites/{suite}/smaller/": {"post": SUBSCRIBER},
+    "/api/v1/suites/{suite}/smaller/": OWN | {"post": SUBSCRIBER},
     "/api/v1/recordings/": {"get": SIGNED_IN},
     "/api/v1/recordings/{recording}/": OWN,
     "/api/v1/recordings/{recording}/finish/": {"post": SUBSCRIBER},
