@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic, sleep
 
+from django.conf import settings
 from django.core.management import call_command
 from django.db import OperationalError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
@@ -51,7 +52,11 @@ def _apply_all() -> None:
         if connection.vendor == "postgresql":
             # A table cannot be altered while checks of its rows are pending.
             connection.cursor().execute("SET CONSTRAINTS ALL IMMEDIATE")
-        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        try:
+            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        except transaction.TransactionManagementError as error:
+            # On SQLite, Django's tidying up fails in turn, and hides the cause.
+            raise error.__context__ or error from None
 
 
 def _pending() -> int:
@@ -64,7 +69,9 @@ def _database() -> Iterator[None]:
     try:
         yield
     except OperationalError as error:
-        raise UsageError(f"The database cannot be used: {error}") from error
+        remedy = f". Check that {settings.DATA_DIR} has room, and can be written."
+        cause = f"{error}{remedy if connection.vendor == 'sqlite' else ''}"
+        raise UsageError(f"The database cannot be used: {cause}") from error
     except WrongKey as error:
         raise UsageError(str(error)) from error
     finally:
