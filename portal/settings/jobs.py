@@ -8,8 +8,9 @@ CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "portal.layer.ThreadSaf
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, float] = {"polling_interval": 0.02}
 if REDIS_URL:
-    # Whatever `retry` says, a sender would else redial for 6 s, and wait on silence for ever.
     CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "ack_emulation": False,  # leases recover work, and not a redelivery an hour later
+        # Whatever `retry` says, a sender would else redial for 6 s, and wait on silence for ever.
         "max_retries": 0,
         "socket_connect_timeout": 2,
         "socket_timeout": 5,
@@ -34,5 +35,6 @@ CELERY_WORKER_CONCURRENCY = RUNS_AT_ONCE + SCHEDULED_AT_ONCE + JOBS_AT_ONCE + 6
 CELERY_TASK_QUEUES: dict[str, Any] = {
     name: {"exchange": name, "routing_key": name} for name in ("celery", "scheduled")
 }
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # keeps no file
