@@ -12,23 +12,23 @@ from select import select
 import pytest
 import requests
 
+from portal import pulse
 from portal.cli.catalogue import GROUPS
 from portal.cli.usage import parser_for
 from portal.demo.examples.soap import SPECIFICATIONS
 from tests.docs.commands import below
 from tests.drills.test_manual import portal, services  # noqa: F401
-from tests.portals import AUDITION, SECRET_KEY, inherited
+from tests.portals import AUDITION, SECRET_KEY, Portal, inherited
 from tests.support.processes import free_port, running, wait_until
 from tests.support.programs import find
 
 pytestmark = pytest.mark.timeout(600)
 
 SERVICE = re.compile(r"\b(library|postage|calculator|lodging)\b")
-READY = re.compile(r"http://|ready|Starting")
 SHELLS = {
-    "bash": (["--norc"], "source script"),
-    "zsh": (["-f"], "autoload -U compinit; compinit -u; source script"),
-    "fish": (["--no-config"], "source script"),
+    "bash": (["--norc"], "source _audition"),
+    "zsh": (["-f"], "fpath=($PWD $fpath); autoload -U compinit; compinit -u"),
+    "fish": (["--no-config"], "source _audition"),
 }
 
 
@@ -44,18 +44,20 @@ class Reader:
     def follow(self, command):
         for purpose, line in command.examples.items():
             if "until Ctrl+C" in purpose:
-                with self.serving(line):
-                    pass
+                self._serve(line)
             else:
                 with self._started(line) as process:
                     assert process.wait() == 0, f"{line}\n{self.log.read_text()}"
 
-    @contextmanager
-    def serving(self, line):
+    def _serve(self, line):
+        pulse.clear(data := self.folder / "audition-data")
+
+        def is_ready():
+            return "http://" in self.log.read_text() or not pulse.complaint(data)
+
         with self._started("exec " + line.replace("8080", str(free_port()))) as process:
-            wait_until(lambda: process.poll() is not None or READY.search(self.log.read_text()), 90)
+            wait_until(lambda: process.poll() is not None or is_ready(), 120)
             assert process.poll() is None, f"{line}\n{self.log.read_text()}"
-            yield
             process.send_signal(signal.SIGINT)
             assert process.wait(60) == 0, line
 
@@ -91,8 +93,11 @@ def test_the_examples_that_need_no_portal_work(reader, package):
         reader.follow(command)
 
 
-def test_the_first_examples_work(reader):
-    reader.follow(parser_for([]))
+def test_the_first_examples_are_those_of_run():
+    top = parser_for(["run"])
+    assert set(top.examples.values()) - {*top.commands["run"].examples.values()} == {
+        "audition run --help"
+    }
 
 
 def test_the_examples_that_call_a_portal_work(reader, portal):  # noqa: F811
@@ -103,16 +108,21 @@ def test_the_examples_that_call_a_portal_work(reader, portal):  # noqa: F811
     (reader.folder / "jwks.json").write_text(requests.get(keys, timeout=30).text)
     for command in commands_of("portal.cli.client").values():
         reader.follow(command)
-    reader.follow(commands_of("portal.cli.operating")["rotate-key"])
 
 
 def test_the_operators_examples_work(reader, postgres_url, redis_url):
     commands = commands_of("portal.cli.operating")
-    del commands["rotate-key"]
-    in_production = [commands.pop(name) for name in ("worker", "beat")]
-    reader.follow(commands["migrate"])
-    with reader.serving("audition serve --port 8080"):
+    in_production = [commands.pop(name) for name in ("migrate", "worker", "beat")]
+    own = Portal(reader.folder)
+    own.data = reader.folder / "audition-data"
+    with own.started():
+        own.make_operator(session := own.sign_up("operator"))
+        page = own.post_form(session, "/accounts/tokens/", name="Keys", days=1, scopes="operator")
+        token = re.search(r"aud_[\w-]+", page.text)[0]
+        reader.environment.update(AUDITION_PORTAL=own.url, AUDITION_TOKEN=token)
+        wait_until(lambda: not pulse.complaint(own.data))
         reader.follow(commands.pop("health"))
+        reader.follow(commands.pop("rotate-key"))
     for command in commands.values():
         reader.follow(command)
     reader.environment.update(
@@ -121,14 +131,14 @@ def test_the_operators_examples_work(reader, postgres_url, redis_url):
         AUDITION_SECRET_KEY=SECRET_KEY,
         AUDITION_URL="http://127.0.0.1:8000",
     )
-    for command in (commands["migrate"], *in_production):
+    for command in in_production:
         reader.follow(command)
 
 
 @pytest.mark.parametrize("shell", SHELLS)
 def test_tab_completes_commands_options_choices_and_files(shell, tmp_path):
     options, setup = SHELLS[shell]
-    subprocess.run([AUDITION, "completion", shell, "--out", tmp_path / "script"], check=True)
+    subprocess.run([AUDITION, "completion", shell, "--out", tmp_path / "_audition"], check=True)
     (tmp_path / "loan.bpel").touch()
     (tmp_path / "audition").write_text('#!/bin/sh\necho "$@" > typed.txt\n')
     (tmp_path / "audition").chmod(0o755)

@@ -23,7 +23,7 @@ ADVICE = "If side effects are safe at this endpoint, add --allow-side-effects."
 EXAMPLES = {
     "Audition a service": 'audition run library --endpoint "$ENDPOINT"',
     "In a pipeline, with reports": (
-        'audition run library --endpoint "$ENDPOINT" --junit report.xml --html report.html'
+        'audition run postage --endpoint "$ENDPOINT" --junit report.xml --html report.html'
     ),
     "Only the suites, gently": (
         'audition run library --endpoint "$ENDPOINT" --strategy suite --rate 50'

@@ -15,7 +15,7 @@ from portal.cli.status import Status
 from registry.descriptions.wording import count, series
 
 EXAMPLES = {
-    "See what a slow partner does to the process": "audition process inject loan --fault delay",
+    "See what a slow partner does": "audition process inject loan --at Reserve --fault delay",
 }
 
 
