@@ -68,7 +68,7 @@ def _ticking_step(tick: Callable[[], None]) -> type:
     return Ticking
 
 
-def _ticking_scheduler(tick: Callable[[], None]) -> type:
+def _ticking_scheduler(tick: Callable[[], None]) -> Any:
     class Ticking(symbol_by_name(app.conf.beat_scheduler)):  # type: ignore[misc]
         def tick(self, *arguments: Any, **options: Any) -> float:
             tick()

@@ -2,11 +2,19 @@
 
 import gc
 
-from django.urls import get_resolver
+USUAL_THRESHOLDS = gc.get_threshold()
+
+
+def move_in() -> None:
+    """Collects seldom until `settle_in`, since most of what a start makes is there to stay."""
+    gc.set_threshold(100_000)
 
 
 def settle_in() -> None:
     """A full collection would otherwise walk every module, and stall a request for 0.2 s."""
+    from django.urls import get_resolver  # slow, and `move_in` comes before Django
+
     get_resolver().check()  # loads every view
     gc.collect()
     gc.freeze()
+    gc.set_threshold(*USUAL_THRESHOLDS)

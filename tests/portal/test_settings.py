@@ -8,8 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from tests.docs.pages import CHECKOUT
 
-SOURCES = [*(CHECKOUT / "portal/settings").glob("*.py"), *CHECKOUT.glob("portal/cli/*/serve.py")]
-SOURCES += CHECKOUT.glob("portal/cli/serve.py")
+SOURCES = [*(CHECKOUT / "portal/settings").glob("*.py"), CHECKOUT / "portal/cli/operating/serve.py"]
 NAME = r"AUDITION_[A-Z_]+|[A-Z]+_URL"
 PAGE = (CHECKOUT / "docs/reference/settings.md").read_text()
 DOCUMENTED = dict(re.findall(rf"^\| `({NAME})` \| (.*?) \|", PAGE, re.MULTILINE))
