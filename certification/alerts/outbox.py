@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from datetime import timedelta
+from uuid import UUID
 
 from celery import current_app
 from django.core.exceptions import ValidationError
@@ -41,7 +42,12 @@ def queue(destination: Destination, message: Message, alert: Alert | None = None
 
 
 def deliver_due() -> None:
-    while delivery := _due().select_related("destination").first():
+    """Organisations take turns, so that one's silent hooks do not hold up another's alerts."""
+    served: set[UUID] = set()
+    while delivery := _due().exclude(organisation__in=served).first() or _due().first():
+        if delivery.organisation_id in served:
+            served.clear()
+        served.add(delivery.organisation_id)
         # If this worker dies, the lease lapses and another takes the delivery.
         unclaimed = Delivery.objects.filter(id=delivery.id, due_at=delivery.due_at)
         if unclaimed.update(due_at=timezone.now() + LEASE, attempts=F("attempts") + 1):
@@ -68,7 +74,8 @@ def _due() -> QuerySet[Delivery]:
     earlier = queued.filter(
         destination=OuterRef("destination"), created_at__lt=OuterRef("created_at")
     )
-    return queued.filter(~Exists(earlier), due_at__lte=timezone.now()).order_by("due_at")
+    due = queued.filter(~Exists(earlier), due_at__lte=timezone.now())
+    return due.select_related("destination").order_by("due_at")
 
 
 def _deliver(delivery: Delivery) -> None:

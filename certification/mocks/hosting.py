@@ -7,7 +7,7 @@ Every web process reaches that thread through the mock's mailbox, so all callers
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from threading import BoundedSemaphore, Lock, Thread
+from threading import Lock, Thread
 from time import monotonic, time
 from typing import Any, NamedTuple
 from uuid import UUID, uuid4
@@ -20,12 +20,13 @@ from certification.mocks.job import responder
 from certification.mocks.mailboxes import mailboxes
 from certification.mocks.models import HostedMock, new_token
 from portal.sandbox.jobs import Aborted, Resident
+from portal.sandbox.turns import Busy, Turns
 from registry.services.models import Service, Status
 from registry.specifications.models import Specification
 
 MOST_AWAKE = 8  # in one web process
 MOST_OF_AN_OWNER = 3
-MOST_CALLERS = 32
+MOST_CALLERS = 32  # of one owner
 MEMORY_BYTES = 1 << 30
 ANSWER_SECONDS = 20
 IDLE_SECONDS = 600
@@ -33,7 +34,7 @@ LIFE_SECONDS = 3600
 LEASE_SECONDS = 5
 LOOK_SECONDS = 1
 
-_callers = BoundedSemaphore(MOST_CALLERS)
+_callers = Turns(2 * MOST_CALLERS, MOST_CALLERS, seconds=0)
 _awake: Counter[UUID] = Counter()  # by owner
 _waking = Lock()
 
@@ -82,12 +83,11 @@ def answer(mock: HostedMock, call: Incoming) -> Reply:
 
 
 def put_to(guest: Guest, call: Incoming) -> Reply:
-    if not _callers.acquire(blocking=False):
-        return in_plain_text(503, f"The portal's {guest.noun}s have too many callers. Try again.")
     try:
-        return _relay(guest, call)
-    finally:
-        _callers.release()
+        with _callers.taken(str(guest.owner)):
+            return _relay(guest, call)
+    except Busy:
+        return in_plain_text(503, f"The portal's {guest.noun}s have too many callers. Try again.")
 
 
 def _relay(guest: Guest, call: Incoming) -> Reply:

@@ -68,6 +68,7 @@ class SmallerForm(forms.Form):
         label="At most so many calls",
         required=False,
         min_value=1,
+        max_value=1_000_000,
         help_text="Optional, to fit a quota. It may cost coverage.",
     )
 

@@ -119,3 +119,10 @@ def test_an_alert_that_opens_during_a_mute_is_sent_once_when_that_ends(locator, 
     raising.tell_withheld()
     raising.tell_withheld()
     assert ["again" in each.text for each in Mail.objects.filter(to=shop.email)].count(True) == 1
+
+
+def test_one_organisations_hooks_do_not_keep_anothers_waiting(owner, shop, hook):
+    for user, path in ((owner, "a"), (owner, "b"), (owner, "c"), (shop, "other")):
+        destinations.add(user, "webhook", f"{hook.url}/{path}")
+    outbox.deliver_due()
+    assert [each.path.rpartition("/")[2] for each in hook.calls] == ["a", "other", "b", "c"]
