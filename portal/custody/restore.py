@@ -20,12 +20,14 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
+from certification.supervision.models import Presence
 from portal.accounts.models import User
 from portal.custody.archive import NEWER, Backup, Manifest, Refused
 from portal.custody.backup import allow_long_work
 from portal.custody.resealing import reseal
-from portal.custody.tables import columns_of, insert, tables_of
+from portal.custody.tables import LEFT_OUT, columns_of, insert, tables_of
 from portal.drafts import drafted
+from registry.descriptions.wording import series
 
 OCCUPIED = "{} holds a portal's data already. Choose an empty one, or add --replace."
 BAD_ROWS = (DataError, IntegrityError, ValidationError, ValueError, TypeError)
@@ -45,7 +47,9 @@ def restore(backup: Backup, replace: bool = False) -> None:
         with transaction.atomic():
             allow_long_work()
             _drop_tables(replace)
-            _fill(_make_tables(migrations), backup)
+            apps = _make_tables(migrations)
+            connection.cursor().execute("SET CONSTRAINTS ALL DEFERRED")  # a migration undoes that
+            _fill(apps, backup)
         _upgrade()
 
 
@@ -66,7 +70,9 @@ def _make_tables(migrations: list[Migration]) -> Apps:
 def _fill(apps: Apps, backup: Backup) -> None:
     models, tables = tables_of(apps), backup.manifest.tables
     expected = {name: set(columns_of(model)) for name, model in models.items()}
-    if expected != {name: set(table.columns) for name, table in tables.items()}:
+    if expected != {
+        name: set(table.columns) for name, table in tables.items() if name not in LEFT_OUT
+    }:
         raise Refused("It is damaged: its tables are not those of its version. Use another copy.")
     for name, model in models.items():
         with _refusing(f"The table {name} cannot take its rows"):
@@ -130,6 +136,10 @@ def _drop_tables(replace: bool) -> None:
         return
     if User.objects.exists() and not replace:
         raise Refused(OCCUPIED.format(f"The database {connection.settings_dict['NAME']}"))
+    if Presence._meta.db_table in found:
+        heard = Presence.objects.only("seen_at")
+        if running := [each.name for each in heard if not each.is_silent]:
+            raise Refused(f"The portal is running, as {series(running)}. Stop it first.")
     prefixes = tuple(f"{each.label}_" for each in present_apps.get_app_configs())
     ours = [each for each in found if each.startswith(("django_", *prefixes))]
     with connection.cursor() as cursor:

@@ -15,8 +15,8 @@ from django.utils.duration import duration_string
 
 from portal.sandbox.plain import storable
 
-# Restored, one would sign in again somebody who has since signed out.
-LEFT_OUT = {"django_session"}
+# These would sign in somebody who has since signed out, and show processes that are long gone.
+LEFT_OUT = {"django_session", "supervision_presence"}
 ROWS_AT_ONCE, FILES_AT_ONCE = 200, 5
 UNFIT_FOR_JSONB = re.compile(r"\\u(0000|d[89a-f])")
 
