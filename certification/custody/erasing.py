@@ -1,10 +1,13 @@
 """Deletes an organisation. What others rely on stays, and what others had with it ends."""
 
+from typing import Any
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import PROTECT, Q, QuerySet
 from django.utils import timezone
 
+from certification.certificates.evidence import query_mask
 from certification.certificates.models import IN_FORCE, Certificate
 from certification.certificates.receivers import revoke_ended
 from certification.contracts import agreeing
@@ -126,9 +129,28 @@ def _close(admin: User, organisation: Organisation) -> None:
 
 def _strip(organisation: Organisation) -> None:
     """A service that stays for a certificate or for others' records is a name and an address."""
-    organisation.services.update(description="", keywords="")
-    runs = Run.objects.filter(service__provider=organisation)
-    services = organisation.services.all()
-    for rows, column in ((services, "endpoint"), (services, "live_endpoint"), (runs, "endpoint")):
-        for address in set(rows.filter(**{f"{column}__contains": "?"}).values_list(column)):
-            rows.filter(**{column: address[0]}).update(**{column: without_query(address[0])})
+    for service in organisation.services.all():
+        organisation.services.filter(id=service.id).update(
+            description="",
+            keywords="",
+            endpoint=service.public_endpoint,
+            live_endpoint=service.public_live_endpoint,
+        )
+    keyed = Run.objects.filter(service__provider=organisation, endpoint__contains="?")
+    while run := keyed.first():
+        _forget_query(run)
+
+
+@transaction.atomic
+def _forget_query(run: Run) -> None:
+    """It may hold a key. The frozen evidence never had it."""
+    mask, own = query_mask(run), Run.objects.filter(id=run.id)
+    tellers: tuple[tuple[QuerySet[Any], tuple[str, ...]], ...] = (
+        (own, ("summary", "doubts", "notes")),
+        (run.findings.all(), ("message", "steps", "curl")),
+        (run.coverage.exclude(witness=None), ("witness",)),
+    )
+    for rows, columns in tellers:
+        for told in rows.values("id", *columns):
+            rows.filter(id=told.pop("id")).update(**mask.report(told))
+    own.update(endpoint=without_query(run.endpoint), place=without_query(run.place))

@@ -19,6 +19,7 @@ from portal.accounts import audit
 from portal.accounts.models import Organisation, User
 from portal.accounts.rights import require_admin
 from portal.accounts.sealing import is_sealed
+from registry.specifications.exposures import keys_in
 from registry.specifications.models import File
 
 NEVER_SHOWN = ("token", "lease")
@@ -87,4 +88,5 @@ def _queries(organisation: Organisation) -> Mask:
             "address", flat=True
         ),
     }
-    return Mask(query for each in addresses if "=" in (query := urlsplit(each).query))
+    queries = [query for each in addresses if "=" in (query := urlsplit(each).query)]
+    return Mask([*queries, *(key for each in addresses for _, key in keys_in(each))])

@@ -25,7 +25,7 @@ def repeats_in(
     files: list[tuple[str, bytes]], credentials: Mapping[str, Any], *endpoints: str
 ) -> list[str]:
     """Of what the provider has given as a secret, under whatever name a file has it."""
-    keys = [value for each in endpoints for _, value in _keys_in(each)]
+    keys = [value for each in endpoints for _, value in keys_in(each)]
     secrets = [each for each in (*_leaves(credentials), *keys) if len(each) >= SHORTEST]
     return [
         f"{name} holds one of this service's credentials or keys. Take it out."
@@ -41,7 +41,7 @@ def _in_addresses(specification: Specification) -> Iterator[str]:
             where = f"The WSDL's address of the port {port}"
             if re.match(r"\w+://[^/?#:]*:[^/?#]+@", address):
                 yield f"{where} holds a password. Take it out, and give it as a credential."
-            for name, _ in _keys_in(address):
+            for name, _ in keys_in(address):
                 yield f"{where} holds '{name}'. Take it out, and give it as an API key."
 
 
@@ -59,7 +59,7 @@ def _in_inputs(specification: Specification) -> Iterator[str]:
                 yield f"{holder.place}: '{field}' is spelt out. Make it a parameter (=params.x)."
 
 
-def _keys_in(address: str) -> list[tuple[str, str]]:
+def keys_in(address: str) -> list[tuple[str, str]]:
     pairs = parse_qsl(address.partition("?")[2])
     return [(name, e) for name, e in pairs if KEY_IN_QUERY.search(name) and len(e) >= SHORTEST]
 

@@ -17,7 +17,7 @@ from portal.accounts.models import Organisation
 from portal.accounts.sealing import is_sealed
 from tests.stored import content, facts
 
-USERS = ("acme", "shop", "lab", "guild", "operator")
+USERS = ("acme", "shop", "lab", "guild")
 LISTS = ("/", "/directory/", "/services/", "/accounts/", "/organisation/", "/api/v1/services/")
 
 
@@ -35,7 +35,7 @@ def leave(name):
         lost = others - _rows(Organisation.objects.exclude(id=organisation.id), GOES, STAYS)
         _check_no_secret_is_left(organisation)
         content.certificates_verify()
-        _visit_everything()
+        _visit_everything([each for each in USERS if each != name.lower()])
         outcome = {
             "left": sorted({label for label, _ in _rows([organisation], GOES)}),
             "lost by others": sorted({label for label, _ in lost}),
@@ -83,10 +83,10 @@ def _check_no_secret_is_left(organisation):
             assert not (is_own and facts.SECRET in str(row)), holding.label
 
 
-def _visit_everything():
+def _visit_everything(users):
     """The client raises whatever a page does."""
     models = [each for each in apps.get_models() if hasattr(each, "get_absolute_url")]
     paths = [row.get_absolute_url() for model in models for row in model.objects.all()]
-    for client in (content.browser(), *map(content.browser, USERS)):
+    for client in (content.browser(), *map(content.browser, users)):
         for path in (*LISTS, *paths):
             assert client.get(path).status_code in (200, 302, 404), path

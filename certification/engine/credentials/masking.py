@@ -55,11 +55,12 @@ class Mask:
         if not secret or secret in self._patterns:
             return
         self._secrets.append(secret)
-        forms = {secret, *_in_base64(secret)}
+        escaped = {secret, quote(secret, safe=""), escape(secret), json.dumps(secret)[1:-1]}
+        forms = {secret, *(form for each in escaped for form in _in_base64(each))}
         patterns = self._patterns | {form: _pattern(form) for form in forms}
         # Longest first, since one secret may hold another.
         self._patterns = dict(sorted(patterns.items(), key=lambda each: (-len(each[0]), each[0])))
-        self._cuttable |= {*forms, quote(secret, safe=""), escape(secret), json.dumps(secret)[1:-1]}
+        self._cuttable |= forms | escaped
 
     @property
     def secrets(self) -> list[str]:
@@ -145,10 +146,11 @@ def _spellings(character: str) -> str:
     if character.isascii() and character.isalnum():
         return character
     number, raw = ord(character), character.encode()
-    names = filter(None, (f"#0*{number}", f"#x0*{number:x}", ENTITIES.get(character)))
+    numbered = f"(?:#|%23)(?:0*{number}|x0*{number:x})"
+    names = filter(None, (numbered, ENTITIES.get(character)))
     units = character.encode("utf-16-be").hex(" ", 2).split()
     escapes = (
-        f"&(?:amp;)?(?:{'|'.join(names)});",
+        f"(?:&(?:amp;)?|%26)(?:{'|'.join(names)})(?:;|%3b)",
         "".join(f"%(?:25)?{byte:02x}" for byte in raw),
         "".join(rf"\\\\?u{unit}" for unit in units),
     )

@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
+from urllib.parse import parse_qsl
 
 from certification.engine.bindings.base import Answer
 from certification.engine.bindings.serving import DROPPED, Heard, Incoming, Reply
-from certification.engine.credentials.masking import MASK
+from certification.engine.credentials.masking import MASK, Mask
 from certification.engine.recording.suspects import SECRET_NAME
 from certification.engine.results import Exchange, Relayed, Source
 from certification.engine.turns import call_text, exchange_between, outcome_text
@@ -13,6 +15,7 @@ from portal.network.messages import Failure, Request, Response
 from registry.descriptions.shapes import Value
 from registry.descriptions.wording import clipped
 
+SHORTEST, LONGEST, MOST_CREDENTIALS = 8, 4096, 10
 PLAIN_HEADERS = re.compile(
     r"accept.*|content-.*|soapaction|user-agent|allow|retry-after|audition-reason", re.IGNORECASE
 )
@@ -43,7 +46,7 @@ def relayed(
     name = heard.responder.operation.name if heard else ""
     inputs = {key: _hidden(key, value) for key, value in heard.inputs.items()} if heard else {}
     path = clipped(request.target.partition("?")[0], 80)
-    return Relayed(
+    told = Relayed(
         dependency=dependency,
         operation=name,
         call=call_text(name, inputs) if heard else f"{request.method} {path}",
@@ -51,6 +54,21 @@ def relayed(
         source=source,
         exchange=_exchange(request, response),
     )
+    # A real dependency may repeat them anywhere in its answer.
+    return told if source in ("mock", "refused") else _mask_of(*_credentials(request)).report(told)
+
+
+def _credentials(request: Incoming) -> list[str]:
+    headers = request.headers
+    named = [*headers.items(), *parse_qsl(request.target.partition("?")[2])]
+    values = [e.split()[-1] for name, e in named if e.strip() and _is_secret(name)]
+    values += (each.partition("=")[2].strip() for each in headers.get("cookie", "").split(";"))
+    return [each for each in values if SHORTEST <= len(each) <= LONGEST][:MOST_CREDENTIALS]
+
+
+@lru_cache(maxsize=64)
+def _mask_of(*secrets: str) -> Mask:
+    return Mask(secrets)
 
 
 def _exchange(request: Incoming, response: Response) -> Exchange:
@@ -85,4 +103,4 @@ def _hidden(name: str, value: Value) -> Value:
 
 
 def _is_secret(name: str) -> bool:
-    return name.lower() == "key" or SECRET_NAME.search(name) is not None
+    return name.lower().rpartition("-")[2] == "key" or SECRET_NAME.search(name) is not None
