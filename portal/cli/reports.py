@@ -1,6 +1,7 @@
 """The files in which `run` and `submit` leave a run's report."""
 
 import argparse
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -24,7 +25,7 @@ def _html(name: str, report: Report) -> str:
     return html(name, report)
 
 
-FORMS = {
+FORMS: dict[str, tuple[str, Callable[[str, Report], str | bytes]]] = {
     "json": ("as JSON", _json),
     "junit": ("as JUnit XML", junit),
     "html": ("as one web page", _html),

@@ -61,7 +61,7 @@ def spare_sources(out: Path | None, parts: "Parts") -> None:
 def from_shared_folder(files: Mapping[str, bytes]) -> dict[str, bytes]:
     """The same files, named from the deepest folder that holds them all."""
     whole = {Path(os.path.normpath(Path.cwd() / name)): each for name, each in files.items()}
-    top = os.path.commonpath([path.parent for path in whole] or ["/"])
+    top = os.path.commonpath([path.parent for path in whole] or [Path("/")])
     return {path.relative_to(top).as_posix(): each for path, each in whole.items()}
 
 

@@ -46,8 +46,9 @@ class Reader:
             if "until Ctrl+C" in purpose:
                 self._serve(line)
             else:
+                status = int(line.partition("# exits")[2] or 0)
                 with self._started(line) as process:
-                    assert process.wait() == 0, f"{line}\n{self.log.read_text()}"
+                    assert process.wait() == status, f"{line}\n{self.log.read_text()}"
 
     def _serve(self, line):
         pulse.clear(data := self.folder / "audition-data")

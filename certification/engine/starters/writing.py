@@ -114,7 +114,9 @@ def _ids(call: Call, are_all_wanted: bool = False) -> dict[str, Any]:
 def _given(call: Call, taken: Path = ()) -> dict[str, Any]:
     """The ids, and values that are short enough to edit. The field at `taken` gets `id`."""
     ids = [*call.unfed, *filter(None, [taken])]
-    others = [(name,) for name in call.inputs if not any(overlap((name,), each) for each in ids)]
+    others: list[Path] = [
+        (name,) for name in call.inputs if not any(overlap((name,), each) for each in ids)
+    ]
     short = {k: v for k, v in _values(call, others).items() if len(_yaml(v)) <= LONGEST_VALUE}
     return _ids(call) | ({path_text(taken): "=id"} if taken else {}) | short
 

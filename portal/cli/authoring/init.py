@@ -54,8 +54,8 @@ def execute(arguments: argparse.Namespace) -> Status:
         present |= _present(whole, merged)
     starters = starters_for(specification, arguments.binding, arguments.for_mock)
     present |= {name for name in starters.files if os.path.lexists(folder / name)}
-    new = {name: text for name, text in starters.files.items() if name not in present}
-    for name, content in (*copies.items(), *new.items()):
+    new = {name: text.encode() for name, text in starters.files.items() if name not in present}
+    for name, content in (copies | new).items():
         write(folder / name, content)
     warn(specification.interface.warnings)
     copied_lines = [f"Copied {count(len(copies), 'file')} to {folder}"] if copies else []

@@ -17,7 +17,9 @@ from registry.descriptions.bpel.changes import changes
 from registry.descriptions.wording import series
 
 EXAMPLES = {
-    "Compare the process with its isolated form": "audition process compare loan isolated.bpel",
+    "Compare the process with what `process isolate` made of it": (
+        "audition process compare loan/loan.bpel loan/isolated.bpel  # exits 1"
+    ),
 }
 
 

@@ -8,7 +8,7 @@ from portal.cli.status import Status
 from registry.descriptions.bpel.drawing import diagram
 
 EXAMPLES = {
-    "Draw the process": "audition process draw loan --out loan.svg",
+    "Draw the process": "audition process draw loan/loan.bpel --out loan.svg",
 }
 
 

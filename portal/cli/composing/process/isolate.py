@@ -14,7 +14,9 @@ from registry.descriptions.bpel.model import Process
 from registry.descriptions.problems import did_you_mean
 
 EXAMPLES = {
-    "Replace every invoke by a value": "audition process isolate loan --out isolated.bpel",
+    "Replace every invoke by a value": (
+        "audition process isolate loan/loan.bpel --out loan/isolated.bpel"
+    ),
 }
 
 

@@ -10,7 +10,7 @@ from portal.cli.status import Status
 from registry.descriptions.wording import printable, series
 
 EXAMPLES = {
-    "Serve it with made-up partners, until Ctrl+C": "audition process serve loan",
+    "Serve it with made-up partners, until Ctrl+C": "audition process serve loan/loan.bpel",
 }
 
 
