@@ -2,12 +2,10 @@
 
 from importlib.resources import files
 
-from django.db import DatabaseError
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from certification.certificates.models import SigningKey
 from frontend.views.common import page_of, with_certificates
 from registry.services import listing
 from registry.uddi.directory import filtered, filters
@@ -21,15 +19,6 @@ def directory(request: HttpRequest) -> HttpResponse:
     services = with_certificates(filtered(listing.search(listing.listed(), query), request.GET))
     context = {"query": query, "page": page_of(request, services), "filters": filters(request.GET)}
     return render(request, "directory.html", context)
-
-
-@require_safe
-def health(request: HttpRequest) -> HttpResponse:
-    try:
-        ready = SigningKey.objects.exists()
-    except DatabaseError:
-        ready = False
-    return JsonResponse({"ready": ready}, status=200 if ready else 503)
 
 
 @require_safe

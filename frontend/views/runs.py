@@ -81,6 +81,7 @@ def coverage(request: SignedInRequest, run_id: UUID) -> HttpResponse:
         items = items.filter(kind=kind)
     page = page_of(request, items, COVERAGE_PAGE_SIZE)
     context = {"run": run, "kind": kind, "page": page, "tally": tally(run)}
+    context["can_see_service"] = visible_to(request.user).filter(id=run.service_id).exists()
     return render(request, "runs/coverage.html", context)
 
 
