@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from django import template
-from django.template.defaulttags import querystring
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.http import urlencode
 
 from portal.accounts.models import User
 
@@ -83,7 +83,9 @@ def pills(context: Any, name: str, choices: list[tuple[str, str]]) -> list[tuple
     """Each choice's label and address, and whether it is chosen. The other filters are kept."""
     request = context["request"]
     chosen = asked if (asked := request.GET.get(name)) in dict(choices) else None
+    others = {key: value for key, value in request.GET.items() if key not in (name, "page")}
+    links = [("All", others, None), *((label, others | {name: k}, k) for k, label in choices)]
     return [
-        (label, request.path + querystring(context, page=None, **{name: key}), key == chosen)
-        for key, label in [(None, "All"), *choices]
+        (label, f"{request.path}?{urlencode(query)}".removesuffix("?"), key == chosen)
+        for label, query, key in links
     ]

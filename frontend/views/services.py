@@ -38,12 +38,14 @@ def dashboard(request: SignedInRequest) -> HttpResponse:
     latest = Prefetch(
         "runs", Run.objects.filter(AUDITION).defer("doubts", "timings")[:1], "latest_runs"
     )
-    own = listing.provided_by(request.user).alias(is_retired=Q(status=Status.RETIRED))
+    own = listing.search(listing.provided_by(request.user), request.GET.get("q", ""))
     if (status := request.GET.get("status")) in Status.values:
         own = own.filter(status=status)
-    own = listing.search(own, request.GET.get("q", ""))
-    services = own.order_by("is_retired", "-created_at").prefetch_related(latest)
-    context = {"page": page_of(request, services), "statuses": Status.choices}
+    services = own.alias(is_retired=Q(status=Status.RETIRED)).order_by("is_retired", "-created_at")
+    context = {
+        "page": page_of(request, services.prefetch_related(latest)),
+        "statuses": Status.choices,
+    }
     return render(request, "services/dashboard.html", context)
 
 

@@ -37,10 +37,10 @@ def turn_on_two_factor(client):
     """Gives the key and the recovery codes."""
     assert "Confirm that it is you" in words(client.get("/accounts/two-factor/on/", follow=True))
     client.post("/accounts/again/", {"password": PASSWORD})
-    key = re.search(r"<code tabindex=...>(\w+)</code>", client.get("/accounts/two-factor/on/").text)[1]
+    key = re.search(r"<code.*?>(\w+)</code>", client.get("/accounts/two-factor/on/").text)[1]
     code = TOTP(base64.b32decode(key), 6, SHA1(), 30).generate(time.time()).decode()
     page = client.post("/accounts/two-factor/on/", {"code": code}, follow=True)
-    return key, re.search(r"<code tabindex=...>([^<]+)</code>", page.text)[1].split()
+    return key, re.search(r"<code.*?>([^<]+)</code>", page.text)[1].split()
 
 
 def test_with_a_mail_server_an_address_is_verified_before_it_signs_in(client, mailbox, settings):
