@@ -49,5 +49,5 @@ def data(request: SignedInRequest) -> HttpResponse:
     if applied(form, erasing.delete_organisation, request.user):
         messages.success(request, f"{organisation} was deleted.")
         return redirect("account")
-    context = {"section": "organisation", "form": form, "stakes": erasing.stakes_of(organisation)}
+    context = {"form": form, "stakes": erasing.stakes_of(organisation)}
     return render(request, "organisations/data.html", context)

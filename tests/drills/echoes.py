@@ -12,7 +12,7 @@ from tests.certification.engine.credentials.support import Holder
 
 MARK = "canary"  # in every secret, and in nothing else
 MARKS = [
-    MARK.encode(),
+    f"{MARK}-".encode(),
     *(b64encode(bytes(n) + f"{MARK}-{MARK}".encode())[4:-4] for n in range(3)),
 ]
 

@@ -15,7 +15,7 @@ from certification.certificates import oversight, signing
 from certification.certificates.evidence import publish_evidence
 from certification.contracts import consent, interfaces, maintenance, monitors, trials
 from certification.engine.options import Options
-from certification.facets import keeping, matrix, recordings
+from certification.facets import keeping, matrix, minimising, recordings
 from certification.limits import setting
 from certification.limits.models import Defaults, HostLimit, Plan
 from certification.mocks import hosting, measuring
@@ -114,6 +114,7 @@ def _contracts(host, locator, acme, shop):
     matrix.compare(locator, acme)
     trials.try_suites(locator, shop, locator.suites.all(), params=PARAMS)
     work()
+    composers.conducted(minimising.request(locator.suites.get(), acme))
     destinations.add(shop, "webhook", f"http://127.0.0.1:{host.port}/hooks/{SECRET}")
     supplies = {"credentials": CREDENTIALS, "params": PARAMS}
     contractors.proposed(locator, shop, "5 s", name="Checkout", interval=10, **supplies)

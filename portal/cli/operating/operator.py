@@ -1,11 +1,11 @@
 """`audition operator`: what only one with the portal's own settings may do."""
 
 import argparse
-import os
 
 from django.core.exceptions import ValidationError
 from django.db import DatabaseError
 
+from portal.cli.operating.custody import need_portal
 from portal.cli.operating.local import add_data_option, load_settings
 from portal.cli.status import Status, UsageError
 
@@ -20,11 +20,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    if not os.environ.get("DATABASE_URL") and not (arguments.data / "audition.sqlite3").exists():
-        raise UsageError(
-            f"No portal keeps its data in {arguments.data}. Name its folder with --data, "
-            "or set the variables that the portal has."
-        )
+    need_portal(arguments.data)
     load_settings(arguments.data)
     try:
         print(_act(arguments))
