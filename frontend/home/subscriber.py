@@ -55,7 +55,7 @@ def _checklist(own: Organisation, counts: dict[str, int]) -> list[Step]:
         ),
         Step(
             "Say where alerts go",
-            "Confirm an address or a webhook. Alerts also show here.",
+            "Confirm an address or a webhook. Until then, every member gets them.",
             reverse("destinations"),
             own.destinations.exclude(confirmed_at=None).exists(),
         ),

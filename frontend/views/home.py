@@ -37,7 +37,7 @@ def home(request: HttpRequest) -> HttpResponse:
         return render(request, "home/front.html", {"services": newest})
     desks = desks_of(user)
     context = {
-        "desks": desks,
+        "has_todos": any(desk.todos for desk in desks),
         "checklists": [desk for desk in desks if desk.next_step and user.membership.may_write],
         "busy": [desk for desk in desks if desk.todos or any(f.count for f in desk.figures)],
         "runs": underway.open_runs(user),

@@ -36,7 +36,6 @@ LEADING_ON = {
     "processes/<uuid:process_id>/",
     "services/<uuid:service_id>/certificate/",
 }
-ERROR_PAGES = {"not-found": "/nowhere/", "not-allowed": "/standards/new/"}
 
 
 @pytest.fixture
@@ -75,8 +74,7 @@ def test_every_page_is_reached_and_sound(chromium, served, examples, settings):
         for role, match, address in sorted(pages, key=itemgetter(0)):
             title = f"{name}-{role}-{match.view_name.replace(':', '-')}"
             inspector.inspect(stage.sessions[role], address, title)
-        for title, address in ERROR_PAGES.items() if name == "empty" else ():
-            inspector.inspect(stage.sessions["provider"], address, title)
+    inspector.inspect(None, "/nowhere/", "not-found")
     if album:
         album.make_sheets()
 

@@ -77,11 +77,11 @@ class Walker:
     def _is_new(self, page, route, role):
         """A route's first page, its first fuller one in the demo, or any with a new element."""
         parts = {(each.tag, each.get("class")) for each in page.xpath(OWN_ELEMENTS)}
-        parts.add(role if route == "" else "page")  # each role has a menu of its own
-        is_fuller = not parts <= self._parts[route] and (route not in self._shown or route == "")
+        name = route or f"home of {role}"  # each role has its own, and its own menu
+        is_fuller = name not in self._shown and not parts <= self._parts[name]
         if is_fuller or not parts <= self._known:
-            self._parts[route] |= parts
+            self._parts[name] |= parts
             self._known |= parts
-            self._shown.add(route)
+            self._shown.add(name)
             return True
         return False
