@@ -114,6 +114,7 @@ def test_the_examples_that_call_a_portal_work(reader, portal):  # noqa: F811
 def test_the_operators_examples_work(reader, postgres_url, redis_url):
     commands = commands_of("portal.cli.operating")
     in_production = [commands.pop(name) for name in ("migrate", "worker", "beat")]
+    reader.follow(in_production[0])
     own = Portal(reader.folder)
     own.data = reader.folder / "audition-data"
     with own.started():

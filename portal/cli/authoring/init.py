@@ -68,7 +68,8 @@ def _lines(folder: Path, starters: Starters, present: set[str]) -> Iterator[str]
         if name in present:
             yield f"Left out {name}: the specification has such a file already."
         elif name in starters.files:
-            yield f"Wrote {folder / name}"
+            is_active = re.search(r"^\w", starters.files[name], re.MULTILINE)
+            yield f"Wrote {folder / name}" + ("" if is_active else ", commented out; it says why")
         else:
             yield f"Left out {name}: no operation is harmless enough to start with."
     if starters.withheld and MANIFEST not in present:

@@ -75,7 +75,9 @@ def test_what_the_comments_suggest_is_valid(tmp_path):
 def test_the_starters_allow_a_destructive_call_only_for_a_mock(tmp_path, capsys):
     document = pets(**{"/everything": {"delete": operation("wipe")}})
     files, calls = started(tmp_path, document), []
-    assert "A run will not call wipe" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "A run will not call wipe" in said
+    assert "starter.protocol.yaml, commented out" in said
     with serve(lambda call: calls.append(call.path) or (404, "text/plain", "")) as url:
         report_of(files, url, max_calls=40)
     assert "/pets" in calls
