@@ -14,6 +14,7 @@ from benchmarks.contracts.load import session_of
 from certification.contracts.models import Check
 from certification.runs.models import Run
 from registry.services.models import Service
+from tests.frontend.access.cast import SIGNED_IN
 from tests.frontend.access.routes import AREAS, readable
 
 TARGET_MS = 150
@@ -107,7 +108,7 @@ def _addresses(only):
     for area in AREAS:
         for template, roles in readable(area).items():
             if re.search(only, template):
-                is_own_list = "outsider" in roles and "{" not in template
+                is_own_list = set(roles) >= SIGNED_IN and "{" not in template
                 yield area, template, roles + ["small firm"] * is_own_list
 
 

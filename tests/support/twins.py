@@ -14,6 +14,14 @@ from portal.accounts.models import Organisation
 from registry.specifications.models import File
 
 OURS = ("portal.", "registry.", "certification.")
+# What the rules keep apart, where no constraint does.
+ALSO_UNIQUE = {
+    "runs.Finding": ("run", "number"),
+    "processes.Result": ("job", "number"),
+    "selections.Search": ("application", "name"),
+}
+# Like a file, such a row's twin belongs to its parent's twin, which cannot be without one.
+FOLLOWING = {"processes.ProcessVersion": "process", "reviews.Attempt": "review"}
 _serial = count(1)
 
 
@@ -66,7 +74,9 @@ def _distinguishing(model, is_strict=True):
     found = {each for each in meta.local_concrete_fields if each.unique} - {meta.auto_field}
     if issubclass(model, File):
         found |= {each for each in meta.fields if each.is_relation}
-    groups = [(each, None) for each in meta.unique_together]
+    if meta.label in FOLLOWING:
+        found.add(meta.get_field(FOLLOWING[meta.label]))
+    groups = [(each, None) for each in (*meta.unique_together, ALSO_UNIQUE.get(meta.label, ()))]
     groups += [(each.fields, each.condition) for each in meta.constraints]
     for names, condition in groups:
         fields = list(map(meta.get_field, names))

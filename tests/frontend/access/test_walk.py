@@ -1,9 +1,7 @@
 """Every page, API route and socket, as a visitor, an outsider and each role."""
 
 from collections import defaultdict
-from importlib import import_module
 from ipaddress import ip_network
-from pkgutil import iter_modules
 from uuid import uuid4
 
 import pytest
@@ -11,16 +9,12 @@ from django.urls import get_resolver
 from django.urls.resolvers import RegexPattern, URLResolver
 
 from frontend import sockets
-from tests.frontend.access import areas
 from tests.frontend.access.cast import ANYONE, NOBODY, assemble
+from tests.frontend.access.routes import AREAS
 from tests.frontend.access.visits import Browser
 
 pytestmark = pytest.mark.usefixtures("short_auditions")
 
-AREAS = {
-    each.name: import_module(f"{areas.__name__}.{each.name}")
-    for each in iter_modules(areas.__path__)
-}
 SOCKETS = URLResolver(RegexPattern(r"^/"), sockets.routes)
 
 
