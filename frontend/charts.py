@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cached_property
 from itertools import groupby
 from math import ceil, floor, log10
 
@@ -53,11 +54,11 @@ class Slot:
 class Chart:
     slots: list[Slot]
 
-    @property
+    @cached_property
     def total(self) -> Tally:
         return history.added(each.tally for each in self.slots)
 
-    @property
+    @cached_property
     def ceiling(self) -> float:
         """A round number of seconds above every point."""
         highest = max([0.001, *(max(each.mean or 0, each.p95 or 0) for each in self.slots)])
@@ -68,7 +69,7 @@ class Chart:
     def levels(self) -> list[tuple[float, float]]:
         return [(TOP + HEIGHT * (1 - share), self.ceiling * share) for share in (0, 0.5, 1)]
 
-    @property
+    @cached_property
     def lines(self) -> dict[str, str]:
         return {name: self._path(name) for name in ("p95", "mean")}
 
@@ -86,7 +87,7 @@ class Chart:
                 marks.append((slot.x, last))
         return marks
 
-    @property
+    @cached_property
     def time_format(self) -> str:
         seconds = (self.slots[-1].at - self.slots[0].at).total_seconds()
         return "H:i:s" if seconds < HOUR / 6 else "H:i" if seconds <= DAY else "j M H:i"
@@ -135,7 +136,7 @@ def chart(monitor: Monitor, since: datetime, until: datetime) -> Chart:
 def _step(monitor: Monitor, since: datetime, until: datetime) -> timedelta:
     """Long enough to hold a check and a roll-up, so that an empty slot is a real gap."""
     seconds = max((until - since).total_seconds() / MOST_SLOTS, 1.5 * monitor.schedule.interval)
-    if not history.has_single_checks(since, until):
+    if not history.has_single_checks(monitor, since, until):
         grain = DAY if since < timezone.now() - history.HOURS_KEPT else HOUR
         seconds = ceil(seconds / grain) * grain
     return timedelta(seconds=seconds)

@@ -1,9 +1,10 @@
 """Adds checks up by hour and by day, so that single ones can be forgotten."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import OuterRef, Subquery
@@ -17,6 +18,8 @@ from portal.batches import delete_in_batches
 from portal.sandbox.plain import Plain
 
 CHECKS_KEPT, HOURS_KEPT = timedelta(days=2), timedelta(days=35)
+MOST_SINGLE_CHECKS = 400  # that are read, where whole hours could stand for them
+HOUR = timedelta(hours=1)
 CHECK, RETEST = "check", "retest"  # the purposes of their runs
 
 
@@ -35,19 +38,23 @@ class Tally:
         return cls(**parts)
 
     @classmethod
-    def of(cls, check: Check) -> "Tally":
+    def of(cls, check: Any) -> "Tally":
         standings = {each["objective"]: {each["status"]: 1} for each in check.standings}
         return cls(Usage(**check.usage), {check.outcome: 1}, standings, [check.release])
+
+
+Dated = list[tuple[datetime, Tally]]
 
 
 def added(tallies: Iterable[Tally]) -> Tally:
     parts = list(tallies)
     outcomes: Counter[str] = Counter()
-    standings: dict[str, dict[str, int]] = {}
+    counted: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for part in parts:
         outcomes.update(part.outcomes)
         for name, counts in part.standings.items():
-            standings[name] = dict(Counter(standings.get(name)) + Counter(counts))
+            counted[name].update(counts)
+    standings = {name: dict(counts) for name, counts in counted.items()}
     releases = list(dict.fromkeys(release for part in parts for release in part.releases))
     return Tally(rolled_up(part.usage for part in parts), dict(outcomes), standings, releases)
 
@@ -55,7 +62,7 @@ def added(tallies: Iterable[Tally]) -> Tally:
 def keep(check: Check) -> None:
     """Stores a check that has its outcome. The caller holds the service's lock."""
     check.save()
-    hour = check.at.replace(minute=0, second=0, microsecond=0)
+    hour = _hour_of(check.at)
     rollup = Rollup.objects.filter(monitor=check.monitor_id, at=hour).first()
     rollup = rollup or Rollup(monitor_id=check.monitor_id, at=hour)
     rollup.tally = asdict(added([Tally.stored(rollup.tally), Tally.of(check)]))
@@ -63,23 +70,46 @@ def keep(check: Check) -> None:
     Monitor.objects.filter(id=check.monitor_id).update(outcome=check.outcome)
 
 
-def has_single_checks(since: datetime, until: datetime) -> bool:
-    return until - since <= timedelta(days=1) and since > timezone.now() - CHECKS_KEPT
+def has_single_checks(monitor: Monitor, since: datetime, until: datetime) -> bool:
+    """Whether the time is short and recent, and holds few enough to be read one by one."""
+    is_few = (until - since).total_seconds() <= MOST_SINGLE_CHECKS * monitor.schedule.interval
+    return is_few and _is_recent(since, until)
 
 
-def between(monitor: Monitor, since: datetime, until: datetime) -> list[tuple[datetime, Tally]]:
-    """Oldest first: single checks for a short and recent time, and else whole hours or days."""
-    if has_single_checks(since, until):
-        checks = monitor.checks.filter(at__gte=since, at__lt=until).exclude(outcome=Outcome.PENDING)
-        slim = checks.defer("failures", "reasons", "summary").order_by("at")
-        return [(each.at, Tally.of(each)) for each in slim]
-    hour = since.replace(minute=0, second=0, microsecond=0)
-    rollups = monitor.rollups.filter(at__gte=hour, at__lt=until).order_by("at")
-    return [(max(each.at, since), Tally.stored(each.tally)) for each in rollups]
+def between(monitor: Monitor, since: datetime, until: datetime) -> Dated:
+    """Oldest first: single checks, or else whole hours or days."""
+    read = _checks if has_single_checks(monitor, since, until) else _rollups
+    return read(monitor, since, until)
 
 
 def total(monitor: Monitor, since: datetime, until: datetime) -> Tally:
-    return added(tally for _, tally in between(monitor, since, until))
+    """Exact for a short and recent time, and else from the start of an hour."""
+    if has_single_checks(monitor, since, until) or not _is_recent(since, until):
+        parts = between(monitor, since, until)
+    else:
+        first, last = _hour_of(since) + HOUR, _hour_of(until)
+        parts = _checks(monitor, since, first) + _rollups(monitor, first, last)
+        parts += _checks(monitor, last, until)
+    return added(tally for _, tally in parts)
+
+
+def _is_recent(since: datetime, until: datetime) -> bool:
+    return until - since <= timedelta(days=1) and since > timezone.now() - CHECKS_KEPT
+
+
+def _hour_of(moment: datetime) -> datetime:
+    return moment.replace(minute=0, second=0, microsecond=0)
+
+
+def _checks(monitor: Monitor, since: datetime, until: datetime) -> Dated:
+    checks = monitor.checks.filter(at__gte=since, at__lt=until).exclude(outcome=Outcome.PENDING)
+    slim = checks.values_list("at", "usage", "outcome", "standings", "release", named=True)
+    return [(each.at, Tally.of(each)) for each in slim.order_by("at")]
+
+
+def _rollups(monitor: Monitor, since: datetime, until: datetime) -> Dated:
+    rollups = monitor.rollups.filter(at__gte=_hour_of(since), at__lt=until).order_by("at")
+    return [(max(at, since), Tally.stored(each)) for at, each in rollups.values_list("at", "tally")]
 
 
 def forget_old_checks() -> None:
@@ -88,10 +118,10 @@ def forget_old_checks() -> None:
     last_kept = Check.objects.filter(monitor=OuterRef("monitor")).values("at")[REMEMBERED:][:1]
     old = Check.objects.filter(at__lt=limit).filter(at__lte=Subquery(last_kept))
     delete_in_batches(old.exclude(outcome=Outcome.PENDING))
-    unused = Run.objects.filter(
-        purpose__in=[CHECK, RETEST], state=State.FINISHED, finished_at__lt=limit, checks=None
-    )
-    delete_in_batches(unused)
+    ended = Run.objects.filter(purpose__in=[CHECK, RETEST], finished_at__lt=limit)
+    # As a join, this would read every check.
+    a_check = Subquery(Check.objects.filter(run=OuterRef("id")).order_by().values("id")[:1])
+    delete_in_batches(ended.alias(check_id=a_check).filter(check_id=None, state=State.FINISHED))
 
 
 def merge_old_hours() -> None:

@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import cached_property
 from uuid import UUID
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from certification.limits.models import Defaults
 from certification.limits.plans import terms_of
 from certification.runs.models import Run, State
+from portal.accounts.models import Organisation
 
 # A run that is still due after this long has found no free worker.
 PATIENCE = timedelta(seconds=2)
@@ -108,6 +109,7 @@ def _asker(run: Run) -> UUID:
 
 
 def _last_served(organisations: Iterable[UUID]) -> dict[UUID, float]:
-    runs = Run.objects.filter(organisation__in=organisations, served_at__isnull=False)
-    latest: dict[UUID, datetime] = dict(runs.values_list("organisation").annotate(Max("served_at")))
-    return {organisation: moment.timestamp() for organisation, moment in latest.items()}
+    served = Run.objects.filter(organisation=OuterRef("id"), served_at__isnull=False)
+    last = Subquery(served.order_by("-served_at").values("served_at")[:1])
+    moments = Organisation.objects.filter(id__in=organisations).values_list("id", last)
+    return {organisation: moment.timestamp() for organisation, moment in moments if moment}

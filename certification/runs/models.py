@@ -107,6 +107,7 @@ class Run(Entity):
             models.Index(fields=["service", "-created_at"], name="run_by_service"),
             models.Index(fields=["subject", "-number"], name="run_by_subject"),
             models.Index(fields=["-created_at"], name="run_by_date"),
+            models.Index(fields=["purpose", "finished_at"], name="run_by_end"),
         ]
         constraints = [
             models.UniqueConstraint(

@@ -79,7 +79,9 @@ def rolled_up(parts: Iterable[Usage]) -> Usage:
         whole.calls += part.calls
         whole.errors += part.errors
         for name, counts in part.buckets.items():
-            whole.buckets[name] = dict(Counter(whole.buckets.get(name)) + Counter(counts))
+            summed = whole.buckets.setdefault(name, {})
+            for bucket, number in counts.items():
+                summed[bucket] = summed.get(bucket, 0) + number
             whole.seconds[name] = whole.seconds.get(name, 0) + part.seconds[name]
     return whole
 
