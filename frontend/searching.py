@@ -8,8 +8,9 @@ from certification.certificates.checking import ids_in
 from certification.certificates.models import Certificate
 from certification.certificates.oversight import overseen_by
 from portal.accounts.models import Viewer
+from portal.accounts.organisations import organisations_of
 from registry.services import listing
-from registry.services.models import Service
+from registry.services.models import Service, Status
 from registry.standards import catalogue
 from registry.standards.models import Standard
 
@@ -43,7 +44,9 @@ def _named(standards: QuerySet[Standard], viewer: Viewer, words: list[str]) -> Q
 
 def _certificates(viewer: Viewer, query: str) -> QuerySet[Certificate]:
     """All are public, but the words of a service that is not listed are not."""
-    is_visible = Exists(listing.visible_to(viewer).filter(id=OuterRef("service")))
+    is_visible = Q(service__status=Status.LISTED) | Q(
+        service__provider__in=organisations_of(viewer)
+    )
     is_overseen = Exists(overseen_by(viewer).filter(id=OuterRef("id")))
     named = listing.search(Service.objects.all(), query)
     return Certificate.objects.filter(is_visible | is_overseen, service__in=named)

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from certification.certificates.grounds import Grounds
 from certification.certificates.models import Certificate
@@ -55,7 +55,7 @@ def evidence_of(certificate: Certificate) -> bytes:
 
 def with_evidence_for(viewer: Viewer) -> QuerySet[Certificate]:
     return Certificate.objects.filter(
-        Q(evidence_is_public=True) | Q(run__in=runs_visible_to(viewer))
+        Q(evidence_is_public=True) | Q(Exists(runs_visible_to(viewer).filter(id=OuterRef("run"))))
     )
 
 

@@ -2,7 +2,7 @@
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from certification.certificates import standing
@@ -29,7 +29,9 @@ def overseen_by(viewer: Viewer) -> QuerySet[Certificate]:
         return Certificate.objects.none()
     overseen = Certificate.objects.all() if viewer.is_operator else _in_charge(viewer)
     own = Membership.objects.filter(user=viewer).values("organisation")
-    return overseen.exclude(service__provider__in=own)
+    return overseen.filter(
+        ~Exists(Service.objects.filter(id=OuterRef("service"), provider__in=own))
+    )
 
 
 def belongs_to_provider(user: User, service: Service) -> bool:
@@ -88,9 +90,10 @@ def revoke(certificate: Certificate, user: User, reason: str) -> None:
 def _in_charge(user: User) -> QuerySet[Certificate]:
     """Its certifier. Where it names none: the body, and the certifiers that the body accepts."""
     own = organisations_of(user)
-    certifiers = own.filter(is_certifier=True)
+    certifiers = [each for each in own if each.is_certifier]
+    bodies = [each for each in own if each.is_body]
     versions = Version.objects.filter(
-        Q(standard__body__in=own.filter(is_body=True)) | Q(standard__certifiers__in=certifiers)
+        Q(standard__body__in=bodies) | Q(standard__certifiers__in=certifiers)
     )
     return Certificate.objects.filter(
         Q(certifier__in=certifiers) | Q(certifier=None, version__in=versions)

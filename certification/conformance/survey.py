@@ -8,13 +8,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import islice
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models import Count, Exists, Max, OuterRef, QuerySet, Subquery
 
 from certification.certificates.models import Certificate
 from certification.certificates.requirements import outcomes
-from certification.runs.models import Purpose, Run, Verdict
+from certification.runs.models import Addition, Purpose, Run, Verdict
+from portal.queries import remembered
 from portal.sandbox.plain import Plain
 from registry.standards.models import Version
 
@@ -41,7 +44,7 @@ class Implementer:
 def latest_attempts(version: Version) -> QuerySet[Run]:
     own = _attempts(version).filter(service=OuterRef("service"))
     tally = own.order_by().values("service").annotate(total=Count("id")).values("total")
-    runs = _attempts(version).filter(id=Subquery(own.order_by("-number").values("id")[:1]))
+    runs = _attempts(version).filter(~Exists(own.filter(number__gt=OuterRef("number"))))
     runs = runs.annotate(attempts=Subquery(tally)).select_related("service__provider")
     return runs.defer("doubts", "timings").order_by(
         "service__provider__name", "service__name", "id"
@@ -88,11 +91,19 @@ def failures(version: Version) -> list[Plain]:
     """The requirements that any service has failed, the most failed first.
 
     Services are counted, not attempts, so one provider's retries do not skew the ranking.
+    They are counted again only once there is a new attempt.
     """
+    news = _attempts(version).aggregate(count=Count("id"), last=Max("finished_at"))
+    key = f"failures.{version.id}.{news['count']}.{news['last']}".replace(" ", "T")
+    found: Any = remembered.get_or_set(key, lambda: _failures(version), None)
+    return list(found)
+
+
+def _failures(version: Version) -> list[Plain]:
     tested: defaultdict[str, set[UUID]] = defaultdict(set)
     failed: defaultdict[str, set[UUID]] = defaultdict(set)
     latest: dict[tuple[str, UUID], str] = {}
-    for runs in batches(_attempts(version).defer("doubts", "timings").order_by("created_at")):
+    for runs in batches(_attempts(version).only("service").order_by("created_at")):
         found = outcomes(runs)
         for run in runs:
             for name, outcome in found.get(run.id, {}).items():
@@ -112,14 +123,13 @@ def failures(version: Version) -> list[Plain]:
 
 
 def batches(runs: QuerySet[Run]) -> Iterator[list[Run]]:
-    start = 0
-    while batch := list(runs[start : start + BATCH]):
+    rows = runs.iterator(BATCH)
+    while batch := list(islice(rows, BATCH)):
         yield batch
-        start += BATCH
 
 
 def _attempts(version: Version) -> QuerySet[Run]:
     """An error is ours, and a run that was stopped or sent nothing shows nothing."""
     verdicts = (Verdict.PASSED, Verdict.FAILED, Verdict.INCONCLUSIVE)
-    runs = version.runs.filter(purpose=Purpose.CERTIFICATION, verdict__in=verdicts)
-    return runs.filter(additions__isnull=True).exclude(basis="")
+    runs = Run.objects.filter(version=version, purpose=Purpose.CERTIFICATION, verdict__in=verdicts)
+    return runs.filter(~Exists(Addition.objects.filter(run=OuterRef("id")))).exclude(basis="")

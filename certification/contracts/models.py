@@ -85,7 +85,10 @@ class Contract(Entity):
 
     class Meta:
         ordering = ["-created_at", "id"]
-        indexes = [models.Index(fields=["stage", "ends_on"])]
+        indexes = [
+            models.Index(fields=["stage", "ends_on"]),
+            models.Index(fields=["service", "stage", "id"], name="contract_by_service"),
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -2,7 +2,7 @@
 
 from typing import Any, TypeVar
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from certification.contracts import consent
 from certification.facets.models import Assertions, Comparison, Recording, StoredSuite
@@ -18,7 +18,7 @@ Row = TypeVar("Row", StoredSuite, Assertions)
 
 
 def parts_visible_to(viewer: Viewer, model: type[Row]) -> QuerySet[Row]:
-    shared = Q(is_shared=True, service__in=visible_to(viewer))
+    shared = Q(Exists(visible_to(viewer).filter(id=OuterRef("service"))), is_shared=True)
     rows = model.objects.filter(shared | Q(owner__in=organisations_of(viewer)))
     return rows.select_related("owner", "service")
 

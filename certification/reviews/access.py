@@ -6,7 +6,8 @@ from django.db.models import Q, QuerySet
 from certification.certificates.oversight import belongs_to_provider
 from certification.reviews.models import Review, Stage
 from portal.accounts.models import User, Viewer
-from portal.accounts.organisations import organisations_of
+from portal.accounts.organisations import acts_for, organisations_of
+from portal.queries import any_of
 from registry.services.listing import locked
 
 OWN_SERVICE = "You belong to the provider's organisation, so a colleague has to review this."
@@ -19,8 +20,8 @@ TABS = {
 
 
 def reviews_visible_to(viewer: Viewer) -> QuerySet[Review]:
-    provided = Q(service__provider__in=organisations_of(viewer))
-    return _reviews().filter(provided | Q(id__in=queue_of(viewer).values("id")))
+    own = organisations_of(viewer)
+    return _reviews().filter(any_of(Review, Q(service__provider__in=own), Q(readers__in=own)))
 
 
 def queue_of(viewer: Viewer) -> QuerySet[Review]:
@@ -29,13 +30,13 @@ def queue_of(viewer: Viewer) -> QuerySet[Review]:
 
 
 def is_provider(user: User, review: Review) -> bool:
-    return organisations_of(user).filter(id=review.service.provider_id).exists()
+    return acts_for(user, review.service.provider_id)
 
 
 def disqualification(user: User, review: Review) -> str:
     """Why the user may not act as its certifier, if so."""
     certifier, standard = review.certifier, review.version.standard
-    if not (certifier and organisations_of(user).filter(id=certifier.id).exists()):
+    if not (certifier and acts_for(user, certifier.id)):
         return "Only the certifier that the provider applied to can do this."
     if belongs_to_provider(user, review.service):
         return OWN_SERVICE

@@ -19,6 +19,7 @@ from certification.runs.models import Purpose, Run, State, Verdict
 from certification.runs.queue import enqueue
 from certification.runs.recording import abandon
 from portal.accounts.models import Organisation, User
+from portal.queries import any_of
 from registry.services.claims import eligible_certifiers
 from registry.services.models import Service
 
@@ -51,7 +52,7 @@ def attempts_before(review: Review) -> QuerySet[Attempt]:
         review__version__standard=review.version.standard_id,
         run__endpoint__in=review.attempts.values("run__endpoint"),
     )
-    attempts = Attempt.objects.filter(Q(review__service=service) | twin)
+    attempts = Attempt.objects.filter(any_of(Attempt, Q(review__service=service), twin))
     return attempts.filter(review__created_at__lte=review.created_at)
 
 

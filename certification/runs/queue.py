@@ -6,7 +6,7 @@ from uuid import UUID
 
 from celery import current_app
 from django.db import transaction
-from django.db.models import F, Max, Q, QuerySet
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 
 from certification.limits.hosts import place_of
 from certification.runs.models import AUDITION, AUDITIONS, OPEN, Finding, Run
@@ -19,14 +19,24 @@ from registry.services.models import Service
 from registry.specifications.models import Specification
 
 SCHEDULED_QUEUE = "scheduled"
+FEW_SHARED = 15_000
 RINGS_FOR = 10
 
 
 def runs_visible_to(viewer: Viewer) -> QuerySet[Run]:
     """Evidence is private to its parties, also once the service is listed."""
     own = organisations_of(viewer)
+    is_shared = Exists(Run.readers.through.objects.filter(run=OuterRef("id"), organisation__in=own))
+    return _runs().filter(Q(organisation__in=own) | Q(is_shared))
+
+
+def runs_shared_with(viewer: Viewer) -> QuerySet[Run]:
+    """A few are fetched by their ids, or the newest would be sought among everyone's runs."""
+    own = organisations_of(viewer)
     shared = Run.readers.through.objects.filter(organisation__in=own).values("run")
-    return _runs().filter(Q(organisation__in=own) | Q(id__in=shared))
+    if shared[FEW_SHARED:].exists():
+        return _runs().filter(readers__in=own)
+    return _runs().filter(id__in=shared[:FEW_SHARED])
 
 
 def runs_asked_by(viewer: Viewer) -> QuerySet[Run]:

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db.models import Prefetch, prefetch_related_objects
 
 from certification.engine.bindings.base import BARRIER_STATUSES
 from certification.runs import working_values
 from certification.runs.job import check_credentials
-from certification.runs.models import Run
+from certification.runs.models import CoverageItem, Run
 from portal.sandbox.plain import Plain
 from registry.services.addresses import check_endpoint
 from registry.services.models import Service
@@ -18,6 +19,10 @@ from registry.specifications.uploads import sandboxed
 LONGEST_VALUES = 200_000
 # A wrong PIN or password draws 401 or 403. No value mends silence or the other barriers.
 NOT_ABOUT_VALUES = {0, *BARRIER_STATUSES} - {401, 403}
+
+MISSED_OPERATIONS = Prefetch(
+    "coverage", CoverageItem.objects.filter(kind="operation", status="missed"), "missed_operations"
+)
 
 
 def verify_credentials(credentials: Any) -> None:
@@ -56,7 +61,8 @@ def setbacks(run: Run) -> list[Plain]:
     settled = {each["operation"] for each in run.timings if each["successes"]}
     settled |= {"", *run.specification.summary["inputless"]}
     # The report merges like doubts, and has none about an operation with a finding.
-    missed = run.coverage.filter(kind="operation", status="missed").values_list("name", "reason")
+    prefetch_related_objects([run], MISSED_OPERATIONS)
+    missed = ((each.name, each.reason) for each in vars(run)["missed_operations"])
     untold = [
         {"operation": name, "message": f"{name} never succeeded: {reason}.", "steps": []}
         for name, reason in missed

@@ -8,6 +8,7 @@ from rest_framework import serializers
 
 from frontend.api.access import OPERATOR
 from frontend.api.resource import SIGNED_IN, Resource
+from frontend.paging import Newest
 from portal.accounts import audit
 from portal.accounts.models import AuditEntry
 
@@ -25,6 +26,7 @@ class AuditLog(Resource):
     queryset = AuditEntry.objects.none()
     serializer_class = AuditEntrySerializer
     permission_classes: list[Any] = SIGNED_IN
+    pagination_class = Newest
     lookup_value_converter = "int"
 
     def get_queryset(self) -> QuerySet[AuditEntry]:

@@ -72,7 +72,7 @@ class Organisations(Resource):
 
     def get_queryset(self) -> QuerySet[Organisation]:
         if self.action not in ("list", "retrieve", "switch"):
-            return organisations.organisations_of(self.user)
+            return Organisation.objects.filter(id=self.user.organisation.id)
         own = Organisation.objects.filter(memberships__in=organisations.memberships_of(self.user))
         return own.prefetch_related("capacity_requests").order_by("name", "id")
 

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers, status
 from rest_framework.decorators import action
@@ -14,10 +14,16 @@ from certification.runs import recording
 from certification.runs.fairness import Occupancy
 from certification.runs.models import CoverageItem, Finding, Run
 from certification.runs.outlook import outlook_of
-from certification.runs.queue import providers_runs, runs_asked_by, runs_visible_to
+from certification.runs.queue import (
+    providers_runs,
+    runs_asked_by,
+    runs_shared_with,
+    runs_visible_to,
+)
 from certification.runs.replays import outcome, request_replay
-from certification.runs.supplies import setbacks
+from certification.runs.supplies import MISSED_OPERATIONS, setbacks
 from frontend.api.resource import SIGNED_IN, Resource
+from frontend.paging import Merged, Newest, Numbered
 from frontend.views.common import finding_of
 from portal.accounts.models import Scope
 
@@ -25,6 +31,14 @@ from portal.accounts.models import Scope
 class OutlookSerializer(serializers.Serializer[Any]):
     reason = serializers.CharField(help_text='Completes "Waiting for".')
     until = serializers.DateTimeField(allow_null=True, help_text="A guess.")
+
+
+class RunListSerializer(serializers.ListSerializer[Any]):
+    def to_representation(self, data: Any) -> Any:
+        prefetch_related_objects(
+            data, "certificate", "replayed", "specification", MISSED_OPERATIONS
+        )
+        return super().to_representation(data)
 
 
 class RunSerializer(serializers.ModelSerializer[Run]):
@@ -38,6 +52,7 @@ class RunSerializer(serializers.ModelSerializer[Run]):
 
     class Meta:
         model = Run
+        list_serializer_class = RunListSerializer
         fields = [
             *("id", "service", "number", "release", "endpoint", "side_effects", "seed", "state"),
             *("progress", "verdict", "summary", "basis", "calls", "seconds", "strategies"),
@@ -85,6 +100,7 @@ class Runs(Resource):
     """The runs that you asked for or may read, newest first."""
 
     serializer_class = RunSerializer
+    pagination_class = Newest
     permission_classes = SIGNED_IN
     scope = Scope.SERVICES
 
@@ -94,6 +110,10 @@ class Runs(Resource):
         )
         return allowed(self.request.user).select_related("certificate")
 
+    def list(self, request: Request, *arguments: Any, **options: Any) -> Response:
+        runs = Merged(runs_asked_by(request.user), runs_shared_with(request.user))
+        return self.paged(runs, RunSerializer)
+
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, pk: str) -> Response:
@@ -102,7 +122,7 @@ class Runs(Resource):
         return self.shown(run)
 
     @extend_schema(responses=FindingSerializer(many=True))
-    @action(detail=True)
+    @action(detail=True, pagination_class=Numbered)
     def findings(self, request: Request, pk: str) -> Response:
         """Each way in which the service was wrong, with its steps and exchanges."""
         return self.paged(self.get_object().findings.all(), FindingSerializer)
@@ -115,7 +135,7 @@ class Runs(Resource):
         return self.shown(replay, status.HTTP_202_ACCEPTED)
 
     @extend_schema(responses=CoverageSerializer(many=True))
-    @action(detail=True)
+    @action(detail=True, pagination_class=Numbered)
     def coverage(self, request: Request, pk: str) -> Response:
         """Each thing to be tested, with the exchange that tested it."""
         return self.paged(self.get_object().coverage.all(), CoverageSerializer)

@@ -4,7 +4,9 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 
+from certification.certificates.checking import ids_in
 from certification.engine.injection import KINDS, PHRASES
 from certification.engine.processes.cases.generating import DELAY
 from certification.processes import isolating, partnering, repository, testing, uploading
@@ -13,8 +15,10 @@ from frontend.forms.source import SourceForm
 from frontend.forms.widgets import source_area
 from portal.accounts.models import User
 from portal.sandbox.plain import Plain
+from registry.services.models import Service
 from registry.specifications.reading import Reading, Upload
 
+MOST_CHOICES = 200
 TICKS = {"class": "ticks"}
 MODES = [
     (Mode.ISOLATED, "Isolated: each case says what it answers"),
@@ -144,6 +148,19 @@ class CaseForm(PlainForm):
     )
 
 
+class ServiceField(forms.ModelChoiceField[Service]):
+    """A list to choose from, or where that would be too long, a box for a service's address."""
+
+    def __init__(self, services: QuerySet[Service], **options: Any) -> None:
+        if services.order_by()[MOST_CHOICES:].exists():
+            options["widget"] = forms.TextInput
+            options["help_text"] += " Paste the address of its page."
+        super().__init__(services, **options)
+
+    def to_python(self, value: Any) -> Any:
+        return super().to_python(next(iter(ids_in(str(value))), value))
+
+
 class PartnerForm(PlainForm):
     mode = forms.ChoiceField(choices=MODES, widget=forms.RadioSelect(TICKS))
     service = forms.Field()
@@ -171,7 +188,7 @@ class PartnerForm(PlainForm):
         initial = {key: getattr(partner, key) for key in self.base_fields}
         initial["params"] = "\n".join(f"{name}={value}" for name, value in partner.params.items())
         super().__init__(data, initial=initial)
-        self.fields["service"] = forms.ModelChoiceField(
+        self.fields["service"] = ServiceField(
             partnering.candidates(user),
             label="A registered service",
             required=False,

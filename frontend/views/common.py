@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Page
 from django.db.models import Model, Prefetch, QuerySet
 from django.http import (
     FileResponse,
@@ -22,6 +22,7 @@ from django.shortcuts import get_object_or_404, redirect, resolve_url
 from certification.certificates.models import Certificate, Standing
 from certification.runs.models import Finding, Purpose, Run
 from certification.runs.queue import auditions_of
+from frontend.paging import LogPages, Pages
 from portal.accounts.models import User, Viewer
 from registry.services.listing import owned_by
 from registry.services.models import Service
@@ -41,7 +42,12 @@ class SignedInRequest(HttpRequest):
 def page_of(
     request: HttpRequest, rows: QuerySet[Any] | list[Any], size: int = PAGE_SIZE
 ) -> Page[Any]:
-    return Paginator(rows, size).get_page(request.GET.get("page"))
+    return Pages(rows, size).get_page(request.GET.get("page"))
+
+
+def log_page_of(request: HttpRequest, rows: QuerySet[Any], size: int) -> Page[Any]:
+    asked = request.GET.get("page", "")
+    return LogPages(rows, size, asked).get_page(asked)
 
 
 def named_in_query(request: HttpRequest, key: str, rows: QuerySet[Row]) -> Row | None:

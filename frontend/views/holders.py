@@ -13,7 +13,7 @@ from django.utils.text import slugify
 
 from frontend.views.common import download, zip_download
 from portal.accounts.models import Viewer
-from portal.accounts.organisations import organisations_of
+from portal.accounts.organisations import acts_for
 from portal.sandbox.plain import Plain
 from registry.services import submission
 from registry.services.listing import visible_to
@@ -42,7 +42,7 @@ def owns_files(viewer: Viewer, holder: Holder) -> bool:
     """A body's files are its own only on its version's pages, never through a service."""
     if isinstance(holder, Service) and holder.version_id:
         return False
-    return organisations_of(viewer).filter(id=holder.specification.owner_id).exists()
+    return acts_for(viewer, holder.specification.owner_id)
 
 
 def is_editable(holder: Holder) -> bool:

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from frontend.forms.accounts import CapacityForm, DomainForm, InvitationForm, NameForm, RoleForm
 from frontend.views.acting import applied, attempt
-from frontend.views.common import SignedInRequest, page_of
+from frontend.views.common import SignedInRequest, log_page_of, page_of
 from portal.accounts import audit, capacities, domains, invitations, organisations
 from portal.accounts.models import Membership, Role
 from portal.accounts.rights import require_admin
@@ -108,7 +108,7 @@ def cancel_invitation(request: SignedInRequest, invitation_id: UUID) -> HttpResp
 @login_required
 def log(request: SignedInRequest) -> HttpResponse:
     entries = audit.search(audit.log_of(request.user.organisation), request.GET.get("q", ""))
-    page = page_of(request, entries, LOG_PAGE_SIZE)
+    page = log_page_of(request, entries, LOG_PAGE_SIZE)
     return render(request, "organisations/audit.html", {"page": page})
 
 

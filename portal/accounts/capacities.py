@@ -5,11 +5,12 @@ from typing import NamedTuple
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 
 from portal.accounts import audit, mail
-from portal.accounts.models import Capacity, CapacityRequest, Organisation, User
+from portal.accounts.models import Capacity, CapacityRequest, Membership, Organisation, User
 from portal.accounts.organisations import locked
 from portal.accounts.rights import require_admin, require_operator
 
@@ -28,12 +29,13 @@ def standings_of(organisation: Organisation) -> list[Standing]:
 def all_organisations(query: str = "") -> QuerySet[Organisation]:
     """For the operator. Those that wait for an answer come first."""
     word = query.replace("\0", "").strip()
+    members = Membership.objects.filter(organisation=OuterRef("id")).values("organisation")
     return (
         Organisation.objects.filter(Q(name__icontains=word) | Q(domain__icontains=word))
         .filter(deleted_at=None)
         .annotate(
             is_waiting=Exists(CapacityRequest.objects.filter(organisation=OuterRef("id"))),
-            member_count=Count("memberships"),
+            member_count=Coalesce(Subquery(members.annotate(n=Count("id")).values("n")), 0),
         )
         .prefetch_related("capacity_requests")
         .order_by("-is_waiting", "name", "id")

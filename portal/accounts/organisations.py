@@ -1,5 +1,7 @@
 """Who belongs where, and in which role."""
 
+from uuid import UUID
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
@@ -20,16 +22,21 @@ def found_organisation(founder: User, name: str) -> Organisation:
     return organisation
 
 
-def organisations_of(viewer: Viewer) -> QuerySet[Organisation]:
-    """The one that the viewer acts for, if any. A socket that asks again learns of a removal."""
+def organisations_of(viewer: Viewer) -> list[Organisation]:
+    """The one that the viewer acts for, if any. A socket that asks again learns of a removal.
+
+    It is no subquery, since the database plans best when it knows whose rows are wanted.
+    """
     if not isinstance(viewer, User):
-        return Organisation.objects.none()
-    memberships = Membership.objects.filter(user=viewer, user__is_active=True)
+        return []
     if viewer.acting_as:
-        memberships = memberships.filter(id=viewer.acting_as.id)
-    return Organisation.objects.filter(
-        id__in=memberships.order_by("-chosen_at").values("organisation")[:1]
-    )
+        return [viewer.acting_as.organisation]
+    memberships = viewer.memberships.filter(user__is_active=True).select_related("organisation")
+    return [each.organisation for each in memberships.order_by("-chosen_at")[:1]]
+
+
+def acts_for(viewer: Viewer, organisation_id: UUID) -> bool:
+    return any(each.id == organisation_id for each in organisations_of(viewer))
 
 
 def memberships_of(user: User) -> QuerySet[Membership]:

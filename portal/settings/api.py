@@ -7,7 +7,7 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticatedOrReadOnly"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
+    "DEFAULT_PAGINATION_CLASS": "frontend.paging.Numbered",
     "DEFAULT_SCHEMA_CLASS": "frontend.api.description.ScopedSchema",
     "EXCEPTION_HANDLER": "frontend.api.errors.handle_exception",
     "PAGE_SIZE": 50,

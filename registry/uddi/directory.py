@@ -8,6 +8,7 @@ from uuid import UUID
 from django.db.models import Count, Q, QuerySet
 
 from portal.accounts.models import Organisation
+from portal.queries import remembered
 from registry.services.listing import listed
 from registry.services.models import Service
 from registry.standards.models import Standard
@@ -23,6 +24,8 @@ FILTERS = {
     "provider": "Provider",
 }
 MOST_CHOICES = 100
+# Among this many services the commonest choices are slow to count, and slow to change.
+LARGE, SECONDS_REMEMBERED = 5000, 600
 
 
 @dataclass(frozen=True)
@@ -50,19 +53,27 @@ def filtered(services: QuerySet[Service], asked: Mapping[str, Any]) -> QuerySet[
 
 def filters(asked: Mapping[str, Any]) -> list[Filter]:
     """Those with anything to choose from, each with the choices that most listed services have."""
-    kinds = set(listed().order_by().values_list("specification__kind", flat=True).distinct())
-    choices = {
-        "technology": {name: name.upper() for name, kind in TECHNOLOGIES.items() if kind in kinds},
-        "standard": _commonest(Standard.objects.select_related("body"), "version__standard"),
-        "category": _by_label({str(e["folded"]): e["title"] for e in popular()[:MOST_CHOICES]}),
-        "provider": _commonest(Organisation.objects.all(), "provider"),
-    }
+    choices = remembered.get("directory")
+    if choices is None:
+        choices = _choices()
+        if listed().order_by()[LARGE:].exists():
+            remembered.set("directory", choices, SECONDS_REMEMBERED)
     found = []
     for name, value in _chosen(asked).items():
         value = folded(value) if name in ("technology", "category") else value
         offered = choices[name] | ({value: choices[name].get(value, value)} if value else {})
         found.append(Filter(name, FILTERS[name], value, list(offered.items())))
     return [each for each in found if each.choices]
+
+
+def _choices() -> dict[str, dict[str, str]]:
+    kinds = set(listed().order_by().values_list("specification__kind", flat=True).distinct())
+    return {
+        "technology": {name: name.upper() for name, kind in TECHNOLOGIES.items() if kind in kinds},
+        "standard": _commonest(Standard.objects.select_related("body"), "version__standard"),
+        "category": _by_label({str(e["folded"]): e["title"] for e in popular()[:MOST_CHOICES]}),
+        "provider": _commonest(Organisation.objects.all(), "provider"),
+    }
 
 
 def _chosen(asked: Mapping[str, Any]) -> dict[str, str]:

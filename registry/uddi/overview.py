@@ -3,7 +3,7 @@
 from django.db.models import Exists, OuterRef, QuerySet
 
 from portal.accounts.models import Viewer
-from portal.accounts.organisations import organisations_of
+from portal.accounts.organisations import acts_for, organisations_of
 from registry.services.listing import listed
 from registry.services.models import Status
 from registry.specifications.derived import published_files
@@ -45,7 +45,7 @@ def files_for(viewer: Viewer, specification: Specification) -> Files:
     """None, for one who may not read them. Raises `ValidationError` if they cannot be packed."""
     if published_versions(specification.id).exists():
         return published_files(specification)
-    if organisations_of(viewer).filter(id=specification.owner_id).exists():
+    if acts_for(viewer, specification.owner_id):
         return specification.contents()
     is_open = listed().filter(specification=specification, public_files=True).exists()
     is_confidential = specification.summary["confidential"]

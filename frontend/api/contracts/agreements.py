@@ -17,6 +17,7 @@ from certification.contracts.models import Check, Contract
 from frontend import charts
 from frontend.api.contracts import shapes
 from frontend.api.resource import FILE, SIGNED_IN, Resource, validated
+from frontend.paging import Merged, Newest
 from frontend.views.contracts.acting import import_file
 from frontend.views.contracts.reading import levels_file
 from portal.accounts.models import Scope
@@ -182,12 +183,14 @@ class Checks(Resource):
     """Of your contracts, and the re-tests of your certificates. Newest first."""
 
     serializer_class = shapes.CheckSerializer
+    pagination_class = Newest
     permission_classes = SIGNED_IN
 
     def get_queryset(self) -> QuerySet[Check]:
-        return access.checks_visible_to(self.request.user).select_related("monitor")
+        return access.checks_visible_to(self.request.user)
 
     @extend_schema(parameters=[shapes.CheckFilterSerializer])
     def list(self, request: Request, *arguments: Any, **options: Any) -> Response:
         asked = shapes.CheckFilterSerializer().run_validation(request.query_params)
-        return self.paged(self.get_queryset().filter(**asked), shapes.CheckSerializer)
+        checks = Merged(*access.checks_by_party(request.user))
+        return self.paged(checks.filter(**asked), shapes.CheckSerializer)

@@ -35,7 +35,7 @@ def queue(request: SignedInRequest) -> HttpResponse:
     if query:
         reviews = reviews.filter(service__in=search(Service.objects.all(), query))
     tab = asked if (asked := request.GET.get("tab", "")) in TABS else "ready"
-    counts = Counter(reviews.values_list("stage", flat=True))
+    counts = Counter(dict(reviews.values_list("stage").annotate(Count("id")).order_by()))
     tabs = [(key, label, sum(counts[s] for s in access.TABS[key])) for key, label in TABS.items()]
     shown = reviews.filter(stage__in=access.TABS[tab]).annotate(runs=Count("attempts"))
     shown = shown.order_by("-decided_at" if tab == "decided" else "created_at", "id")
