@@ -9,6 +9,7 @@ from typing import Any
 from celery import bootsteps
 from celery.signals import setup_logging
 from celery.utils.imports import symbol_by_name
+from celery.worker import state
 
 from certification.supervision.models import Role
 from certification.supervision.presence import present
@@ -29,7 +30,8 @@ def run_worker() -> int:
             without_gossip=True,
         )
         worker.start()
-    return int(worker.exitcode or 0)
+    # Celery ends with 1 after Ctrl+C, though the worker did as it was asked.
+    return int(worker.exitcode or 0) if state.should_stop is None else 0
 
 
 def run_beat() -> int:
