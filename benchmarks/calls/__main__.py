@@ -14,7 +14,7 @@ PARTS = ("suites", "generated")
 
 def arguments():
     parser = argparse.ArgumentParser(prog="python -m benchmarks.calls", description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--scale", type=float, default=1, help="multiplies each suite's calls")
     parser.add_argument("--only", choices=PARTS)
     chosen = parser.parse_args()

@@ -3,13 +3,13 @@
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from benchmarks.calls.measuring import AUDITION
 from benchmarks.calls.orders import SOAP, STYLES
 
 PEERS = Path(__file__).with_name("peers")
-K6_FAILED_THRESHOLD = 99
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,6 @@ class Client:
     calls: tuple[int, int]
     styles: tuple = STYLES
     validates: bool = True
-    failed: int = 1  # its exit status after a wrong answer
 
 
 def _audition(style, endpoint, calls, connections):
@@ -29,11 +28,11 @@ def _audition(style, endpoint, calls, connections):
     return [AUDITION, "run", style.specification, "--strategy", "suite", *options]
 
 
-def _k6(style, endpoint, calls, connections):
+def _k6(reading, style, endpoint, calls, connections):
     given = {"STYLE": style.name, "ENDPOINT": endpoint, "CALLS": calls, "CONNECTIONS": connections}
     variables = [f"--env={name}={value}" for name, value in given.items()]
     quiet = ["--quiet", "--no-color", "--no-usage-report", "--address="]
-    return ["k6", "run", *quiet, *variables, PEERS / "k6.js"]
+    return ["k6", "run", *quiet, *variables, f"--env=READING={reading}", PEERS / "k6.js"]
 
 
 def _zeep(_style, endpoint, calls, connections):
@@ -45,7 +44,8 @@ def _bare(style, endpoint, calls, connections):
 
 
 OURS = Client("Audition", _audition, (10_000, 32))
-K6 = Client("k6", _k6, (4_000, 128), validates=False, failed=K6_FAILED_THRESHOLD)
+K6 = Client("k6", partial(_k6, "text"), (4_000, 128), validates=False)
+K6_PARSING = Client("k6, parsing", partial(_k6, "tree"), (2_000, 16), (SOAP,), validates=False)
 ZEEP = Client("zeep", _zeep, (800, 16), styles=(SOAP,))
 CEILING = Client("ceiling", _bare, (10_000, 32))
-CLIENTS = (OURS, K6, ZEEP, CEILING)
+CLIENTS = (OURS, K6, K6_PARSING, ZEEP, CEILING)

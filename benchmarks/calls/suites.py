@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import product
 from statistics import median
 
-from benchmarks.calls.clients import CEILING, CLIENTS, K6, OURS, ZEEP
+from benchmarks.calls.clients import CEILING, CLIENTS, K6, K6_PARSING, OURS, ZEEP
 from benchmarks.calls.measuring import (
     FIGURES,
     Sample,
@@ -19,7 +19,7 @@ from benchmarks.calls.measuring import (
 from benchmarks.calls.orders import MISTAKES, SIZES, STYLES
 from benchmarks.server import serving
 
-TARGETS = {K6: 2, ZEEP: 12}
+TARGETS = {K6: 2, K6_PARSING: 2, ZEEP: 12}
 CONNECTIONS = (1, 16)
 CELL = ("Style", "Answer", "Connections")
 
@@ -55,10 +55,10 @@ def _show_that_mistakes_are_caught(server):
         for client in able:
             result = execute(client.command(style, endpoint, 1, 1))
             # k6 names the check that failed, and the others the value.
-            sign = "✗ total" if client is K6 else wrong
-            if result.status != client.failed or sign not in result.output:
+            sign = "✗ total" if client in (K6, K6_PARSING) else wrong
+            if not result.status or sign not in result.output:
                 sys.exit(f"{client.name} missed {mistake} in {style.name}:\n{result.output}")
-        print(f"{style.name}, {mistake}: caught by {', '.join(each.name for each in able)}.")
+        print(f"{style.name}, {mistake}: caught by {'; '.join(each.name for each in able)}.")
 
 
 def _samples(server, client, style, connections, scale):

@@ -35,6 +35,7 @@ def soap(endpoint):
         assert order[2].text == "shipped", order[2].text
         assert Decimal(order[-1].text) == 41, order[-1].text
         assert int(order[5][2].text) == 2, order[5][2].text
+        return order
 
     return {pycurl.URL: endpoint, pycurl.POSTFIELDS: REQUEST, pycurl.HTTPHEADER: HEADERS}, check
 
@@ -50,6 +51,7 @@ def rest(endpoint):
         assert order["status"] == "shipped", order["status"]
         assert order["total"] == 41, order["total"]
         assert order["line"][1]["quantity"] == 2, order["line"][1]["quantity"]
+        return order
 
     return {pycurl.URL: f"{endpoint}/orders/OR-1042"}, check
 
@@ -63,6 +65,7 @@ def call(options, check, calls, connections):
             curl.setopt(option, value)
         curl.setopt(pycurl.PROXY, "")
         curl.setopt(pycurl.NOSIGNAL, True)
+        curl.setopt(pycurl.BUFFERSIZE, 128 << 10)
         multi.add_handle(curl)
     unsent = calls - len(chunks)
     while calls:
@@ -73,7 +76,8 @@ def call(options, check, calls, connections):
             multi.select(1)
         for curl in done:
             multi.remove_handle(curl)
-            check(b"".join(chunks[curl]))
+            # Held until the next is read, or the heap would shrink and grow again for each.
+            _order = check(b"".join(chunks[curl]))
             chunks[curl].clear()
             calls, unsent = calls - 1, unsent - 1
             if unsent >= 0:
