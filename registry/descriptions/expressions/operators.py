@@ -60,10 +60,10 @@ def _like(text: Value, model: Value) -> Value:
 
 
 def equal(left: Value, right: Value) -> bool:
-    if type(left) is type(right):
-        if type(left) is list:
+    if (kind := type(left)) is type(right):
+        if kind is list:
             return len(left) == len(right) and all(map(equal, left, right))
-        if type(left) is dict:
+        if kind is dict:
             return all(equal(left.get(key), right.get(key)) for key in left.keys() | right.keys())
         return bool(left == right)
     if left is None or right is None:

@@ -52,17 +52,25 @@ class Undated(Unread):
         return self._value
 
     def _pick(self, path: Path) -> Value:
-        shape, value = self._shape, self._value
-        for key in path:
-            if isinstance(shape, Record) and type(value) is dict and key in shape.fields:
-                shape, value = shape.fields[key].shape, value.get(key)
-            elif isinstance(shape, Many) and type(value) is list and isinstance(key, int):
-                shape, value = shape.item, value_at(value, (key,))
-            else:
-                return None
+        value = value_at(self._value, path)
         if type(value) is dict or type(value) is list:
             return None
-        return with_dates(shape, value) if isinstance(shape, MAY_HOLD_DATES) else value
+        if type(value) is not str:
+            return value
+        shape = _shape_at(self._shape, path)
+        return with_dates(shape, value) if shape else None
+
+
+def _shape_at(shape: Shape, path: Path) -> Shape | None:
+    """None where the value itself must decide, as among alternatives."""
+    for key in path:
+        if isinstance(shape, Record) and key in shape.fields:
+            shape = shape.fields[str(key)].shape
+        elif isinstance(shape, Many) and isinstance(key, int):
+            shape = shape.item
+        else:
+            return None
+    return shape
 
 
 def with_dates(shape: Shape, value: Value) -> Value:

@@ -8,7 +8,7 @@ from lxml import etree
 from certification.engine.bindings.soap.encoded import encoded_breach, inline_references
 from certification.engine.bindings.soap.envelopes import Envelope
 from certification.engine.bindings.soap.reader import Reader, is_nil
-from certification.engine.bindings.soap.unread import UnreadMessage
+from certification.engine.bindings.soap.unread import Pickers, UnreadMessage
 from registry.descriptions.shapes import Fields, Group
 from registry.descriptions.wsdl.messages import Message, Part
 from registry.descriptions.xml import Element, local, namespace_of, tag_of
@@ -28,7 +28,7 @@ class MessageReader:
     def __init__(self, message: Message, reader: Reader, validator: Validator) -> None:
         self.message = message
         self._validator = validator
-        self._body = reader.record(message.body)
+        self._pickers = Pickers(reader.record(message.body))
         self._header = reader.record(message.header)
         self._tags = [_tags(part, message) for part in message.parts]
         self._is_plain = bool(message.holder) and not (
@@ -58,7 +58,7 @@ class MessageReader:
         message, body = self.message, envelope.body
         _note_encoding_style(envelope)
         if self._is_plain and len(body) == 1 and (only := body[0]).tag in self._tags[0]:
-            return UnreadMessage(self._body, only), self._validator.breach(only)
+            return UnreadMessage(self._pickers, only), self._validator.breach(only)
         if message.wrapper:
             holder = self._wrapper(envelope)
             self._order_accessors(holder, envelope)
@@ -67,7 +67,7 @@ class MessageReader:
             self._name_typed_parts(body)
             breach = self._parts_breach(body)
             holder = body[0] if message.holder else body
-        return UnreadMessage(self._body, holder), breach
+        return UnreadMessage(self._pickers, holder), breach
 
     def _parts_breach(self, holder: Element) -> str:
         where, children = local(tag_of(holder)), list(holder)
@@ -156,7 +156,7 @@ class MessageReader:
                 holder[0].tag = self._tags[0][0]
         if not message.holder:
             holder[:] = holder[: len(message.parts)]
-        content = UnreadMessage(self._body, holder)
+        content = UnreadMessage(self._pickers, holder)
         return content, encoded_breach(message.body, content.body, local(tag_of(holder)))
 
     def _read_header(self, envelope: Envelope, fields: Fields) -> str:

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
-from itertools import islice
 from typing import Any
 
 from lxml import etree
 
-from registry.descriptions.paths import Path
 from registry.descriptions.shapes import Anything, Fields, Group, Scalar, Shape, Value
 from registry.descriptions.xml import Element, local, namespace_of, qualified, resolve, tag_of
 from registry.descriptions.xsd.builtins import built_in
@@ -40,9 +38,7 @@ class Reader:
 
     def element(self, shape: Shape, nillable: bool, default: str | None = None) -> Read:
         read = self._content(shape, default or "")
-        if not (nillable or self.encoded):
-            return read
-        return lambda element: None if is_nil(element) else read(element)
+        return unless_nil(read) if nillable or self.encoded else read
 
     def _content(self, shape: Shape, default: str) -> Read:
         if isinstance(shape, XmlRecord):
@@ -81,21 +77,10 @@ class RecordReader:
             self._read_more(element, fields)
         return fields
 
-    def pick(self, element: Element, path: Path) -> Value:
-        """The simple value at a path, read on its own. Null where that takes the whole record."""
-        if not path or (way := self._ways.get(path[0])) is None:
-            return None
-        field, read, inner = way
-        position, rest = 0, path[1:]
-        if field.repeats:
-            if not rest or not isinstance(position := rest[0], int) or position < 0:
-                return None
-            rest = rest[1:]
-        for child in islice(element.iterchildren(field.tag), position, None):
-            if not inner:
-                return None if rest else read(child)
-            return None if is_nil(child) else inner.pick(child, rest)
-        return None
+    def claimant(self, name: str | int) -> tuple[XmlField, Read] | None:
+        """The element of this name, unless an earlier one has the first claim on its tag."""
+        own = (each for each in self._readers.items() if each[0].name == name)
+        return next((each for each in own if self._by_tag[each[0].tag][0] == name), None)
 
     def _children(self, children: Any) -> Fields:
         fields: Fields = {name: [] for name in self._lists} if self._lists else {}
@@ -205,26 +190,16 @@ class RecordReader:
         }
 
     @cached_property
-    def _ways(self) -> dict[str | int, tuple[XmlField, Read, "RecordReader | None"]]:
-        """To each record or simple value that has the first claim on its tag."""
-        return {
-            field.name: (
-                field,
-                read,
-                self.reader.record(field.each) if isinstance(field.each, XmlRecord) else None,
-            )
-            for field, read in self._readers.items()
-            if isinstance(field.each, XmlRecord | Scalar)
-            and self._by_tag[field.tag][0] == field.name
-        }
-
-    @cached_property
     def _by_local_name(self) -> dict[str, list[tuple[XmlField, str]]]:
         found: dict[str, list[tuple[XmlField, str]]] = {}
         for field in self.record.xml_fields:
             for tag in _tags(field):
                 found.setdefault(local(tag), []).append((field, tag))
         return found
+
+
+def unless_nil(read: Read) -> Read:
+    return lambda element: None if is_nil(element) else read(element)
 
 
 def _plain_parser(shape: Shape) -> Parser | None:

@@ -1,22 +1,37 @@
 """A SOAP message of which only the fields that are asked for are read."""
 
-from certification.engine.bindings.soap.reader import RecordReader
+from functools import partial
+from itertools import islice
+
+from certification.engine.bindings.soap.reader import Read, RecordReader, unless_nil
 from registry.descriptions.paths import Path, value_at
-from registry.descriptions.shapes import Fields, Value
+from registry.descriptions.shapes import Fields, Scalar, Value
 from registry.descriptions.unread import Unread
 from registry.descriptions.xml import Element
+from registry.descriptions.xsd.model import XmlRecord
+
+
+class Pickers(dict[Path, Read | None]):
+    """For each path into a record, what reads the simple value there. Compiled on first use."""
+
+    def __init__(self, record: RecordReader) -> None:
+        self.record = record
+
+    def __missing__(self, path: Path) -> Read | None:
+        self[path] = picker = _picker(self.record, path)
+        return picker
 
 
 class UnreadMessage(Unread):
-    def __init__(self, reader: RecordReader, holder: Element) -> None:
-        self._reader, self._holder = reader, holder
+    def __init__(self, pickers: Pickers, holder: Element) -> None:
+        self._pickers, self._holder = pickers, holder
         self._body: Fields | None = None
         self.known: Fields = {}  # from the header and the attachments
 
     @property
     def body(self) -> Fields:
         if self._body is None:
-            self._body = self._reader.read(self._holder)
+            self._body = self._pickers.record.read(self._holder)
         return self._body
 
     def read(self) -> Fields:
@@ -25,4 +40,25 @@ class UnreadMessage(Unread):
     def _pick(self, path: Path) -> Value:
         if path[0] in self.known:
             return value_at(self.known, path)
-        return self._reader.pick(self._holder, path)
+        return (pick := self._pickers[path]) and pick(self._holder)
+
+
+def _picker(record: RecordReader, path: Path) -> Read | None:
+    """None unless the path leads through single elements to a simple value."""
+    if not (path and (found := record.claimant(path[0]))):
+        return None
+    field, read = found
+    position, rest = (next(iter(path[1:]), None), path[2:]) if field.repeats else (0, path[1:])
+    if not isinstance(position, int) or position < 0:
+        return None
+    if isinstance(field.each, XmlRecord):
+        inner = _picker(record.reader.record(field.each), rest)
+        return inner and partial(_nth, field.tag, position, unless_nil(inner))
+    is_simple = isinstance(field.each, Scalar) and not rest
+    return partial(_nth, field.tag, position, read) if is_simple else None
+
+
+def _nth(tag: str, position: int, read: Read, parent: Element) -> Value:
+    for child in islice(parent.iterchildren(tag), position, None):
+        return read(child)
+    return None

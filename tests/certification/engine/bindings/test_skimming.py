@@ -6,6 +6,7 @@ from itertools import product
 
 import pytest
 
+from certification.engine.bindings.soap.unread import UnreadMessage
 from portal.network.messages import Response
 from registry.descriptions.expressions.operators import Undefined
 from registry.descriptions.paths import value_at
@@ -62,6 +63,12 @@ def test_each_path_finds_what_it_would_in_the_whole(call, response):
     for path in (each for each in PATHS if value_at(whole, each[:-1]) is not None):
         skimmed = call.binding.skim(call.operation, response)
         assert repr(read_at(skimmed.content, path)) == repr(value_at(whole, path)), path
+
+
+def test_a_simple_field_is_found_without_reading_the_others(monkeypatch):
+    monkeypatch.delattr(UnreadMessage, "read")
+    answer = ORDER.binding.skim(ORDER.operation, order("<line/><line><n>3</n><n>4</n></line>"))
+    assert read_at(answer.content, ("line", 1, "n", 1)) == 4
 
 
 def test_a_field_that_nobody_reads_is_still_validated():
