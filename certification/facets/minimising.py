@@ -54,7 +54,7 @@ def _begin(sitting: Sitting) -> Messages:
             if isinstance(each, Refusal):
                 yield "failure", [problem.replace(FOLDER, "") for problem in each.problems]
             else:
-                yield each and ("result", each)
+                yield None if each is None else ("result", each)
 
 
 def _asker(job: Minimising) -> User:

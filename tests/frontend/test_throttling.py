@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from asgiref.sync import async_to_sync
 from asgiref.testing import ApplicationCommunicator
@@ -6,9 +8,12 @@ from limits import parse
 
 from portal.accounts import allowances
 from portal.accounts.allowances import Allowance, client_at, wait_for
+from portal.accounts.models import Mail
+from portal.accounts.sealing import unseal
 from portal.asgi import application
 from tests.frontend.accounts.test_signing_in import (
     EMAIL,
+    LINK,
     PASSWORD,
     sign_up,
     signing_in,
@@ -101,6 +106,16 @@ def test_a_stranger_cannot_lock_the_owner_out_of_a_new_browser_elsewhere(client,
     stranger = Client(REMOTE_ADDR="192.0.2.1")
     assert [signing_in(stranger, "wrong").status_code for _ in range(5)][1:] == [200, 429, 429, 429]
     assert signing_in(Client(REMOTE_ADDR="192.0.2.2")).status_code == 200
+
+
+def test_a_password_reset_lets_the_owner_past_a_strangers_guesses(client, allow_two):
+    sign_up(Client())
+    allow_two("guess")
+    assert [signing_in(Client(), "wrong").status_code for _ in range(3)][-1] == 429
+    client.post("/accounts/password/reset/", {"email": EMAIL})
+    link = re.search(LINK, unseal(Mail.objects.latest("created_at").sealed_text))[1]
+    client.post(client.get(link).url, dict.fromkeys(["password1", "password2"], "a new phrase"))
+    assert signing_in(client, "a new phrase").status_code == 200
 
 
 def test_the_right_password_buys_no_more_guesses_at_the_code(client, allow_two):
