@@ -14,6 +14,7 @@ from pymupdf_fonts import myfont
 from reportlab.lib.colors import Color, HexColor
 from reportlab.lib.enums import TA_CENTER, TA_LEFT
 from reportlab.lib.styles import ParagraphStyle
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import Paragraph
@@ -23,7 +24,11 @@ SANS, SANS_BOLD = "SourceSansPro-Regular", "SourceSansPro-Semibold"
 FALLBACKS = {SERIF: SANS, SERIF_BOLD: SANS_BOLD}  # the sans has more letters
 # Only its Hebrew and Arabic are used: its other scripts need shaping that reportlab lacks.
 SEMITIC, SEMITIC_LETTERS = "FiraGO", {*range(0x590, 0x700), *range(0xFB1D, 0xFEFD)}
-EAST_ASIAN = "wqy-microhei"
+# PDF's standard East Asian fonts, which the reader's viewer supplies, each with its blocks.
+EAST_ASIAN = {
+    "STSong-Light": ((0x3001, 0x3017), (0x3041, 0x30FE), (0x4E00, 0x9FA5), (0xFF01, 0xFF5E)),
+    "HYSMyeongJo-Medium": ((0xAC00, 0xD7A3),),
+}
 REVERSED_LINE = 50  # letters, which fit the narrowest column
 
 INK, MUTED, GOLD = HexColor("#171830"), HexColor("#5b5e76"), HexColor("#b98722")
@@ -43,9 +48,9 @@ def letters() -> dict[str, frozenset[int]]:
         found[name] = frozenset(font.face.charToGlyph)
     registerFont(font := TTFont(SEMITIC, io.BytesIO(myfont("figo"))))
     found[SEMITIC] = frozenset(SEMITIC_LETTERS.intersection(font.face.charToGlyph))
-    path = files("paperang_p2_fonts_cjk") / "fonts" / f"{EAST_ASIAN}.ttc"
-    registerFont(font := TTFont(EAST_ASIAN, str(path)))
-    found[EAST_ASIAN] = frozenset(filter(None, font.face.charToGlyph))
+    for name, blocks in EAST_ASIAN.items():
+        registerFont(UnicodeCIDFont(name))
+        found[name] = frozenset(code for first, last in blocks for code in range(first, last + 1))
     return found
 
 
@@ -76,7 +81,7 @@ def _markup(line: str, font: str) -> str:
 
 
 def _font_for(letter: str, wanted: str) -> str:
-    names = wanted, FALLBACKS.get(wanted, wanted), SEMITIC, EAST_ASIAN
+    names = wanted, FALLBACKS.get(wanted, wanted), SEMITIC, *EAST_ASIAN
     return next((name for name in names if ord(letter) in letters()[name]), "")
 
 
