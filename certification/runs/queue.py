@@ -134,8 +134,9 @@ def _only_reads(run: Run) -> bool:
 
 
 def _place(run: Run) -> str:
-    """A scheduler's pass must not wait for name servers. The worker corrects what it guesses."""
-    if not run.scheduled:
-        return place_of(run.endpoint)
+    """A transaction must not wait for name servers, so this guesses, and the worker corrects it.
+
+    Only a request has looked the name up already.
+    """
     earlier = run.service.runs.filter(endpoint=run.endpoint).values_list("place", flat=True)
-    return earlier.first() or run.endpoint
+    return earlier.first() or (run.endpoint if run.scheduled else place_of(run.endpoint))
