@@ -2,15 +2,17 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 from random import uniform
 from time import time
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
 from django.contrib.sessions.models import Session
+from django.db import connection
 from django.db.models import Exists
 from django.http.request import split_domain_port, validate_host
 from django.utils import timezone
@@ -23,7 +25,19 @@ from portal.live import Topic, group_of
 RECHECK_SECONDS = 60  # for a change of rights whose announcement is lost
 TRY_AGAIN, WITHDRAWN = 4000, 4001
 
+Result = TypeVar("Result")
 logger = logging.getLogger(__name__)
+
+
+async def ask_database(read: Callable[..., Result], *arguments: Any) -> Result:
+    """On the one thread that all sockets share, whose connection is kept until it fails."""
+
+    def asking() -> Result:
+        result = read(*arguments)
+        connection.close_at = None
+        return result
+
+    return cast(Result, await database_sync_to_async(asking)())
 
 
 class Listener(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
@@ -101,8 +115,7 @@ class Listener(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
     async def _current_holder(self) -> str | None:
         if not isinstance(user := self.scope["user"], User):
             return VISITOR
-        holder: str | None = await _holder_in(self.scope["session"].session_key, user)
-        return holder
+        return await ask_database(_holder_in, self.scope["session"].session_key, user)
 
     def _from_own_page(self) -> bool:
         """Browsers send cookies with a socket whichever site opens it."""
@@ -113,7 +126,6 @@ class Listener(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
         return origin in [settings.PORTAL_URL, *(f"{each}://{host}" for each in schemes if is_ours)]
 
 
-@database_sync_to_async  # type: ignore[untyped-decorator]
 def _holder_in(session_key: str, user: User) -> str | None:
     """Nothing once the session has ended, the password has changed or the account is closed."""
     session = Session.objects.filter(session_key=session_key, expire_date__gt=timezone.now())

@@ -7,9 +7,8 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from channels.db import database_sync_to_async
-
 from certification.runs.models import Run
+from frontend.listeners import ask_database
 from frontend.run_page import RunPage
 
 LOOK_SECONDS = 3  # in case an announcement was lost, or the queue has moved
@@ -49,7 +48,7 @@ class Feed:
         try:
             while True:
                 self._woken.clear()
-                self._picture = await database_sync_to_async(self._read)()
+                self._picture = await ask_database(self._read)
                 looked, self._looked = self._looked, asyncio.Event()
                 looked.set()
                 await self._next_turn()
@@ -74,11 +73,10 @@ class Feed:
 
     def _read(self) -> Picture:
         run = Run.objects.select_related("service").get(id=self._run_id)
-        parties = frozenset([run.organisation_id, *run.readers.values_list("id", flat=True)])
         page = self._page.changes(run)
         if self._picture:
             page |= {key: self._picture.page[key] | page[key] for key in ("parts", "findings")}
-        return Picture(page, parties)
+        return Picture(page, parties_to(run))
 
 
 _feeds: dict[tuple[UUID, bool], Feed] = {}
@@ -98,6 +96,10 @@ def watching(run_id: UUID, may_act: bool) -> Iterator[Feed]:
             feed.looking.cancel()
             if _feeds.get(key) is feed:
                 del _feeds[key]
+
+
+def parties_to(run: Run) -> frozenset[UUID]:
+    return frozenset([run.organisation_id, *run.readers.values_list("id", flat=True)])
 
 
 def news(page: dict[str, Any], given: dict[str, str]) -> dict[str, Any]:

@@ -5,14 +5,13 @@ import logging
 from urllib.parse import parse_qs
 from uuid import UUID
 
-from channels.db import database_sync_to_async
 from django.urls import path, re_path
 
 from certification.runs.models import State
 from certification.runs.queue import runs_visible_to
-from frontend.listeners import TRY_AGAIN, WITHDRAWN, Listener
+from frontend.listeners import TRY_AGAIN, WITHDRAWN, Listener, ask_database
 from frontend.live import VISITOR, read_ticket
-from frontend.run_feeds import Feed, news, watching
+from frontend.run_feeds import Feed, news, parties_to, watching
 from frontend.run_page import may_act_on
 
 MOST_TOPICS = 50
@@ -45,11 +44,11 @@ class RunSocket(Listener):
 
     async def connect(self) -> None:
         self._run_id: UUID = self.scope["url_route"]["kwargs"]["run_id"]
-        if not await self.identify() or (may_act := await self._may_act()) is None:
+        if not (await self.identify() and await ask_database(self._clear)):
             await super().connect()
             return
         await self.admit(self._run_id)
-        self._telling = asyncio.create_task(self._tell(may_act))
+        self._telling = asyncio.create_task(self._tell())
 
     async def disconnect(self, code: int) -> None:
         if self._telling:
@@ -60,9 +59,9 @@ class RunSocket(Listener):
         if self._feed:
             self._feed.wake()
 
-    async def _tell(self, may_act: bool) -> None:
+    async def _tell(self) -> None:
         try:
-            with watching(self._run_id, may_act) as self._feed:
+            with watching(self._run_id, self._may_act) as self._feed:
                 code = await self._relay(self._feed)
         except Exception as error:
             logger.warning("The socket of run %s was closed: %r", self._run_id, error)
@@ -72,26 +71,21 @@ class RunSocket(Listener):
     async def _relay(self, feed: Feed) -> int | None:
         """Gives the code with which to close."""
         given: dict[str, str] = {}
-        cleared = None
         async for page, parties in feed.pictures():
-            if parties != cleared and await self._may_act() is None:
+            if parties != self._parties and not await ask_database(self._clear):
                 return WITHDRAWN
-            cleared, changes = parties, news(page, given)
+            changes = news(page, given)
             if changes["parts"] or changes["findings"]:
                 await self.send_json(changes)
             if page["state"] == State.FINISHED:
                 return None
         return TRY_AGAIN
 
-    async def _may_act(self) -> bool | None:
-        """Nothing if the reader may not even see the run."""
-
-        def read() -> bool | None:
-            run = runs_visible_to(self.scope["user"]).filter(id=self._run_id).first()
-            return may_act_on(run, self.scope["user"]) if run else None
-
-        may_act: bool | None = await database_sync_to_async(read)()
-        return may_act
+    def _clear(self) -> bool:
+        """Whether the reader may see the run. That holds while its parties are the same."""
+        if run := runs_visible_to(self.scope["user"]).filter(id=self._run_id).first():
+            self._may_act, self._parties = may_act_on(run, self.scope["user"]), parties_to(run)
+        return run is not None
 
 
 routes = [

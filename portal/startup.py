@@ -2,6 +2,7 @@
 
 import logging
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from types import FrameType
@@ -37,6 +38,8 @@ def serve(listener: socket.socket) -> None:
     warm_up()
     _prepare_data()
     settle_in()
+    # A socket's news waits this long for each busy page, at each of its many turns on the GIL.
+    sys.setswitchinterval(0.001)
     with ExitStack() as stack:
         reporter = stack.enter_context(present(Role.WEB if settings.REDIS_URL else Role.EMBEDDED))
         if not settings.REDIS_URL:
