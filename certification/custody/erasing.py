@@ -24,6 +24,7 @@ from portal.accounts.models import Organisation, User
 from portal.accounts.rights import require_admin
 from portal.batches import delete_in_batches
 from portal.live import announce
+from portal.queries import any_of
 from registry.services.addresses import without_query
 from registry.services.claims import retire
 from registry.services.listing import locked
@@ -91,7 +92,7 @@ def _wind_up(admin: User, organisation: Organisation) -> None:
 
 
 def _running_contracts(organisation: Organisation) -> QuerySet[Contract]:
-    is_party = Q(subscriber=organisation) | Q(service__provider=organisation)
+    is_party = any_of(Contract, Q(subscriber=organisation), Q(service__provider=organisation))
     return Contract.objects.filter(is_party, stage__in=RUNNING).order_by("service")
 
 

@@ -108,6 +108,11 @@ class Run(Entity):
             models.Index(fields=["subject", "-number"], name="run_by_subject"),
             models.Index(fields=["-created_at"], name="run_by_date"),
             models.Index(fields=["purpose", "finished_at"], name="run_by_end"),
+            models.Index(
+                fields=["version", "service", "number", "id", "finished_at", "verdict", "basis"],
+                condition=models.Q(purpose="certification"),
+                name="run_for_certification",
+            ),
         ]
         constraints = [
             models.UniqueConstraint(

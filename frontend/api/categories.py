@@ -15,8 +15,9 @@ from frontend.api.resource import validated
 from portal.accounts.models import Scope
 from registry.services.listing import owned_by, visible_to
 from registry.services.models import Service
-from registry.uddi.categories import categories_of, popular, set_categories
-from registry.uddi.directory import TECHNOLOGIES
+from registry.uddi.categories import categories_of, set_categories
+from registry.uddi.directory import TECHNOLOGIES, categories
+from registry.uddi.models import Category
 
 FILTER_PARAMETERS = [
     OpenApiParameter("technology", enum=list(TECHNOLOGIES)),
@@ -38,10 +39,12 @@ class ServiceCategoriesSerializer(serializers.Serializer[Any]):
 class Categories(mixins.ListModelMixin, GenericViewSet[Any]):
     """The categories of listed services, the commonest first."""
 
+    queryset = Category.objects.none()
     serializer_class = CategorySerializer
 
-    def get_queryset(self) -> QuerySet[Any, Any]:
-        return popular()
+    def list(self, request: Request, *arguments: Any, **options: Any) -> Response:
+        page = self.paginate_queryset(categories())
+        return self.get_paginated_response(CategorySerializer(page, many=True).data)
 
 
 class ServiceCategories(GenericViewSet[Service]):

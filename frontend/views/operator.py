@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 from frontend.access import operator_only
 from frontend.forms.accounts import DomainForm, NameForm, ReasonForm
 from frontend.views.acting import applied, attempt
-from frontend.views.common import SignedInRequest, page_of
+from frontend.views.common import SignedInRequest, log_page_of, page_of
 from frontend.views.confirming import posted
 from frontend.views.organisations import LOG_PAGE_SIZE
 from portal.accounts import audit, capacities, domains, outbox
@@ -110,5 +110,5 @@ def retry_mail(request: SignedInRequest, mail_id: UUID) -> HttpResponse:
 def log(request: SignedInRequest) -> HttpResponse:
     entries = audit.search(audit.whole_log(), request.GET.get("q", ""))
     return render(
-        request, "operator/audit.html", {"page": page_of(request, entries, LOG_PAGE_SIZE)}
+        request, "operator/audit.html", {"page": log_page_of(request, entries, LOG_PAGE_SIZE)}
     )

@@ -1,8 +1,8 @@
 """The directory's filters."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 from uuid import UUID
 
 from django.db.models import Count, Q, QuerySet
@@ -26,6 +26,8 @@ FILTERS = {
 MOST_CHOICES = 100
 # Among this many services the commonest choices are slow to count, and slow to change.
 LARGE, SECONDS_REMEMBERED = 5000, 600
+
+Counted = TypeVar("Counted")
 
 
 @dataclass(frozen=True)
@@ -53,11 +55,7 @@ def filtered(services: QuerySet[Service], asked: Mapping[str, Any]) -> QuerySet[
 
 def filters(asked: Mapping[str, Any]) -> list[Filter]:
     """Those with anything to choose from, each with the choices that most listed services have."""
-    choices = remembered.get("directory")
-    if choices is None:
-        choices = _choices()
-        if listed().order_by()[LARGE:].exists():
-            remembered.set("directory", choices, SECONDS_REMEMBERED)
+    choices = _lately("choices", _choices)
     found = []
     for name, value in _chosen(asked).items():
         value = folded(value) if name in ("technology", "category") else value
@@ -66,12 +64,25 @@ def filters(asked: Mapping[str, Any]) -> list[Filter]:
     return [each for each in found if each.choices]
 
 
+def categories() -> list[dict[str, Any]]:
+    return _lately("categories", lambda: list(popular()))
+
+
+def _lately(key: str, count: Callable[[], Counted]) -> Counted:
+    found: Counted | None = remembered.get(key)
+    if found is None:
+        found = count()
+        if listed().order_by()[LARGE:].exists():
+            remembered.set(key, found, SECONDS_REMEMBERED)
+    return found
+
+
 def _choices() -> dict[str, dict[str, str]]:
     kinds = set(listed().order_by().values_list("specification__kind", flat=True).distinct())
     return {
         "technology": {name: name.upper() for name, kind in TECHNOLOGIES.items() if kind in kinds},
         "standard": _commonest(Standard.objects.select_related("body"), "version__standard"),
-        "category": _by_label({str(e["folded"]): e["title"] for e in popular()[:MOST_CHOICES]}),
+        "category": _by_label({str(e["folded"]): e["title"] for e in categories()[:MOST_CHOICES]}),
         "provider": _commonest(Organisation.objects.all(), "provider"),
     }
 
