@@ -2,10 +2,11 @@
 
 import os
 import tempfile
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 import django
+from django.core.management import call_command
 
 from tests.drills.roles import Role
 from tests.portals import AUDITION, Portal
@@ -15,10 +16,11 @@ ROOT = Path(__file__).parents[1]
 
 
 @contextmanager
-def private_portal(database=None, **settings):
+def private_portal(database=None, serves=True, **settings):
     """On a PostgreSQL and a Redis of its own, which Django in this process then uses too.
 
-    `database` is a folder in which PostgreSQL's data is kept for the next time.
+    `database` is a folder in which PostgreSQL's data is kept for the next time. Unless it
+    `serves`, it has no web server.
     """
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -32,9 +34,11 @@ def private_portal(database=None, **settings):
             **settings,
         }
         portal = Portal(Path(folder), **variables)
-        with portal.started():
+        with portal.started() if serves else nullcontext():
             os.environ.update(variables, DJANGO_SETTINGS_MODULE="portal.settings")
             django.setup()
+            if not serves:
+                call_command("migrate", verbosity=0)
             yield portal
 
 

@@ -24,10 +24,10 @@ BATCH = 2000
 OUT = report_of(outage="The service did not answer.")
 
 
-def populate(number, interval):
+def populate(number, interval, endpoint="http://127.0.0.1:9/locator", **terms):
     """Gives the subscriber whose page is watched."""
-    service, watcher = offered(provider("Atlas"), "http://127.0.0.1:9/locator"), provider("Shop")
-    first = proposed(service, watcher, interval=interval)
+    service, watcher = offered(provider("Atlas"), endpoint), provider("Shop")
+    first = proposed(service, watcher, interval=interval, **terms)
     services = [twin(service) for _ in range(number // CONTRACTS_A_SERVICE + 1)]
     subscribers = [Organisation(name=f"Shop {each}") for each in range(number - 1)]
     contracts = [
