@@ -10,6 +10,7 @@ import yaml
 
 from registry.descriptions.problems import Place, SpecificationError
 
+SNIFFED_BYTES = 1 << 16
 MAX_DEPTH = 200
 MAX_NODES = 5_000_000  # with aliases counted each time that they are used
 
@@ -55,6 +56,11 @@ def text_of(name: str, content: bytes) -> str:
     except UnicodeDecodeError as error:
         place = Place(name, content.count(b"\n", 0, error.start) + 1)
         raise SpecificationError.at(place, "this is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def start_of(content: bytes) -> str:
+    """Enough of a file's text to tell what it is, even if it is no text."""
+    return content[:SNIFFED_BYTES].decode(json.detect_encoding(content), "replace")
 
 
 def read_documents(name: str, content: bytes) -> list[Any]:

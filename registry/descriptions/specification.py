@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from registry.descriptions.bundle import Bundle
 from registry.descriptions.documents import Mapping
+from registry.descriptions.formats.base import Contents
 from registry.descriptions.interface import Interface
 from registry.descriptions.lint import case_problems, stray_states, type_problems
 from registry.descriptions.literal.templates import params_in
@@ -15,7 +16,7 @@ from registry.descriptions.native.suites import read_suite
 from registry.descriptions.problems import Place, Problem, SpecificationError, did_you_mean
 from registry.descriptions.profiles import Reach
 from registry.descriptions.protocol import Protocol, Transition
-from registry.descriptions.recognition import Contents, recognise
+from registry.descriptions.recognition import recognise
 from registry.descriptions.references import References
 from registry.descriptions.requirements import Profile, Requirement
 from registry.descriptions.suite import Case, Inputs, Suite
@@ -70,8 +71,8 @@ def read_specification(bundle: Bundle) -> Specification:
 def read_parts(bundle: Bundle) -> Parts:
     """Raises one `SpecificationError` with the problems of all the files."""
     contents = recognise(bundle)
-    protocols = _read_each(contents, "protocol", read_protocol)
-    suites = _read_each(contents, "suite", read_suite)
+    protocols = _read_each(contents, "protocol", read_protocol) + contents.protocols
+    suites = _read_each(contents, "suite", read_suite) + contents.suites
     manifests = _read_each(contents, "manifest", read_manifest)
     if contents.problems:
         raise SpecificationError(*contents.problems)

@@ -1,6 +1,5 @@
 """The integrator's examples, and the reduced and exhaustive suites that are made of them."""
 
-import json
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -9,6 +8,7 @@ from itertools import islice, product
 from certification.engine.selection.tables import read_table
 from certification.engine.selection.usage import MOST_SENTENCES, Sentence, sentences_of
 from registry.descriptions.bundle import Bundle
+from registry.descriptions.documents import start_of
 from registry.descriptions.expressions.nodes import Reference
 from registry.descriptions.paths import fields_of
 from registry.descriptions.problems import Place, SpecificationError
@@ -147,7 +147,7 @@ def read_examples(
 def _suites(required: Specification, name: str, content: bytes) -> list[Suite]:
     if name.lower().endswith(WORKBOOK_SUFFIXES):
         raise SpecificationError.at(Place(name), "this is a workbook. Save the sheet as CSV.")
-    start = content[:4_096].decode(json.detect_encoding(content), "replace")
+    start = start_of(content)[:4_096]
     is_suite = SUITE_MARK.search(start) or name.lower().endswith((".yaml", ".yml", ".json"))
     if name.lower().endswith(TABLE_SUFFIXES) or not is_suite:
         return [read_table(name, content, required.interface)]

@@ -1,6 +1,5 @@
 """Reads service levels from a file in any of their languages."""
 
-import json
 from collections import Counter
 from dataclasses import replace
 
@@ -10,7 +9,7 @@ from registry.descriptions.agreements.model import Agreement
 from registry.descriptions.agreements.native import read_levels
 from registry.descriptions.agreements.ws_agreement import read_ws_agreement
 from registry.descriptions.agreements.wsla_reader import read_wsla
-from registry.descriptions.documents import Mapping, read_documents
+from registry.descriptions.documents import Mapping, read_documents, start_of
 from registry.descriptions.problems import Place, Problem, SpecificationError
 
 MOST_BYTES = 2 << 20
@@ -24,7 +23,7 @@ def read_agreement(file: str, content: bytes) -> Agreement:
     if len(content) > MOST_BYTES:
         message = f"an agreement may hold {MOST_BYTES >> 20} MiB. Split this one."
         raise SpecificationError.at(Place(file), message)
-    is_xml = content.decode(json.detect_encoding(content), "replace").lstrip().startswith("<")
+    is_xml = start_of(content).lstrip().startswith("<")
     agreement = _read_xml(file, xml.parse(file, content)) if is_xml else _read_yaml(file, content)
     if agreement is None:
         message = "this is no WSLA or WS-Agreement document, and no YAML file with 'objectives'."

@@ -15,8 +15,9 @@ from registry.descriptions.bpel.model import BPEL, BPEL_11, Activity, Flow, Proc
 from registry.descriptions.bpel.names import Names, Reading
 from registry.descriptions.bundle import Bundle
 from registry.descriptions.problems import Place, Problem, SpecificationError, did_you_mean
-from registry.descriptions.recognition import SCHEMA_ROOT, WSDL_ROOT, is_process, root_tags
+from registry.descriptions.recognition import is_process, root_tags
 from registry.descriptions.wording import series
+from registry.descriptions.wsdl.format import SCHEMA_ROOT, WSDL_ROOT
 from registry.descriptions.xsd.nodes import Node, Source
 
 VERSIONS = {BPEL: "2.0", BPEL_11: "1.1"}

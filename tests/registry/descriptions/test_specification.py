@@ -71,6 +71,7 @@ def test_reading_a_specification_loads_neither_the_solver_nor_unused_readers():
         "import sys, pathlib\n"
         "from registry.descriptions import bundle, specification\n"
         "specification.read_specification(bundle.Bundle.from_paths([pathlib.Path(sys.argv[1])]))\n"
-        "print([m for m in ('z3', 'registry.descriptions.drawings') if m in sys.modules])"
+        "readers = [m for m in sys.modules if '.drawings.' in m and not m.endswith('.format')]\n"
+        "print(readers + ['z3'] * ('z3' in sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program, FOLDER], text=True) == "[]\n"
