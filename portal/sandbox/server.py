@@ -4,6 +4,7 @@ multiprocessing's fork server would do, but that it leaves its children running 
 is killed, hands them its secrets and its Ctrl-C, and cannot start under a daemonic worker.
 """
 
+import gc
 import os
 import resource
 import selectors
@@ -74,4 +75,5 @@ def _work(descriptor: int, aside: int) -> NoReturn:
 if __name__ == "__main__":
     for module in sys.argv[1:]:
         import_module(module)
+    gc.freeze()  # or a collection in a child would copy every page of these modules
     serve(socket.socket(fileno=sys.stdin.fileno()))

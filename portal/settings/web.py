@@ -11,6 +11,7 @@ django_stubs_ext.monkeypatch()
 
 SANDBOX_PRELOAD = [
     "certification.runs.job",
+    "certification.runs.warmth",
     "certification.jobs.attempts",
     "certification.outlines.job",
     "certification.mocks.job",
