@@ -72,6 +72,7 @@ def verify(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"form": form}
     if found := applied(form, presented):
         context |= {"certificate": found, "specification": wording.specification(found.claims)}
+        context["provenance"] = wording.provenance(found.claims)
     return render(request, "home/verify.html", context)
 
 

@@ -40,9 +40,8 @@ def test_the_printed_link_makes_an_operator_and_the_worker_sends_mail(tmp_path, 
         )
         assert "Look in your mail" in again.text, "a stranger learns of no account"
         fields = {"login": "ada@x.example", "password": PASSWORD}
-        assert portal.post_form(requests.Session(), "/accounts/login/", **fields).url.endswith(
-            "/services/"
-        )
+        signed_in = portal.post_form(requests.Session(), "/accounts/login/", **fields)
+        assert signed_in.url == f"{portal.url}/"
 
         dismiss = [AUDITION, "operator", "--data", portal.data, "--dismiss", "op@x.example"]
         subprocess.run(dismiss, env=portal.environment, check=True)
@@ -55,7 +54,9 @@ def test_the_printed_link_makes_an_operator_and_the_worker_sends_mail(tmp_path, 
 def test_the_api_can_be_browsed_and_tried_under_the_content_security_policy(tmp_path, page):  # noqa: F811
     with (portal := Portal(tmp_path)).started():
         sign_up(page, portal)
-        page.goto(f"{portal.url}/api/v1/docs/#/organisations/organisations_create")
+        page.goto(f"{portal.url}/api/v1/docs/")
+        page.get_by_placeholder("Filter by tag").fill("organisations")
+        page.locator("#operations-organisations-organisations_create button").first.click()
         page.get_by_role("button", name="Try it out").click()
         page.get_by_role("button", name="Execute").click()
         expect(page.locator(".live-responses-table tbody .response-col_status")).to_have_text("201")
