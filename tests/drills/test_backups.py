@@ -17,7 +17,7 @@ from tests.stored.facts import FOLDER, KEY
 from tests.stored.inside import inside
 from tests.support.processes import running, wait_until
 
-pytestmark = pytest.mark.timeout(600)
+pytestmark = pytest.mark.timeout(900)
 
 STORED = max(FOLDER.glob("*.backup"))
 

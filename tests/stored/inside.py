@@ -7,6 +7,7 @@ from importlib import import_module
 from multiprocessing import get_context
 
 import django
+from django.conf import settings
 
 FOREIGN = ("AUDITION_", "DJANGO_", "DATABASE_URL", "REDIS_URL")
 
@@ -24,12 +25,12 @@ def _enter(data, variables):
     os.environ.update(
         DJANGO_SETTINGS_MODULE="portal.settings",
         AUDITION_DATA=data,
-        AUDITION_URL="http://testserver",
         AUDITION_ALLOW_NETWORK="127.0.0.0/8",
         AUDITION_INCOMING_LIMITS="off",
         **variables,
     )
     django.setup()
+    settings.ALLOWED_HOSTS.append("testserver")
 
 
 def _call(name, *arguments):
