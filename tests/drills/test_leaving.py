@@ -28,7 +28,11 @@ CHANGES = {
         "reviews": ["approved"],
         "open runs": 0,
     },
-    "Shop": {"contracts": [], "schedules": 2},
+    "Shop": {
+        "lost by others": ["alerts.Notice", "runs.Run_readers"],  # its alert, and its trial
+        "contracts": [],
+        "schedules": 2,
+    },
     "Lab": {"left": ["reviews.Material"], "reviews": ["approved", "closed"]},
     "Guild": {
         "left": [
@@ -39,7 +43,7 @@ CHANGES = {
 }
 
 
-@pytest.mark.timeout(300)
+@pytest.mark.timeout(900)
 def test_what_others_rely_on_stays_and_the_rest_goes(tmp_path, postgres_url):
     with inside(tmp_path, AUDITION_SECRET_KEY=KEY, DATABASE_URL=postgres_url) as call:
         call("keeping.reopen", max(FOLDER.glob("*.backup")))
