@@ -37,7 +37,7 @@ def resumes(portal, call):
     assert len(certificates) == 2
     for each in certificates:
         sh(portal.folder, f"audition verify {portal.url}/certificates/{each['id']}/")
-    since = call("meddling.skip_a_day")
+    since = call("meddling.skip_to_the_retests")
     wait_until(lambda: call("meddling.checked_since", since) == 3, 180, "every schedule")
 
 

@@ -3,17 +3,17 @@
 from datetime import timedelta
 from time import sleep
 
-from django.db.models import F
 from django.utils import timezone
 
 from certification.contracts.models import Check, Monitor
 from certification.runs.models import Run
 
 
-def skip_a_day():
+def skip_to_the_retests():
     """A certificate is tested daily. A contract's turn comes by itself."""
-    Monitor.objects.filter(contract=None).update(due_at=F("due_at") - timedelta(days=1))
-    return timezone.now()
+    now = timezone.now()
+    Monitor.objects.filter(contract=None, due_at__isnull=False).update(due_at=now)
+    return now
 
 
 def checked_since(moment):
