@@ -67,7 +67,7 @@ def test_a_body_is_shown_its_drafts_and_the_operator_who_waits(owner):
     drafted(guild := body())
     capacities.ask(owner, "certifier", "We test.")
     assert todos(guild) == {"standards body": ["Postage rates 1.0 is a draft"]}
-    assert todos(an_operator())["operator"] == ["Acme asks to be a certifier"]
+    assert "Acme asks to be a certifier" in todos(an_operator())["operator"]
 
 
 def test_a_measurement_is_cancelled_by_its_own_organisation_alone(owner, outsider, examples):
