@@ -13,13 +13,14 @@ from certification.contracts.judging import pending_checks, settle
 from certification.contracts.models import Check, Monitor, Outcome
 from certification.engine.levels.breaches import KINDS
 from certification.engine.levels.check import SLOW_CHECKS
+from certification.engine.presence import NOT_SERVED
 from certification.runs.models import Run, Verdict
 from certification.runs.purposes import Kind, Plan
 from portal.network.messages import REFUSED_CERTIFICATE
 from portal.sandbox.plain import Plain
 from registry.standards.models import CURE_DAYS
 
-ABSENT = {0, 502, 503, 504}
+ABSENT = {0, 502, 503, 504, *NOT_SERVED}
 NARROWER = "The certificate covers calls with side effects, which are no longer allowed."
 
 

@@ -124,6 +124,8 @@ class Conversation:
         if answer is None:
             self._unanswered(turn)
         stage.answers += 1
+        if not stage.findings.presence.is_shown:
+            stage.findings.look_for_service(turn, answer)
         if not stage.sameness.answers_vary:
             stage.sameness.note(request, response)
         stage.latency += (seconds - stage.latency) / 8

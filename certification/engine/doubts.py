@@ -35,9 +35,32 @@ def explain_misses(stage: Stage) -> None:
     for item in items.values():
         if item.status == "missed":
             item.reason = _why_missed(stage, item).rstrip(".")
+    for each in stage.findings.withheld.values():
+        if each.charge.check != "practice" and (item := items.get(each.case)):
+            item.status, item.reason = "missed", "nothing seems to be served at the endpoint"
 
 
 def doubts_of(stage: Stage) -> list[Doubt]:
+    presence = stage.findings.presence
+    if not presence.is_in_doubt:
+        return _doubts(stage)
+    turn = next(iter(presence.misses.values()))
+    absence = Doubt(why_absent(stage), "", steps_of([turn]))
+    return [absence, *(_doubts(stage) if presence.may_lack_values else ())]
+
+
+def why_absent(stage: Stage) -> str:
+    presence, base = stage.findings.presence, stage.binding.missing_base_path
+    statuses = sorted({str(each.response.status) for each in presence.misses.values()})
+    return (
+        f"Nothing seems to be served at this endpoint: it answered with status "
+        f"{' or '.join(statuses)}, and no call succeeded. Check its address"
+        + (f", which lacks the document's base path, {base}." if base else ".")
+        + " If that is right, supply working values." * presence.may_lack_values
+    )
+
+
+def _doubts(stage: Stage) -> list[Doubt]:
     doubts = list(stage.findings.doubts.values())
     if doubts and not stage.answers:
         return doubts

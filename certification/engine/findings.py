@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from certification.engine.bindings.base import Answer
 from certification.engine.charge import Charge, Needs
+from certification.engine.presence import Presence
 from certification.engine.reproducers.case import suite_of
 from certification.engine.reproducers.shell import curl_script
 from certification.engine.results import Doubt, Finding
@@ -51,8 +53,10 @@ class Suspicion:
 
 
 class Findings:
-    def __init__(self, params: Mapping[str, str]) -> None:
-        self.params = params
+    def __init__(self, params: Mapping[str, str], presence: Presence) -> None:
+        self.params, self.presence = params, presence
+        # Until some answer shows that the service is there, these may be a stranger's doing.
+        self.withheld: dict[tuple[str, Case | None], Suspicion] = {}
         self.proven: dict[str, Suspicion] = {}
         self.unproven: dict[str, Suspicion] = {}
         self.by_case: dict[Case, dict[str, Suspicion]] = {}
@@ -60,8 +64,18 @@ class Findings:
         self.notes: dict[str, None] = {}
         self._untold: dict[str, Suspicion] = {}
 
+    def look_for_service(self, turn: Turn, answer: Answer) -> None:
+        self.presence.note(turn, answer)
+        if self.presence.is_shown:
+            withheld, self.withheld = self.withheld, {}
+            for each in withheld.values():
+                self.suspect(each)
+
     def suspect(self, suspicion: Suspicion) -> None:
         key = suspicion.key
+        if self.presence.is_in_doubt and suspicion.turns[-1].answer:
+            self.withheld.setdefault((key, suspicion.case), suspicion)
+            return
         self.mark_case(suspicion)
         if suspicion.charge.needs is Needs.NOTHING:
             self.prove(suspicion)

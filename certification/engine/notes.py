@@ -13,10 +13,6 @@ def notes_of(stage: Stage) -> Iterator[str]:
     yield from stage.findings.notes
     if "malicious" in options.strategies and not stage.malicious:
         yield "No malicious call was made, since the endpoint was not declared safe to test."
-    if _is_nobody_there(stage):
-        base = stage.binding.missing_base_path
-        advice = f"The document's base path is {base}; add it." if base else "Check its address."
-        yield f"Nothing seems to be served at this endpoint. {advice}"
     if unused := [name for name in options.params if name not in specification.params]:
         yield f"The specification has no use for the parameter {series(unused)}."
     if stage.halted and stage.halted not in stage.findings.doubts:
@@ -29,9 +25,3 @@ def notes_of(stage: Stage) -> Iterator[str]:
         things, known = count(len(identifiers), "thing"), list(filter(None, identifiers))
         listed = f": {series(known, most=MOST_LISTED_IDS)}" if known else ""
         yield f"{name} created {things} that could not be removed{listed}."
-
-
-def _is_nobody_there(stage: Stage) -> bool:
-    turns = [each.last_setback[-1] for each in stage.tallies.values() if each.last_setback]
-    statuses = {turn.response.status for turn in turns}
-    return bool(statuses) and statuses <= {404, 405} and not stage.has_succeeded

@@ -25,6 +25,7 @@ class Options:
     endpoint: str
     policy: AddressPolicy
     side_effects: bool = False  # the endpoint is safe for side effects and malicious calls
+    was_reached: bool = False  # by an earlier run, so even a 404 is the service's own answer
     seed: int = 0
     strategies: tuple[str, ...] = STRATEGIES
     max_calls: int | None = None

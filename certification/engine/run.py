@@ -8,6 +8,7 @@ from certification.engine import checkpoints, examination
 from certification.engine.attribution import Attribution
 from certification.engine.budget import Budget
 from certification.engine.charge import Needs
+from certification.engine.doubts import why_absent
 from certification.engine.events import Event, Finished, Found, Paused, Progressed
 from certification.engine.options import Options
 from certification.engine.profiles import within_profile
@@ -110,6 +111,8 @@ class Run:
             if attempt < ATTEMPTS_ONCE_FAILED or not stage.findings.musts:
                 is_last = attempt == ATTEMPTS - 1
                 yield from self._phase(budget.beyond(programme.required(attempt)), alone=is_last)
+        if stage.findings.presence.is_in_doubt and not stage.findings.presence.may_lack_values:
+            stage.halt(why_absent(stage), [])
         yield from self._perform(budget.beyond(programme.sameness_check()))
         if programme.can_lose_its_place:
             yield from self._spare_phases(SHARE_BEFORE_INVALID)

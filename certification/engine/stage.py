@@ -19,6 +19,7 @@ from certification.engine.options import (
     OptionError,
     Options,
 )
+from certification.engine.presence import Presence
 from certification.engine.proxy.dealings import Dealings
 from certification.engine.sameness import Sameness
 from certification.engine.scheduler import Job, Scheduler
@@ -60,7 +61,8 @@ class Stage:
         self.specification, self.options = specification, options
         self.binding = binding or bind(specification.interface, options.endpoint, options.binding)
         self.operations = self.binding.operations
-        self.coverage, self.findings = Coverage(), Findings(options.params)
+        presence = Presence(specification.interface.kind != "wsdl", options.was_reached)
+        self.coverage, self.findings = Coverage(), Findings(options.params, presence)
         self.tallies: defaultdict[str, Tally] = defaultdict(Tally)
         self.calls = self.answers = self.setbacks_in_a_row = 0
         self.sameness = Sameness()

@@ -56,6 +56,7 @@ class Kind:
             endpoint=run.endpoint,
             policy=clearance(target),
             side_effects=run.side_effects,
+            was_reached=bool(run.replayed and run.replayed.run.endpoint == run.endpoint),
             seed=run.seed,
             params=params,
             binding=run.binding or None,

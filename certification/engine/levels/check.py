@@ -45,7 +45,7 @@ def check(
     """Raises `OptionError` before the first event."""
     rounds = Rounds(specification, options)
     suites = rounds.specification.suites
-    once = replace(options, strategies=("suite",), repeat=1)
+    once = replace(options, strategies=("suite",), repeat=1, was_reached=True)
     played = yield from rounds.play("Running the suites", suites, once)
     own = [each for each in fitted(objectives, suites) if not (each.window and each.is_measurable)]
     timer = _Timer(rounds, played)
