@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from certification.engine.bindings.serving import Incoming, Reply
-from certification.engine.mock.stand_in import MOST_BYTES
+from certification.engine.bindings.serving import MOST_BYTES, Incoming, Reply
 from certification.runs.job import MOCK_HEADER
 
 # A user chooses what is answered, and the answer comes from the portal's origin.

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from certification.engine.coverage import STATUS_ORDER
 from certification.engine.events import Event, Finished, Found
-from certification.engine.results import Covered, Finding
+from certification.engine.results import STATUS_ORDER, Covered, Finding
 from registry.descriptions.specification import Specification
 
 

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from certification.engine.results import Difference, Level
+from certification.engine.results import Difference
 from registry.descriptions.expressions.nodes import Node, Scope
+from registry.descriptions.suite import Level
 
 
 class Needs(Enum):

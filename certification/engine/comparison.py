@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from registry.descriptions.expressions.operators import about_equal, as_list, equal
 from registry.descriptions.paths import Path, field_at, path_text
-from registry.descriptions.shapes import Many, Number, Shape, Value
+from registry.descriptions.shapes import Number, Shape, Value, item_of
 from registry.descriptions.validity import written
 
 
@@ -91,6 +91,5 @@ class Comparison:
             return written(expected) == written(actual)
         if equal(expected, actual):
             return True
-        shape = field.shape if (field := field_at(self.shape, path)) else None
-        shape = shape.item if isinstance(shape, Many) else shape
+        shape = item_of(field.shape) if (field := field_at(self.shape, path)) else None
         return isinstance(shape, Number) and shape.floating and about_equal(expected, actual)

@@ -3,10 +3,15 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from certification.engine.results import CoverageKind, CoverageStatus, Covered, Exchange, Timing
+from certification.engine.results import (
+    STATUS_ORDER,
+    CoverageKind,
+    CoverageStatus,
+    Covered,
+    Exchange,
+    Timing,
+)
 from certification.engine.turns import Turn, exchange_of
-
-STATUS_ORDER = ("missed", "covered", "infeasible")
 
 
 @dataclass(eq=False, slots=True)

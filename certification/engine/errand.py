@@ -8,10 +8,11 @@ from math import inf
 
 from certification.engine.bookmarks import TaskKey
 from certification.engine.conversation import Conversation, Over, Purse, Spent, reserve
+from certification.engine.cue import Cue
 from certification.engine.dialogue import Dialogue
 from certification.engine.driver import Driver
 from certification.engine.homecoming import prepare_service, restore_service
-from certification.engine.player import Cue, play
+from certification.engine.player import play
 from certification.engine.scheduler import Cut
 from certification.engine.solving.composer import Manner
 from certification.engine.solving.goals import Goal

@@ -6,10 +6,11 @@ from time import monotonic
 
 from certification.engine.bindings.base import Outcome
 from certification.engine.conversation import Conversation, Over, Purse, Spent
+from certification.engine.cue import Cue
 from certification.engine.dialogue import Dialogue
 from certification.engine.driver import Driver
 from certification.engine.findings import Suspicion
-from certification.engine.player import Cue, play
+from certification.engine.player import play
 from certification.engine.replay import replay, script_of
 from certification.engine.solving.goals import Goal, goal_of
 from certification.engine.solving.planner import Planner

@@ -7,8 +7,6 @@ from certification.engine.tracker import fault_fits
 from registry.descriptions.expressions.nodes import Scope
 from registry.descriptions.expressions.operators import Undefined
 
-__all__ = ["Cue", "play"]
-
 
 async def play(
     conversation: Conversation, cues: list[Cue], scope: Scope, follower: Dialogue | None = None

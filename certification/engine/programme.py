@@ -36,7 +36,7 @@ class Programme:
         self.stage = stage
         strategies = stage.options.strategies
         self._has_suites = "suite" in strategies
-        self._cases = [case for each in stage.specification.suites for case in each.cases]
+        self._cases = stage.specification.cases
         called = dict.fromkeys(
             step.call for case in self._cases for step in case.steps if step.call
         )

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from registry.descriptions.suite import Level
+
 Verdict = Literal["passed", "failed", "inconclusive", "error"]
-Level = Literal["must", "should"]
 Basis = Literal["interface", "suite", "protocol"]
 CoverageKind = Literal[
     "operation",
@@ -21,6 +22,7 @@ CoverageKind = Literal[
 Source = Literal["forwarded", "mock", "refused", "injected"]
 CaseOutcome = Literal["passed", "failed", "inconclusive"]
 CoverageStatus = Literal["covered", "missed", "infeasible"]
+STATUS_ORDER = ("missed", "covered", "infeasible")  # the worst first
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,16 +4,16 @@ import json
 import re
 from dataclasses import dataclass, field
 from decimal import Decimal
-from email.message import Message
 from typing import Any
 from urllib.parse import unquote
 
 from certification.engine.bindings.base import Answer, Outcome
+from certification.engine.bindings.content_types import content_type_of
 from certification.engine.results import Exchange, Relayed, Step
 from certification.engine.tracker import Position
 from portal.network.messages import Request, Response
 from registry.descriptions.interface import Operation
-from registry.descriptions.paths import Path, path_text
+from registry.descriptions.paths import Path, path_text, with_leaves
 from registry.descriptions.protocol import Transition
 from registry.descriptions.shapes import Fields, Value
 from registry.descriptions.validity import written
@@ -109,11 +109,10 @@ def exchange_of(turn: Turn) -> Exchange:
 
 
 def exchange_between(request: Request, response: Response) -> Exchange:
-    headers = (line.partition(": ") for line in request.headers)
     return Exchange(
         method=request.method,
         url=request.url,
-        request_headers=[(name, value) for name, _, value in headers],
+        request_headers=request.header_pairs,
         request_body=_body_text(request.body or b"", ""),
         status=response.status,
         response_headers=response.headers,
@@ -132,7 +131,7 @@ def _step(turn: Turn, remark: str) -> Step:
         call += f" as {intent.flaw.phrase}"
     return Step(
         operation=intent.operation.name,
-        inputs=_plain(intent.inputs),
+        inputs=with_leaves(intent.inputs, _as_json),
         call=call,
         outcome=outcome_of(turn) + (f", {remark}" if remark else ""),
         waited=round(turn.waited, 2),
@@ -151,24 +150,15 @@ def _shown(value: Value) -> str:
     return "null" if value is None else written(value)
 
 
-def _plain(value: Value) -> Any:
-    if isinstance(value, dict):
-        return {name: _plain(each) for name, each in value.items()}
-    if isinstance(value, list):
-        return [_plain(each) for each in value]
+def _as_json(value: Value) -> Any:
     if isinstance(value, Decimal) and value.is_finite() and Decimal(repr(float(value))) == value:
         return float(value)
     return value if value is None or isinstance(value, str | int) else written(value)
 
 
 def _body_text(body: bytes, content_type: str) -> str:
-    header = Message()
-    header["Content-Type"] = content_type
     kept = body[:KEPT_BODY_BYTES]
-    try:
-        text = kept.decode(header.get_content_charset("utf-8"), "replace")
-    except (LookupError, ValueError):
-        text = kept.decode("utf-8", "replace")
+    text = content_type_of(content_type).text(kept)
     return text if kept == body else f"{text}… ({len(body) - len(kept):,} more bytes)"
 
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from urllib.parse import parse_qs
 
+from certification.engine.bindings.choice import serving_of
 from certification.engine.bindings.serving import Heard, Incoming
 from certification.engine.bindings.soap.serving import ACTION, SoapResponder
 from certification.engine.events import Progressed
-from certification.engine.mock.stand_in import serving_of
 from certification.engine.options import Options
 from certification.engine.recording.exploring import record
 from certification.engine.recording.session import Recorded

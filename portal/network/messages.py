@@ -1,10 +1,13 @@
 """One HTTP request, and what came of it."""
 
+import re
 from dataclasses import dataclass, field
 from enum import Enum
 
 # How the cause of a failure ends where the caller's own certificate may be at fault.
 REFUSED_CERTIFICATE = "it may want another client certificate"
+# The form of a header's name, or a cookie's.
+HTTP_TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 
 
 class Failure(Enum):
@@ -33,6 +36,10 @@ class Request:
     headers: tuple[str, ...] = ()  # each "Name: value"
     body: bytes | None = None
 
+    @property
+    def header_pairs(self) -> list[tuple[str, str]]:
+        return [line.partition(": ")[::2] for line in self.headers]
+
 
 @dataclass(slots=True)
 class Response:
@@ -48,6 +55,14 @@ class Response:
     received: float = 0.0
     seconds: float = 0.0
     reused: bool = False  # the connection had served an earlier call
+
+    @classmethod
+    def of(cls, status: int, headers: list[tuple[str, str]], body: bytes) -> "Response":
+        """An answer that was recorded or made up, rather than received."""
+        lines = [f"HTTP/1.1 {status}", *(f"{name}: {value}" for name, value in headers)]
+        response = cls(status, body, head="\r\n".join(lines).encode("latin-1", "replace"))
+        response.content_type = response.header("Content-Type") or ""
+        return response
 
     @property
     def headers(self) -> list[tuple[str, str]]:

@@ -34,10 +34,5 @@ def dead_ends(specification: Specification, profile: str) -> list[str]:
 
 
 def _one_way_states(protocol: Protocol) -> list[str]:
-    returning: set[str] = set()
-    fresh = {protocol.initial}
-    while fresh:
-        returning |= fresh
-        fresh = {each.source for each in protocol.edges if each.target in fresh} - returning
-    stranded = protocol.reachable - returning
+    stranded = protocol.reachable - protocol.leading_to(protocol.initial)
     return [each for each in protocol.states if each in stranded]

@@ -1,6 +1,7 @@
 """Paths into a message, such as `guest.rooms[0]`."""
 
 import re
+from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 from registry.descriptions.shapes import Anything, Field, Many, OneOf, Record, Shape, Value
@@ -41,6 +42,24 @@ def value_at(value: Value, path: Path) -> Value:
                 if item is not None
             ]
     return value
+
+
+def leaves(value: Value, path: Path = ()) -> Iterator[tuple[Path, Value]]:
+    """Each simple value within it, other than null, with its path."""
+    if isinstance(value, dict | list):
+        for key, each in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(each, (*path, key))
+    elif value is not None:
+        yield path, value
+
+
+def with_leaves(value: Value, change: Callable[[Value], Value]) -> Value:
+    """A copy in plain dicts and lists, with each simple value changed."""
+    if isinstance(value, dict):
+        return {key: with_leaves(each, change) for key, each in value.items()}
+    if isinstance(value, list):
+        return [with_leaves(each, change) for each in value]
+    return change(value)
 
 
 def fields_of(shape: Shape | None, depth: int = 8) -> dict[str, Field]:

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 
 from registry.descriptions.expressions.nodes import TRUE, Constant, Node, apply
+from registry.descriptions.graphs import reached
 from registry.descriptions.problems import Place, Problem
 from registry.descriptions.shapes import Fields
 from registry.descriptions.suite import Inputs, Level, Step
+from registry.descriptions.wording import series
 
 
 @dataclass(eq=False, kw_only=True)
@@ -107,20 +109,27 @@ class Protocol:
         """With None for `call`, those that time takes."""
         return self._leaving[state].get(call, [])
 
+    def why_illegal(self, operation: str, state: str) -> str:
+        """In a sentence without its full stop, given that the call is illegal."""
+        if guards := [str(edge.transition.pre) for edge in self.edges_for(state, operation)]:
+            return f"{operation} is allowed in state '{state}' only if {series(guards, 'or')}"
+        sources = dict.fromkeys(f"'{s}'" for t in self.operations[operation] for s in t.sources)
+        return f"{operation} is not allowed in state '{state}', only in {series(sources, 'or')}"
+
     @cached_property
     def reachable(self) -> frozenset[str]:
         return self.reachable_from(self.initial)
 
     def reachable_from(self, state: str) -> frozenset[str]:
         """This state and those that some chain of transitions leads to, guards aside."""
-        return _closure(state, lambda each: {edge.target for edge in self.edges_from(each)})
+        return reached([state], lambda each: {edge.target for edge in self.edges_from(each)})
 
     def leading_to(self, state: str) -> frozenset[str]:
         """This state and those from which some chain of transitions leads to it, guards aside."""
         sources: defaultdict[str, set[str]] = defaultdict(set)
         for edge in self.edges:
             sources[edge.target].add(edge.source)
-        return _closure(state, sources.__getitem__)
+        return reached([state], sources.__getitem__)
 
     @cached_property
     def tokens(self) -> Inputs:
@@ -167,12 +176,3 @@ class Excerpt(Protocol):
     @cached_property
     def edges(self) -> tuple[Edge, ...]:
         return tuple(each for each in self.source.edges if each in self.kept)
-
-
-def _closure(state: str, neighbours: Callable[[str], set[str]]) -> frozenset[str]:
-    found, waiting = {state}, [state]
-    while waiting:
-        fresh = neighbours(waiting.pop()) - found
-        found |= fresh
-        waiting += fresh
-    return frozenset(found)

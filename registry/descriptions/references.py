@@ -7,7 +7,7 @@ from registry.descriptions.interface import Interface, Operation
 from registry.descriptions.paths import Path, field_at, fields_of, parse_path, path_text, value_at
 from registry.descriptions.problems import Place, Problem, did_you_mean
 from registry.descriptions.protocol import Protocol, Transition
-from registry.descriptions.shapes import Many, Record, Shape
+from registry.descriptions.shapes import Record, Shape, item_of
 from registry.descriptions.suite import ANY_FAULT, Case, Inputs, Pin, Step
 
 
@@ -130,8 +130,7 @@ class References:
             if field_at(shape, path[:length]):
                 continue
             parent = field_at(shape, path[: length - 1])
-            holder = parent.shape if parent else None
-            holder = holder.item if isinstance(holder, Many) else holder
+            holder = item_of(parent.shape) if parent else None
             hint = did_you_mean(str(path[length - 1]), fields_of(holder))
             if hint or not (isinstance(holder, Record) and holder.open and not holder.fields):
                 message = f"{owner} has no field '{path_text(path[:length])}'."

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from registry.descriptions.moments import Moment, MomentKind
 
@@ -152,5 +152,48 @@ class Record(Shape):
         return {field.name: field for field in self.content}
 
 
+def item_of(shape: Shape) -> Shape:
+    """What a list holds. Any other shape stays as it is."""
+    return shape.item if isinstance(shape, Many) else shape
+
+
 def record_of(*members: Field | Group, name: str = "") -> Record:
     return Record(name=name, read_content=lambda: Group(members=members))
+
+
+Key = TypeVar("Key", bound=Shape | Group)
+Found = TypeVar("Found")
+
+
+def per_shape(work_out: Callable[[Key], Found]) -> Callable[[Key], Found]:
+    """Keeps the result on the shape itself, so that it lives no longer than its specification."""
+    name = f"{work_out.__module__}.{work_out.__name__}"
+
+    def kept(shape: Key) -> Found:
+        known: dict[str, Found] = vars(shape)
+        if name not in known:
+            known[name] = work_out(shape)
+        return known[name]
+
+    return kept
+
+
+@dataclass(eq=False, kw_only=True)
+class Particular(Shape):
+    """A base for a reader's shapes that have more to say than their kind can state.
+
+    `admits` is a further rule, such as `not`. `awkward` finds text that is valid but travels
+    badly, such as a slash in a path; it is generated only where nothing else is valid.
+    """
+
+    admits: Callable[[Value], bool] | None = None
+    awkward: re.Pattern[str] | None = None
+
+
+def is_restricted(shape: Shape) -> bool:
+    return isinstance(shape, Particular) and shape.admits is not None
+
+
+@per_shape
+def names_in(group: Group) -> frozenset[str]:
+    return frozenset(field.name for field in group)

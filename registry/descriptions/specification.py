@@ -45,10 +45,14 @@ class Parts:
     depends: dict[str, str] = field(default_factory=dict)  # a path or a registered name, by name
     warnings: list[Problem] = field(default_factory=list)
 
+    @property
+    def cases(self) -> list[Case]:
+        return [case for suite in self.suites for case in suite.cases]
+
     def tests(self) -> list[Transition | Case]:
         """All that may name a requirement."""
         transitions = (each for protocol in self.protocols for each in protocol.transitions)
-        return [*transitions, *(case for suite in self.suites for case in suite.cases)]
+        return [*transitions, *self.cases]
 
 
 @dataclass(eq=False, kw_only=True)
@@ -182,7 +186,7 @@ def _linked(specification: Specification, manifest: Manifest) -> Specification:
     references = References(specification.interface)
     for protocol in specification.protocols:
         references.check_protocol(protocol)
-    cases = [case for suite in specification.suites for case in suite.cases]
+    cases = specification.cases
     for case in cases:
         references.check_case(case)
     for name, place in manifest.safe.items():

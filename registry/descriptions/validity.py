@@ -1,12 +1,11 @@
-"""Whether a value fits a shape, and how a literal becomes a value of it."""
+"""Whether a value fits a shape, and how it is written so that it does."""
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from registry.descriptions.moments import Moment
 from registry.descriptions.searching import finds
@@ -18,18 +17,18 @@ from registry.descriptions.shapes import (
     Many,
     Number,
     OneOf,
+    Particular,
     Record,
     Scalar,
     Shape,
     Temporal,
     Text,
     Value,
+    names_in,
 )
 from registry.descriptions.spellings import spellings
 
-NUMBER = re.compile(r"[-+]?([0-9]{1,400}(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,3})?|[-+]?INF|NaN")
 ZONE = re.compile(r"(Z|[-+]\d\d:\d\d)$")
-FLAGS = {"true": True, "1": True, "false": False, "0": False}
 NC_NAME = r"[^\W\d][\w.\-]*"
 FORMATS = {
     name: re.compile(pattern)
@@ -48,39 +47,6 @@ FORMATS = {
         "ipv6": r"[0-9A-Fa-f.]*(:[0-9A-Fa-f.]*){2,8}",
     }.items()
 }
-
-
-Key = TypeVar("Key", bound=Shape | Group)
-Found = TypeVar("Found")
-
-
-def per_shape(work_out: Callable[[Key], Found]) -> Callable[[Key], Found]:
-    """Keeps the result on the shape itself, so that it lives no longer than its specification."""
-    name = f"{work_out.__module__}.{work_out.__name__}"
-
-    def kept(shape: Key) -> Found:
-        known: dict[str, Found] = vars(shape)
-        if name not in known:
-            known[name] = work_out(shape)
-        return known[name]
-
-    return kept
-
-
-@dataclass(eq=False, kw_only=True)
-class Particular(Shape):
-    """A base for a reader's shapes that have more to say than their kind can state.
-
-    `admits` is a further rule, such as `not`. `awkward` finds text that is valid but travels
-    badly, such as a slash in a path; it is generated only where nothing else is valid.
-    """
-
-    admits: Callable[[Value], bool] | None = None
-    awkward: re.Pattern[str] | None = None
-
-
-def is_restricted(shape: Shape) -> bool:
-    return isinstance(shape, Particular) and shape.admits is not None
 
 
 def written(value: Value) -> str:
@@ -108,53 +74,12 @@ def violation(shape: Shape, value: Value) -> str:
     return f"the value{found}" if found.startswith(" ") else found.removeprefix(".")
 
 
-def typed(shape: Shape, value: Value) -> Value:
-    """The value in the shape's own types, at every depth. What cannot be turned stays as it is."""
-    if value is None:
-        return None
-    if isinstance(shape, Record) and isinstance(value, dict):
-        fields = shape.fields
-        return {k: typed(fields[k].shape, v) if k in fields else v for k, v in value.items()}
-    if isinstance(shape, Many):
-        items = value if isinstance(value, list | tuple) else [value]
-        return [typed(shape.item, item) for item in items]
-    if isinstance(shape, OneOf):
-        if not _violation(shape, value):
-            return value
-        turned = ((each, typed(each, value)) for each in shape.alternatives)
-        return next((new for each, new in turned if not _violation(each, new)), value)
-    return value if isinstance(value, dict | list | tuple) else _typed_scalar(shape, value)
-
-
 def length_of(shape: Text, text: str) -> int:
     if shape.format == "hexBinary":
         return len(text) // 2
     if shape.format == "base64Binary":
         return len("".join(text.split()).rstrip("=")) * 3 // 4
     return len(text)
-
-
-@per_shape
-def names_in(group: Group) -> frozenset[str]:
-    return frozenset(field.name for field in group)
-
-
-def _typed_scalar(shape: Shape, value: Value) -> Value:
-    text = written(value)
-    if isinstance(shape, Text):
-        return text
-    if isinstance(shape, Flag):
-        return FLAGS.get(text.strip(), value)
-    if isinstance(shape, Number) and NUMBER.fullmatch(text.strip()):
-        number = Decimal(text)
-        whole = shape.fraction_digits == 0 and number.is_finite() and number == int(number)
-        return int(number) if whole else number
-    if isinstance(shape, Temporal):
-        try:
-            return Moment.parse(shape.kind, text)
-        except ValueError:
-            return value
-    return value
 
 
 def _violation(shape: Shape, value: Value) -> str:

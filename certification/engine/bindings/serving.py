@@ -1,5 +1,6 @@
 """What a stand-in needs of SOAP or REST: read a request, and write an answer or a fault."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from registry.descriptions.shapes import Fields, Shape, Value
 from registry.descriptions.wording import clipped, printable
 
 LONGEST_REASON = 400
+MOST_BYTES = 4 << 20
+WSDL_QUERY = re.compile(r"wsdl(?:=(\d*))?", re.IGNORECASE)
 
 
 class Incoming(NamedTuple):
@@ -72,6 +75,10 @@ class Serving(ABC):
 def in_plain_text(status: int, message: str) -> Reply:
     headers = [("Content-Type", "text/plain; charset=utf-8"), ("X-Content-Type-Options", "nosniff")]
     return Reply(status, headers, f"{tidy(message)}\n".encode())
+
+
+def too_large() -> Reply:
+    return in_plain_text(413, f"A request may hold at most {MOST_BYTES >> 20} MiB.")
 
 
 def tidy(reason: str) -> str:

@@ -17,6 +17,7 @@ from certification.engine.credentials.model import (
     UsernameToken,
 )
 from certification.engine.credentials.sections import InvalidCredentials, Keys, Section
+from portal.network.messages import HTTP_TOKEN
 from portal.network.policy import AddressPolicy, check_url
 from registry.descriptions.bundle import read_file
 from registry.descriptions.documents import Mapping, Sequence, read_documents, text_of
@@ -27,7 +28,6 @@ __all__ = ["InvalidCredentials", "load_credentials", "read_credentials"]
 AUTHORISING = ("basic", "bearer", "oauth2")
 KINDS = (*AUTHORISING, "api_key", "client_certificate", "ca", "username_token", "signature")
 IDENTITY = ("certificate", "key", "passphrase")
-NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 RESERVED = ("host", "content-length", "content-type", "transfer-encoding", "connection", "cookie")
 
 
@@ -140,7 +140,7 @@ def _api_keys(top: Section, is_authorised: bool) -> Iterator[ApiKey]:
         place: Any = section.choice("in", "header", "query", "cookie")
         name, value = section.text("name").strip(), section.text("value").strip()
         is_reserved = place == "header" and name.lower() in RESERVED
-        if is_reserved or not (place == "query" or NAME.fullmatch(name)):
+        if is_reserved or not (place == "query" or HTTP_TOKEN.fullmatch(name)):
             section.refuse("name", f"this cannot be the name of a key's {place}.")
         if (place, name.lower()) in taken:
             section.refuse("name", f"another credential fills the {place} '{name}'. Keep one.")

@@ -118,8 +118,8 @@ def _with_header(request: Request, name: str, value: str) -> Request:
 
 
 def _with_cookie(request: Request, name: str, value: str) -> Request:
-    lines = (each.partition(": ") for each in request.headers)
-    cookies = (c for key, _, text in lines if key.lower() == "cookie" for c in text.split("; "))
+    pairs = request.header_pairs
+    cookies = (c for key, text in pairs if key.lower() == "cookie" for c in text.split("; "))
     others = (each for each in cookies if each.partition("=")[0] != name)
     return _with_header(request, "Cookie", "; ".join((*others, f"{name}={value}")))
 

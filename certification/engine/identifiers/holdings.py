@@ -13,9 +13,10 @@ from certification.engine.solving.composer import Pins
 from certification.engine.solving.strangers import has_strangers, stranger
 from certification.engine.turns import Turn
 from registry.descriptions.interface import Operation
+from registry.descriptions.literals import typed
 from registry.descriptions.paths import Path, field_at, path_text, value_at
 from registry.descriptions.shapes import Fields, Shape, Value
-from registry.descriptions.validity import typed, violation, written
+from registry.descriptions.validity import violation, written
 
 SHORTEST_STRANGER = 6  # characters; a shorter value may well be somebody's
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from certification.engine.identifiers.names import ID_WORDS, held_in, is_reference, words
 from registry.descriptions.paths import Path, fields_of
-from registry.descriptions.shapes import Anything, Many, Number, OneOf, Shape, Text, Value
+from registry.descriptions.shapes import Anything, Many, Number, OneOf, Shape, Text, Value, item_of
 
 DEPTH = 3
 MOST_LEAVES = 400
@@ -88,7 +88,7 @@ def _item(shape: Shape) -> Shape:
     """What a list holds, or the first plain member of a union."""
     if isinstance(shape, OneOf):
         return next(filter(_is_open, shape.alternatives), shape)
-    return shape.item if isinstance(shape, Many) else shape
+    return item_of(shape)
 
 
 def _is_open(shape: Shape) -> bool:

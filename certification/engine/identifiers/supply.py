@@ -22,8 +22,8 @@ from certification.engine.values.valid import NoValue, draw, simplest, with_gaps
 from portal.network.messages import Request
 from registry.descriptions.interface import Operation
 from registry.descriptions.paths import overlap, value_at
-from registry.descriptions.shapes import Fields, Number, Record, Value
-from registry.descriptions.validity import per_shape, written
+from registry.descriptions.shapes import Fields, Number, Record, Value, per_shape
+from registry.descriptions.validity import written
 
 LONGEST_CHAIN = 6
 PRODUCERS_TRIED = 3

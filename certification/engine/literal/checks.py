@@ -20,6 +20,7 @@ from registry.descriptions.expressions.operators import Undefined
 from registry.descriptions.literal.json_paths import is_definite
 from registry.descriptions.literal.selection import MAX_SECONDS, is_json_path, select
 from registry.descriptions.literal.xml_paths import root_of, shown
+from registry.descriptions.paths import with_leaves
 from registry.descriptions.suite import Check
 from registry.descriptions.wording import clipped, printable, series
 from registry.descriptions.xml import Element
@@ -151,11 +152,7 @@ def _same_json(wanted: str, item: Any, text: str, wildcards: bool) -> bool:
 
 def _typed(value: Any) -> Any:
     """Python takes true for 1."""
-    if isinstance(value, dict):
-        return {key: _typed(each) for key, each in value.items()}
-    if isinstance(value, list):
-        return [_typed(each) for each in value]
-    return (value,) if isinstance(value, bool) else value
+    return with_leaves(value, lambda leaf: (leaf,) if isinstance(leaf, bool) else leaf)
 
 
 def _quoted(text: str) -> str:

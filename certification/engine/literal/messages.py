@@ -15,18 +15,17 @@ from certification.engine.bindings.soap.versions import BY_NUMBER, SOAP11
 from certification.engine.literal.filling import Filler, escape_for, in_xml
 from certification.engine.stage import Stage
 from certification.engine.written_headers import NOT_SENT, STEERING, STEERS, UNSAFE
-from portal.network.messages import Request
+from portal.network.messages import HTTP_TOKEN, Request
 from registry.descriptions.expressions.operators import Undefined
 from registry.descriptions.interface import Operation
+from registry.descriptions.literals import typed
 from registry.descriptions.openapi.json_text import parsed
 from registry.descriptions.openapi.operation import RestOperation
 from registry.descriptions.openapi.parameters import TEMPLATE
 from registry.descriptions.shapes import Fields
 from registry.descriptions.suite import Message
-from registry.descriptions.validity import typed
 from registry.descriptions.wsdl.model import Signature, WsdlInterface, WsdlOperation
 
-HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 DECLARED_ENCODING = re.compile(r"""\A(<\?xml[^>]*?)\s+encoding\s*=\s*["'][^"']*["']""")
 
 
@@ -46,7 +45,7 @@ class Written:
 
 def obstacle(operation: Operation, message: Message) -> str:
     """Why this run cannot send the message, if it cannot."""
-    if bad := [name for name in message.headers if not HEADER_NAME.fullmatch(name)]:
+    if bad := [name for name in message.headers if not HTTP_TOKEN.fullmatch(name)]:
         return f"'{bad[0]}' cannot be the name of a header"
     if isinstance(operation, RestOperation):
         missing = [each for each in TEMPLATE.findall(operation.path) if each not in message.path]

@@ -6,7 +6,8 @@ from time import monotonic
 from typing import NoReturn
 
 from certification.engine.bindings.base import Answer, Outcome
-from certification.engine.bindings.soap.mime import content_type_of, unpacked
+from certification.engine.bindings.content_types import codec_of, content_type_of
+from certification.engine.bindings.soap.mime import unpacked
 from certification.engine.charge import Charge
 from certification.engine.conversation import Conversation
 from certification.engine.cue import Cue
@@ -158,7 +159,4 @@ def _text_of(response: Response) -> str:
         kind, content = content_type_of(parts[0].content_type), parts[0].content
     declared = XML_ENCODING.match(content)
     charset = kind.charset or (declared[1].decode() if declared else json.detect_encoding(content))
-    try:
-        return content.decode(charset, "replace").removeprefix("\ufeff")
-    except (LookupError, ValueError):
-        return content.decode(errors="replace")
+    return content.decode(codec_of(charset) or "utf-8", "replace").removeprefix("\ufeff")

@@ -25,7 +25,6 @@ from registry.descriptions.protocol import Transition
 from registry.descriptions.shapes import Shape, Value
 from registry.descriptions.specification import Specification
 from registry.descriptions.suite import ANY_FAULT
-from registry.descriptions.wording import series
 
 
 class CannotAnswer(Exception):
@@ -201,9 +200,8 @@ def _why_fault(standing: Standing, transition: Transition) -> str:
 
 def _why_illegal(operation: str, standing: Standing) -> str:
     protocol, state = standing.conversations.protocol, standing.position.state
-    if guards := [str(edge.transition.pre) for edge in protocol.edges_for(state, operation)]:
-        return f"{operation} is allowed in state '{state}' only if {series(guards, 'or')}."
-    sources = dict.fromkeys(f"'{s}'" for t in protocol.operations[operation] for s in t.sources)
-    reason = f"{operation} is not allowed in state '{state}', only in {series(sources, 'or')}."
+    reason = f"{protocol.why_illegal(operation, state)}."
     is_stranger = standing.key is None and protocol.tokens
-    return f"{reason} The call carries no token that was issued here." if is_stranger else reason
+    if is_stranger and not protocol.edges_for(state, operation):
+        return f"{reason} The call carries no token that was issued here."
+    return reason

@@ -10,8 +10,7 @@ from typing import Any, Self
 
 import uvicorn
 
-from certification.engine.bindings.serving import DROPPED, Reply
-from certification.engine.mock.stand_in import MOST_BYTES
+from certification.engine.bindings.serving import DROPPED, MOST_BYTES, Reply
 
 Respond = Callable[[str, str, Mapping[str, str], bytes], Reply | Future[Reply]]
 Message = dict[str, Any]

@@ -27,7 +27,7 @@ from registry.descriptions.expressions.operators import ORDERINGS, is_number
 from registry.descriptions.interface import Interface
 from registry.descriptions.paths import field_at
 from registry.descriptions.protocol import Protocol, Transition
-from registry.descriptions.shapes import Many, Number
+from registry.descriptions.shapes import Number, item_of
 from registry.descriptions.suite import ANY_FAULT
 
 LONGEST_DEADLINE = 5  # seconds; each mutant of one would have to be waited for
@@ -79,7 +79,7 @@ class Mutator:
     def _step(self, clause: Node, transition: Transition) -> Decimal:
         request = self._operations[transition.call or ""].request
         fields = (field_at(request, r.path) for r in clause.references if r.root == "input")
-        shapes = (f.shape.item if isinstance(f.shape, Many) else f.shape for f in fields if f)
+        shapes = (item_of(f.shape) for f in fields if f)
         return min((step_of(s) for s in shapes if isinstance(s, Number)), default=Decimal(1))
 
     def _guarded(self, kind: Kind, phrase: str, old: Transition, was: Node, now: Node) -> Mutant:

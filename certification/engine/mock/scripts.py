@@ -41,7 +41,7 @@ class Scripts:
         self._awaited: defaultdict[str, deque[Prompt]] = defaultdict(
             lambda: deque(maxlen=MOST_AWAITED)
         )
-        cases = [case.steps for suite in specification.suites for case in suite.cases]
+        cases = [case.steps for case in specification.cases]
         # A request that is written out has no inputs to be recognised by.
         cases = [steps for steps in cases if not any(step.send for step in steps)]
         later = [steps[at:] for steps in cases for at in range(1, len(steps))]

@@ -1,6 +1,5 @@
 """A stand-in for a specification's service. It opens no socket, so anything can host it."""
 
-import re
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
@@ -9,30 +8,32 @@ from time import monotonic, sleep
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from certification.engine.bindings.choice import serving_of
 from certification.engine.bindings.serving import (
+    MOST_BYTES,
+    WSDL_QUERY,
+    Form,
     Heard,
     Incoming,
     Reply,
     Serving,
     in_plain_text,
     tidy,
+    too_large,
 )
 from certification.engine.mock.conduct import Behaviour, CannotAnswer, Conduct, Reaction
 from certification.engine.mock.results import plainest
 from certification.engine.options import OptionError
 from certification.engine.values.valid import NoValue
 from registry.descriptions.bundle import Bundle
-from registry.descriptions.interface import Interface
 from registry.descriptions.specification import Specification
 from registry.descriptions.wording import series
 
 if TYPE_CHECKING:
     from certification.engine.bindings.soap.serving_documents import Documents
 
-MOST_BYTES = 4 << 20
 # Neither a success nor a refusal, so no client and no audition takes it for the service's word.
 CANNOT_ANSWER = 502
-WSDL_QUERY = re.compile(r"wsdl(?:=(\d*))?", re.IGNORECASE)
 IN_HEADER = "".join(map(chr, range(32, 127)))
 
 
@@ -65,7 +66,7 @@ class Mock:
     def respond(self, method: str, target: str, headers: Mapping[str, str], body: bytes) -> Reply:
         """`target` is the path and query below the mock's address, still percent-encoded."""
         if len(body) > MOST_BYTES:
-            return in_plain_text(413, f"A request may hold at most {MOST_BYTES >> 20} MiB.")
+            return too_large()
         request = Incoming(method, target, {k.lower(): v for k, v in headers.items()}, body)
         with self._lock:
             try:
@@ -111,20 +112,13 @@ class Mock:
         return Documents(bundle, interface.file)
 
 
-def serving_of(interface: Interface) -> Serving:
-    # Each binding brings libraries that the other's users should not wait for.
-    if interface.kind == "wsdl":
-        from certification.engine.bindings.soap.serving import SoapServing
-
-        return SoapServing(interface)
-    from certification.engine.bindings.rest.serving import RestServing
-
-    return RestServing(interface)
-
-
 def refusal_of_invalid(heard: Heard) -> Reaction:
-    form = heard.responder.form_for_invalid
     reason = f"The request is not valid: {heard.breach.rstrip('.')}."
+    return refusal(heard.responder.form_for_invalid, reason)
+
+
+def refusal(form: Form, reason: str) -> Reaction:
+    """Without its declared body, where no value fits that."""
     with suppress(NoValue):
         return Reaction(form, plainest(form.shape, reason), reason)
     return Reaction(form._replace(shape=None), None, reason)

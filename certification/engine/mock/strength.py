@@ -6,6 +6,7 @@ from functools import partial
 from random import Random
 from time import monotonic
 
+from certification.engine.bindings.choice import serving_of
 from certification.engine.mock.examiner import STRATEGIES, Examiner
 from certification.engine.mock.interface_mutants import interface_mutants
 from certification.engine.mock.mutants import Mutant, behaviour_of
@@ -20,7 +21,6 @@ from certification.engine.mock.scores import (
     Strength,
     Unmeasurable,
 )
-from certification.engine.mock.stand_in import serving_of
 from certification.engine.mock.trials import Bench
 from certification.engine.mock.wandering import wanderings
 from certification.engine.results import Finding

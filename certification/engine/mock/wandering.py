@@ -49,7 +49,7 @@ def wanderings(
 
 def incoming(request: Request) -> Incoming:
     url = urlsplit(request.url)
-    headers = {k.lower(): v.strip() for k, _, v in (h.partition(":") for h in request.headers)}
+    headers = {name.lower(): value.strip() for name, value in request.header_pairs}
     return Incoming(request.method, f"{url.path}?{url.query}", headers, request.body or b"")
 
 

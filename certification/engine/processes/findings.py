@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from certification.engine.processes.running.faults import Fault
 from certification.engine.processes.running.instance import Happening, Instance
-from certification.engine.results import Level
 from registry.descriptions.bpel.model import Process, Throw
+from registry.descriptions.suite import Level
 from registry.descriptions.xml import local
 
 

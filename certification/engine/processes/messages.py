@@ -13,6 +13,7 @@ from certification.engine.bindings.soap.writer import Writer
 from certification.engine.processes.running.trees import Datum, Message, Step, rebuilt, text_of
 from certification.engine.values.valid import Builder, NoValue
 from registry.descriptions.bpel.data import Form
+from registry.descriptions.literals import typed
 from registry.descriptions.moments import Moment
 from registry.descriptions.problems import SpecificationError
 from registry.descriptions.shapes import (
@@ -26,7 +27,7 @@ from registry.descriptions.shapes import (
     Text,
     Value,
 )
-from registry.descriptions.validity import typed, violation
+from registry.descriptions.validity import violation
 from registry.descriptions.xml import Element, parser, tag_of
 from registry.descriptions.xsd.model import Family, XmlField, XmlRecord
 

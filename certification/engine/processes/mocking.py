@@ -9,8 +9,7 @@ from registry.descriptions.problems import SpecificationError
 
 
 def headers_of(request: Request) -> dict[str, str]:
-    pairs = (line.partition(": ") for line in request.headers)
-    return {name.lower(): value for name, _, value in pairs}
+    return {name.lower(): value for name, value in request.header_pairs}
 
 
 class Mocks:

@@ -10,11 +10,16 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Self
 
-from certification.engine.bindings.serving import Reply, in_plain_text
+from certification.engine.bindings.serving import (
+    MOST_BYTES,
+    WSDL_QUERY,
+    Reply,
+    in_plain_text,
+    too_large,
+)
 from certification.engine.bindings.soap.envelopes import Envelope
 from certification.engine.bindings.soap.serving_documents import Documents
 from certification.engine.bindings.soap.versions import SOAP11, Version
-from certification.engine.mock.stand_in import MOST_BYTES, WSDL_QUERY
 from certification.engine.processes import wire
 from certification.engine.processes.messages import to_xml, usual
 from certification.engine.processes.mocking import Mocks
@@ -85,7 +90,7 @@ class Service:
         if method != "POST":
             return in_plain_text(405, "This is a SOAP service. POST an envelope, or GET ?wsdl.")
         if len(body) > MOST_BYTES:
-            return in_plain_text(413, f"A request may hold at most {MOST_BYTES >> 20} MiB.")
+            return too_large()
         reply: Future[Reply] = Future()
         self._jobs.put(partial(self._take, headers, body, reply))
         return reply

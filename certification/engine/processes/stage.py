@@ -20,7 +20,7 @@ from certification.engine.processes.running.trees import Message, set_text, text
 from portal.network.messages import Response
 from registry.descriptions.bpel.data import Form, PortOperation
 from registry.descriptions.bpel.model import Port, Reply
-from registry.descriptions.validity import typed
+from registry.descriptions.literals import typed
 from registry.descriptions.xml import local
 
 START = 1_735_689_600.0  # 2025-01-01T00:00:00Z

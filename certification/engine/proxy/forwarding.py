@@ -5,9 +5,8 @@ from collections.abc import Callable
 from threading import Lock, Timer
 from urllib.parse import parse_qsl, urlsplit
 
-from certification.engine.bindings.serving import Incoming, Reply
+from certification.engine.bindings.serving import MOST_BYTES, Incoming, Reply
 from certification.engine.credentials.masking import SHORT, Mask
-from certification.engine.mock.stand_in import MOST_BYTES
 from certification.engine.options import Options
 from certification.engine.recording.relay import relay
 from portal.network.client import Client

@@ -3,13 +3,12 @@
 An interface is often looser about an answer than about the request that its values go into.
 """
 
-from decimal import Decimal
-
 from certification.engine.bindings.base import Binding
 from certification.engine.bindings.serving import Heard
 from certification.engine.reproducers.links import scalars
 from certification.engine.solving.composer import pinned
 from certification.engine.values.valid import NoValue, simplest
+from registry.descriptions.expressions.operators import is_number
 from registry.descriptions.paths import Path, field_at, value_at
 from registry.descriptions.shapes import Value
 from registry.descriptions.validity import violation
@@ -32,11 +31,11 @@ class Hearsay:
         found = dict(scalars(result))
         if len(self._texts) < MOST_KEPT:
             self._texts.update(found.values())
-        return {each for path in found if _is_number(each := value_at(result, path))}
+        return {each for path in found if is_number(each := value_at(result, path))}
 
     def explains(self, operation: str, path: Path, value: Value, figures: set[Value]) -> bool:
         """A number may be computed from `figures`, until it stays the same when they all change."""
-        if not _is_number(value):
+        if not is_number(value):
             return value in self._texts
         if not figures or (operation, path) in self._callers_own:
             return False
@@ -46,7 +45,7 @@ class Hearsay:
         return False
 
     def wants_other_numbers(self, flaws: dict[Path, Value]) -> bool:
-        is_wanted = self._trials < MOST_TRIALS and any(map(_is_number, flaws.values()))
+        is_wanted = self._trials < MOST_TRIALS and any(map(is_number, flaws.values()))
         self._trials += is_wanted
         return is_wanted
 
@@ -65,7 +64,3 @@ def flaws_of(heard: Heard, binding: Binding) -> dict[Path, Value]:
         operation, pinned(operation.request, heard.inputs, mended)
     )
     return flaws if is_all else {}
-
-
-def _is_number(value: Value) -> bool:
-    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)

@@ -19,7 +19,6 @@ from registry.descriptions.paths import Path, field_at, value_at
 from registry.descriptions.protocol import Protocol
 from registry.descriptions.shapes import Fields, Value
 from registry.descriptions.validity import written
-from registry.descriptions.wording import series
 
 MOST_ACCOUNTS = 20_000
 MOST_POSITIONS = 8
@@ -149,11 +148,10 @@ class Ledger:
 
     def why_illegal(self, entry: Entry) -> str:
         name, state = entry.call.operation, entry.account.positions[0].state
-        if guards := [str(edge.transition.pre) for edge in self.protocol.edges_for(state, name)]:
-            return f"{name} is allowed in state '{state}' only if {series(guards, 'or')}"
-        sources = dict.fromkeys(f"'{s}'" for t in self.protocol.operations[name] for s in t.sources)
-        reason = f"{name} is not allowed in state '{state}', only in {series(sources, 'or')}"
-        return reason + ", and it carries a token that was never issued" * bool(entry.stranger)
+        reason = self.protocol.why_illegal(name, state)
+        if entry.stranger and not self.protocol.edges_for(state, name):
+            return f"{reason}, and it carries a token that was never issued"
+        return reason
 
     def memories(self) -> list[str]:
         """Digests of what the caller may still rely on in a later run."""

@@ -8,16 +8,19 @@ from time import monotonic, sleep
 from urllib.parse import urlsplit
 
 from certification.engine.bindings.base import Answer, Outcome
-from certification.engine.bindings.choice import bind
-from certification.engine.bindings.serving import DROPPED, Heard, Incoming, Reply, in_plain_text
-from certification.engine.mock.conduct import CannotAnswer, Conduct
-from certification.engine.mock.stand_in import (
+from certification.engine.bindings.choice import bind, serving_of
+from certification.engine.bindings.serving import (
+    DROPPED,
     MOST_BYTES,
     WSDL_QUERY,
-    Mock,
-    refusal_of_invalid,
-    serving_of,
+    Heard,
+    Incoming,
+    Reply,
+    in_plain_text,
+    too_large,
 )
+from certification.engine.mock.conduct import CannotAnswer, Conduct
+from certification.engine.mock.stand_in import Mock, refusal_of_invalid
 from certification.engine.proxy import faults, strays
 from certification.engine.proxy.dependency import Dependency
 from certification.engine.proxy.hearing import Hearing, cookies_set, hear, values_of
@@ -75,7 +78,7 @@ class Proxy:
     def respond(self, request: Incoming) -> Reply:
         """Blocks while a call is forwarded or delayed."""
         if len(request.body) > MOST_BYTES:
-            return in_plain_text(413, f"A request may hold at most {MOST_BYTES >> 20} MiB.")
+            return too_large()
         window = self._watch.window
         try:
             return self._respond(request, window)

@@ -29,10 +29,7 @@ NAMED_VALUES = (
 def response_of(reply: Reply, seconds: float = 0) -> Response:
     if reply is DROPPED:
         return Response(failure=Failure.DROPPED, cause=Failure.DROPPED.value, seconds=seconds)
-    head = "".join(f"\n{name}: {value}" for name, value in reply.headers)
-    kind = next((value for name, value in reply.headers if name.lower() == "content-type"), "")
-    lines = f"HTTP/1.1 {reply.status}{head}".encode("latin-1", "replace")
-    return Response(reply.status, reply.body, kind, lines, seconds=seconds)
+    return replace(Response.of(*reply), seconds=seconds)
 
 
 def relayed(

@@ -26,7 +26,7 @@ from certification.engine.reproducers.links import (
 )
 from certification.engine.turns import Turn, located_id
 from registry.descriptions.expressions.nodes import Constant, Node, Reference, Scope, apply
-from registry.descriptions.paths import Path, field_at, value_at
+from registry.descriptions.paths import Path, field_at, leaves, value_at
 from registry.descriptions.shapes import Anything, Record, Shape, Text, Value
 from registry.descriptions.suite import Action, Case, Pin, Step, Wait
 
@@ -126,7 +126,7 @@ def source_of(text: str, turns: list[Turn]) -> tuple[int, Path] | None:
 def compared_fields(turn: Turn, ignored: dict[str, str]) -> Iterator[tuple[str, bool]]:
     """Those of a success that a soft check could name, and whether each holds prose."""
     shape, result = turn.intent.operation.response, answer_of(turn).result
-    for path, value in _leaves(result, ()) if not is_refusal(turn) else ():
+    for path, value in leaves(result) if not is_refusal(turn) else ():
         own = _shape_at(shape, path)
         if own is None or is_within(path, ignored) or not all(map(_is_spellable, path)):
             continue
@@ -153,14 +153,6 @@ def _is_same_thing(path: Path, link: Link) -> bool:
     is_named_alike = field_name(path) == field_name(link.path)
     is_id = is_id_field(path) and is_id_field(link.path)
     return is_named_alike or is_id or len(link.text) >= SURELY_A_TOKEN
-
-
-def _leaves(value: Value, path: Path) -> Iterator[tuple[Path, Value]]:
-    if isinstance(value, dict | list):
-        for key, each in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _leaves(each, (*path, key))
-    elif value is not None:
-        yield path, value
 
 
 def _without(value: Value, path: Path, ignored: dict[str, str]) -> Value:

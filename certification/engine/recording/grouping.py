@@ -8,6 +8,7 @@ from certification.engine.recording.drafting import SHORTEST_IN_HEADER
 from certification.engine.recording.takes import Take, answer_of
 from certification.engine.reproducers.links import field_name, is_id_field, scalars, uses_of
 from certification.engine.turns import Turn
+from registry.descriptions.graphs import reached
 from registry.descriptions.wording import clipped, printable
 
 CASE_HEADER = "audition-case"
@@ -35,7 +36,9 @@ def takes_of(turns: list[Turn]) -> list[Take]:
         groups.setdefault(label or leader(index), []).append(index)
     takes: dict[str, Take] = {}
     for key, members in groups.items():
-        take = _take(turns, _with_needs(members, needs), key if isinstance(key, str) else "")
+        # A named case also gets the calls of a fixture, such as a log-in, that came before it.
+        with_needs = sorted(reached(members, needs.__getitem__))
+        take = _take(turns, with_needs, key if isinstance(key, str) else "")
         calls = [(each.intent.operation.name, each.intent.inputs) for each in take.turns]
         is_safe = all(each.intent.operation.safe for each in take.turns)
         said = [answer_of(each).result for each in take.turns]
@@ -48,10 +51,9 @@ def _needs(turns: list[Turn]) -> Iterator[set[int]]:
     givers: dict[str, int] = {}
     makers: dict[tuple[str, str], int] = {}
     for index, (turn, used) in enumerate(zip(turns, uses_of(turns, located=True), strict=True)):
-        values = (line.partition(": ") for line in turn.request.headers)
         words = {
             w
-            for name, _, text in values
+            for name, text in turn.request.header_pairs
             if name != CASE_HEADER
             for w in text.replace(";", " ").split()
         }
@@ -73,15 +75,6 @@ def _needs(turns: list[Turn]) -> Iterator[set[int]]:
                 givers.setdefault(text.partition(";")[0], index)
 
 
-def _with_needs(members: list[int], needs: list[set[int]]) -> list[int]:
-    """A named case also gets the calls of a fixture, such as a log-in, that came before it."""
-    found, waiting = set(members), list(members)
-    while waiting:
-        waiting += (new := needs[waiting.pop()] - found)
-        found |= new
-    return sorted(found)
-
-
 def _take(turns: list[Turn], members: list[int], name: str) -> Take:
     take = Take(turns=[turns[each] for each in members], name=clipped(name, LONGEST_NAME))
     for place, index in enumerate(members):
@@ -93,5 +86,4 @@ def _take(turns: list[Turn], members: list[int], name: str) -> Take:
 
 
 def _header(turn: Turn, name: str) -> str:
-    pairs = (line.partition(": ") for line in turn.request.headers)
-    return next((value for key, _, value in pairs if key == name), "")
+    return next((value for key, value in turn.request.header_pairs if key == name), "")

@@ -5,9 +5,15 @@ from collections.abc import Callable, Mapping
 from time import time
 from urllib.parse import unquote, urlsplit, urlunsplit
 
-from certification.engine.bindings.serving import Incoming, Reply, in_plain_text
+from certification.engine.bindings.serving import (
+    MOST_BYTES,
+    WSDL_QUERY,
+    Incoming,
+    Reply,
+    in_plain_text,
+    too_large,
+)
 from certification.engine.credentials.signer import Signer
-from certification.engine.mock.stand_in import MOST_BYTES, WSDL_QUERY
 from certification.engine.options import Options
 from certification.engine.recording.grouping import CASE_HEADER
 from certification.engine.recording.traffic import Passage
@@ -60,7 +66,7 @@ def relay(
 def _refusal(request: Incoming) -> Reply | None:
     path = request.target.partition("?")[0]
     if len(request.body) > MOST_BYTES:
-        return in_plain_text(413, f"A request may hold at most {MOST_BYTES >> 20} MiB.")
+        return too_large()
     if not METHOD.fullmatch(request.method):
         return in_plain_text(405, f"The method {request.method} is not passed on.")
     segments = re.split(r"[/\\;]", unquote(unquote(path)))

@@ -28,7 +28,7 @@ KEPT_HEADER = re.compile(
 def secrets_of_specification(specification: Specification, options: Options) -> dict[str, str]:
     """The passwords that its own files spell out. A recording may travel further than they do."""
     protocols = specification.protocols
-    cases = [case for suite in specification.suites for case in suite.cases]
+    cases = specification.cases
     steps = [*(s for each in protocols for s in each.setup), *(s for c in cases for s in c.steps)]
     given = [*specification.inputs.values(), *(each.inputs for each in steps)]
     given += [*(p.inputs for p in protocols), *(t.inputs for p in protocols for t in p.transitions)]
@@ -82,10 +82,9 @@ def _is_secret(path: Path, text: str) -> bool:
 
 def _headers(turn: Turn) -> dict[str, str]:
     own = {name.lower() for name in turn.intent.inputs}
-    pairs = (line.partition(": ") for line in turn.request.headers)
     return {
         name.title(): value
-        for name, _, value in pairs
+        for name, value in turn.request.header_pairs
         if name not in own and re.fullmatch(r"[a-z0-9_-]+", name)
         if KEPT_HEADER.fullmatch(name) or SECRET_NAME.search(name)
     }

@@ -6,14 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from certification.engine.bindings.base import Outcome
-from certification.engine.bindings.choice import bind
+from certification.engine.bindings.choice import bind, serving_of
 from certification.engine.bindings.serving import Heard, Incoming
 from certification.engine.credentials.masking import SHORT
 from certification.engine.credentials.model import Credentials
 from certification.engine.credentials.signer import Signer
 from certification.engine.events import Progressed
 from certification.engine.identifiers.names import in_path
-from certification.engine.mock.stand_in import serving_of
 from certification.engine.options import Options
 from certification.engine.recording.grouping import takes_of
 from certification.engine.recording.secrecy import note_on, secrets_of_client
@@ -117,9 +116,6 @@ def _flaw(heard: Heard, body: bytes) -> Flaw | None:
 
 
 def _response(passage: Passage) -> Response:
-    lines = [f"HTTP/1.1 {passage.status}", *(f"{k}: {v}" for k, v in passage.answer_headers)]
-    head = "\r\n".join(lines).encode("latin-1", "replace")
-    response = Response(passage.status, passage.answer, head=head, seconds=passage.seconds)
-    response.content_type = response.header("Content-Type") or ""
-    response.sent, response.received = passage.at, passage.at + passage.seconds
-    return response
+    response = Response.of(passage.status, passage.answer_headers, passage.answer)
+    at, seconds = passage.at, passage.seconds
+    return replace(response, sent=at, received=at + seconds, seconds=seconds)

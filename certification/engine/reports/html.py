@@ -11,13 +11,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from certification.engine.reports.display import duration, plural, pretty
-from certification.engine.results import Covered, Report
+from certification.engine.results import STATUS_ORDER, Covered, Report
 from registry.descriptions.wording import clipped, count, printable
 
 # Findings keep their whole exchanges. Those that show mere coverage must not bloat the page.
 MOST_WITNESSES = 300
 LONGEST_WITNESS = 2_000
-ORDER = ("missed", "covered", "infeasible")
 
 
 def html(name: str, report: Report) -> str:
@@ -43,7 +42,9 @@ def _by_kind(coverage: list[Covered]) -> dict[str, list[Covered]]:
     kinds: dict[str, list[Covered]] = defaultdict(list)
     for item in coverage:
         kinds[item.kind].append(item)
-    return {k: sorted(items, key=lambda e: ORDER.index(e.status)) for k, items in kinds.items()}
+    return {
+        k: sorted(items, key=lambda e: STATUS_ORDER.index(e.status)) for k, items in kinds.items()
+    }
 
 
 def _environment() -> Environment:

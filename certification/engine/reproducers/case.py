@@ -113,11 +113,10 @@ def message_of(turn: Turn, used: dict[Path, Link]) -> Message:
     def value_of(name: str, text: str) -> str:
         return f"${{{used[name,].name}}}" if (name,) in used else quoted(text)
 
-    headers = (line.partition(": ") for line in request.headers)
     query = parse_qsl(urlsplit(request.url).query, keep_blank_values=True)
     return Message(
         body=spliced((request.body or b"").decode(errors="replace"), used, quoted, "${{{}}}"),
-        headers={n: value_of(n, text) for n, _, text in headers if n in intent.inputs},
+        headers={n: value_of(n, text) for n, text in request.header_pairs if n in intent.inputs},
         query={name: value_of(name, text) for name, text in query if name in intent.inputs},
         path={n: value_of(n, written(intent.inputs.get(n))) for n in in_path(intent.operation)},
     )

@@ -8,7 +8,7 @@ from functools import partial
 
 from certification.engine.identifiers.names import ID_WORDS, in_path, words
 from certification.engine.turns import Intent, Turn, located_id
-from registry.descriptions.paths import Path, path_text, value_at
+from registry.descriptions.paths import Path, leaves, path_text, value_at
 from registry.descriptions.shapes import Value
 from registry.descriptions.validity import written
 
@@ -110,11 +110,8 @@ def field_name(path: Path) -> str:
 
 
 def scalars(value: Value, path: Path = ()) -> Iterator[tuple[Path, str]]:
-    if isinstance(value, dict | list):
-        for key, each in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from scalars(each, (*path, key))
-    elif value is not None and not isinstance(value, bool):
-        yield path, written(value)
+    """The texts, numbers and moments within it, as they are written."""
+    return ((at, written(each)) for at, each in leaves(value, path) if not isinstance(each, bool))
 
 
 def _may_be_issued(intent: Intent, path: Path, text: str) -> bool:

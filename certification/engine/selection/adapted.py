@@ -12,9 +12,10 @@ from certification.engine.selection.wrappers import Mapping, Wrapper, faults_mea
 from certification.engine.stage import Stage
 from portal.network.messages import Request, Response
 from registry.descriptions.interface import Interface, Operation
+from registry.descriptions.literals import typed
 from registry.descriptions.shapes import Fields
 from registry.descriptions.specification import Specification
-from registry.descriptions.validity import typed, violation
+from registry.descriptions.validity import violation
 
 
 class AdaptedBinding(Binding):

@@ -6,10 +6,10 @@ from functools import partial
 from itertools import pairwise
 from random import Random
 
+from certification.engine.bindings.choice import serving_of
 from certification.engine.mock.examiner import Examiner
 from certification.engine.mock.mutants import behaviour_of
 from certification.engine.mock.recordings import Recording, Take
-from certification.engine.mock.stand_in import serving_of
 from certification.engine.mock.strength import MOST_MUTANTS, mutants_of
 from certification.engine.mock.trials import Bench
 from certification.engine.results import Finding

@@ -12,11 +12,11 @@ from certification.engine.tracker import MARGIN, Position, Span, Tracker, clock_
 from certification.engine.values.valid import draw, simplest
 from registry.descriptions.expressions.nodes import Constant, Node, Scope, all_of, value_or_null
 from registry.descriptions.interface import Operation
+from registry.descriptions.literals import typed
 from registry.descriptions.paths import Path, field_at
 from registry.descriptions.protocol import Transition
 from registry.descriptions.shapes import Fields, Record, Value
 from registry.descriptions.suite import Inputs
-from registry.descriptions.validity import typed
 
 PAST = MARGIN + 0.02  # how long after a deadline it has surely passed
 

@@ -17,9 +17,10 @@ from certification.engine.solving.strangers import has_strangers, stranger
 from certification.engine.starters.calls import Call, call_of
 from certification.engine.values.valid import NoValue
 from registry.descriptions.interface import Operation
+from registry.descriptions.literals import typed
 from registry.descriptions.paths import Path, field_at, fields_of
 from registry.descriptions.shapes import Scalar, Shape, Text
-from registry.descriptions.validity import typed, violation
+from registry.descriptions.validity import violation
 
 MOST_CASES = 5
 MOST_CHECKS = 3

@@ -54,7 +54,7 @@ def required(stage: Stage, attempt: int) -> Iterator[Task]:
     manner, tasks = required_manner(stage, attempt), []
     # Played again, a case that failed halfway would trip over what it left in the service.
     failed = {each.case for each in stage.findings.proven.values() if each.charge.level == "must"}
-    for case in (case for suite in stage.specification.suites for case in suite.cases):
+    for case in stage.specification.cases:
         item = stage.coverage.items.get(case)
         # A run that was resumed goes on with the repeats of a case that it has covered.
         if item and case not in failed and (item.is_open if attempt else not item.hopeless):

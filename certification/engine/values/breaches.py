@@ -20,8 +20,9 @@ from registry.descriptions.shapes import (
     Temporal,
     Text,
     Value,
+    per_shape,
 )
-from registry.descriptions.validity import FORMATS, per_shape, violation, written
+from registry.descriptions.validity import FORMATS, violation, written
 
 S = TypeVar("S", bound=Shape)
 

@@ -8,8 +8,9 @@ from random import Random
 from typing import Generic, TypeVar
 
 from certification.engine.values.patterns import Pen, writer_of
-from registry.descriptions.shapes import Scalar, Shape, Value
-from registry.descriptions.validity import Particular, typed, violation, written
+from registry.descriptions.literals import typed
+from registry.descriptions.shapes import Particular, Scalar, Shape, Value
+from registry.descriptions.validity import violation, written
 
 S = TypeVar("S", bound=Shape)
 

@@ -10,6 +10,7 @@ from certification.engine.values.numbers import Numbers
 from certification.engine.values.source import Listed, NoValue, Source, valid_among
 from certification.engine.values.texts import Texts
 from certification.engine.values.times import Times
+from registry.descriptions.literals import typed
 from registry.descriptions.shapes import (
     Field,
     Fields,
@@ -23,8 +24,11 @@ from registry.descriptions.shapes import (
     Temporal,
     Text,
     Value,
+    is_restricted,
+    names_in,
+    per_shape,
 )
-from registry.descriptions.validity import is_restricted, names_in, per_shape, typed, violation
+from registry.descriptions.validity import violation
 
 __all__ = ["NoValue", "draw", "edges", "simplest", "with_gaps"]
 

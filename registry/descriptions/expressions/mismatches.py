@@ -7,9 +7,9 @@ from registry.descriptions.expressions.inference import Inference
 from registry.descriptions.expressions.nodes import Apply, Constant, Node, Reference, clauses
 from registry.descriptions.expressions.operators import ARITHMETIC, ORDERINGS, equal
 from registry.descriptions.interface import Operation
+from registry.descriptions.literals import typed
 from registry.descriptions.problems import did_you_mean
 from registry.descriptions.shapes import Flag, Many, Number, Record, Shape, Temporal, Text
-from registry.descriptions.validity import typed
 
 SORTS = {
     Flag: "true or false",

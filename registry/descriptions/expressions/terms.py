@@ -16,6 +16,7 @@ from registry.descriptions.expressions.inference import Inference, step_of
 from registry.descriptions.expressions.nodes import Apply, Constant, Node, Reference
 from registry.descriptions.expressions.operators import is_number
 from registry.descriptions.interface import Operation
+from registry.descriptions.literals import typed
 from registry.descriptions.moments import Moment
 from registry.descriptions.paths import Path
 from registry.descriptions.shapes import (
@@ -29,8 +30,8 @@ from registry.descriptions.shapes import (
     Temporal,
     Text,
     Value,
+    item_of,
 )
-from registry.descriptions.validity import typed
 
 MOST_DIGITS = 1_000
 
@@ -208,7 +209,7 @@ class Terms:
         return True
 
     def _on_grid(self, shape: Shape | None) -> Formula:
-        item = shape.item if isinstance(shape, Many) else shape
+        item = item_of(shape)
         if isinstance(item, Number) and item.fraction_digits is None and not item.multiple_of:
             return self._unknown(z3.Real)
         return z3.ToReal(self._unknown(z3.Int)) * real(step_of(item) or 1)

@@ -7,7 +7,7 @@ from registry.descriptions.documents import Mapping, Sequence
 from registry.descriptions.expressions.nodes import TRUE, Constant, Node, apply
 from registry.descriptions.expressions.operators import is_number
 from registry.descriptions.expressions.parser import ExpressionError, Names, parse
-from registry.descriptions.paths import Path, parse_path
+from registry.descriptions.paths import Path, parse_path, with_leaves
 from registry.descriptions.problems import Place, SpecificationError, did_you_mean
 from registry.descriptions.suite import Inputs, Level
 from registry.descriptions.validity import written
@@ -41,6 +41,15 @@ class Entry:
         for key in keys:
             if self.values.get(key) in (None, "", []):
                 self.refuse(key, f"{self.what} needs '{key}'.")
+
+    def require_declared(
+        self, key: str, used: Collection[str], what: str, known: Collection[str]
+    ) -> None:
+        """`what` completes "is not among the ..."."""
+        for name in used:
+            if name not in known:
+                hint = did_you_mean(name, known) or " Declare it there."
+                self.refuse(key, f"'{name}' is not among the {what}.{hint}")
 
     def text(self, key: str) -> str:
         return self._word(key, self.values[key]) if key in self else ""
@@ -133,6 +142,4 @@ class Entry:
 
 def plain(value: Any) -> Any:
     """A document's value without its line numbers."""
-    if isinstance(value, dict):
-        return {key: plain(each) for key, each in value.items()}
-    return [plain(each) for each in value] if isinstance(value, list) else value
+    return with_leaves(value, lambda leaf: leaf)

@@ -5,13 +5,9 @@ from dataclasses import dataclass, field
 from registry.descriptions.documents import Mapping
 from registry.descriptions.expressions.parser import Names
 from registry.descriptions.native.entries import Entry
+from registry.descriptions.native.requirements import read_profiles, read_requirements
 from registry.descriptions.problems import Place
-from registry.descriptions.requirements import (
-    Profile,
-    Requirement,
-    read_profiles,
-    read_requirements,
-)
+from registry.descriptions.requirements import Profile, Requirement
 from registry.descriptions.suite import Inputs
 
 MANIFEST_KEYS = (

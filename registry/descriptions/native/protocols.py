@@ -75,12 +75,6 @@ def read_transition(entry: Entry, names: Names) -> Transition:
         requirement=entry.text("requirement"),
         level=entry.level(),
     )
-    for key, used, list_name, declared in (
-        ("set", transition.set, "variables", names.variables),
-        ("reset", transition.reset, "clocks", names.clocks),
-    ):
-        for name in used:
-            if name not in declared:
-                hint = did_you_mean(name, declared) or " Declare it there."
-                entry.refuse(key, f"'{name}' is not among the protocol's {list_name}.{hint}")
+    entry.require_declared("set", transition.set, "protocol's variables", names.variables)
+    entry.require_declared("reset", transition.reset, "protocol's clocks", names.clocks)
     return transition

@@ -11,6 +11,7 @@ from jsonschema_rs import Draft202012Validator, ValidationError, ValidationError
 from registry.descriptions.openapi.json_text import dumped, parsed
 from registry.descriptions.openapi.keywords import Schema
 from registry.descriptions.openapi.schemas import NOTHING, Reading, Schemas, references_in
+from registry.descriptions.paths import path_text
 from registry.descriptions.shapes import Value
 
 LONGEST_SHOWN = 60
@@ -110,7 +111,7 @@ def _nearest(error: ValidationError) -> ValidationError:
 
 def _explained(error: ValidationError, value: Value, whole: str, prefix: str) -> str:
     def named(*steps: str | int) -> str:
-        return _path([*filter(None, [prefix]), *error.instance_path, *steps]) or whole
+        return path_text((*filter(None, [prefix]), *error.instance_path, *steps)) or whole
 
     kind, details = error.kind.name, error.kind.as_dict()
     if kind == "required":
@@ -135,7 +136,3 @@ def _shown(value: Value, steps: Sequence[str | int]) -> str:
         return "an object" if isinstance(value, dict) else "an array"
     text = dumped(value) if isinstance(value, str | bool | None) else str(value)
     return text if len(text) <= LONGEST_SHOWN else f"{text[:LONGEST_SHOWN]}…"
-
-
-def _path(steps: Sequence[str | int]) -> str:
-    return "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in steps).removeprefix(".")

@@ -23,8 +23,8 @@ from registry.descriptions.shapes import (
     Record,
     Shape,
     Value,
+    is_restricted,
 )
-from registry.descriptions.validity import is_restricted
 
 MOST_FLATTENED = 200
 

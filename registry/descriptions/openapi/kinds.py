@@ -10,11 +10,11 @@ from registry.descriptions.shapes import (
     Many,
     Number,
     OneOf,
+    Particular,
     Record,
     Temporal,
     Text,
 )
-from registry.descriptions.validity import Particular
 
 
 @dataclass(eq=False, kw_only=True)

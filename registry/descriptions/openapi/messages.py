@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from registry.descriptions.documents import Mapping, Sequence
+from registry.descriptions.openapi.media_types import essence, is_json
 from registry.descriptions.openapi.parameters import Style, examples_of, schema_of, style_of
 from registry.descriptions.openapi.references import Contract, Node
 
@@ -41,14 +42,6 @@ class Reply:
     def json_schema(self) -> Node | None:
         ranked = sorted(self.content, key=_preference)
         return self.content[ranked[0]] if ranked and kind_of(ranked[0]) == "json" else None
-
-
-def essence(media_type: str) -> str:
-    return media_type.partition(";")[0].strip().lower()
-
-
-def is_json(media_type: str) -> bool:
-    return essence(media_type).endswith(("/json", "+json"))
 
 
 def is_xml(media_type: str) -> bool:

@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from portal.network.messages import HTTP_TOKEN
 from registry.descriptions.openapi.keywords import examples_in
 from registry.descriptions.openapi.references import Contract, Node
 
 LOCATIONS = ("path", "query", "header", "cookie", "formData", "body")
 TEMPLATE = re.compile(r"\{([^{}]+)\}")
-HTTP_TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 # A made-up value for any of these would change how, or to whom, the request is carried.
 TRANSPORT_HEADERS = frozenset(
     {"host", "content-length", "transfer-encoding", "connection", "expect", "upgrade"}

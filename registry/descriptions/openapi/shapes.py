@@ -5,6 +5,7 @@ from decimal import Decimal
 from functools import partial
 from typing import Any, TypeAlias
 
+from registry.descriptions.literals import typed
 from registry.descriptions.openapi.checks import Check
 from registry.descriptions.openapi.json_text import plain
 from registry.descriptions.openapi.keywords import TYPED_PATTERN, Schema
@@ -21,8 +22,7 @@ from registry.descriptions.openapi.patterns import for_python
 from registry.descriptions.openapi.references import Node
 from registry.descriptions.openapi.scalars import all_of, number_of, text_of
 from registry.descriptions.openapi.schemas import NOTHING, Reading, Schemas
-from registry.descriptions.shapes import Anything, Field, Group, Number, Shape
-from registry.descriptions.validity import Particular, typed
+from registry.descriptions.shapes import Anything, Field, Group, Number, Particular, Shape
 
 # Finds the text that does not travel well in a path, a header or the like. None within JSON.
 Awkward: TypeAlias = re.Pattern[str] | None

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from decimal import Decimal, InvalidOperation
 from functools import partial
 
+from registry.descriptions.literals import FLAGS
 from registry.descriptions.moments import Moment, MomentKind
 from registry.descriptions.shapes import Flag, Many, Number, OneOf, Shape, Temporal, Text, Value
 from registry.descriptions.validity import violation
@@ -14,7 +15,6 @@ Parser = Callable[[str], Value]
 BLANKS = " \t\r\n"
 RUN_OF_BLANKS = re.compile(f"[{BLANKS}]+")
 TO_SPACES = str.maketrans("\t\r\n", "   ")
-FLAGS = {"true": True, "1": True, "false": False, "0": False}
 
 
 def parser_of(shape: Shape) -> Parser:

@@ -4,8 +4,18 @@ from decimal import Decimal
 
 import pytest
 
-from registry.descriptions.shapes import Anything, Flag, Group, Many, Temporal, Text, record_of
-from registry.descriptions.validity import per_shape, typed, violation, written
+from registry.descriptions.literals import typed
+from registry.descriptions.shapes import (
+    Anything,
+    Flag,
+    Group,
+    Many,
+    Temporal,
+    Text,
+    per_shape,
+    record_of,
+)
+from registry.descriptions.validity import violation, written
 from tests.certification.engine.values.shapes import PAYMENT, choice, day, field, number
 
 VALID = {"amount": 1, "currency": "EUR", "cash": True}

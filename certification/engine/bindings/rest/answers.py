@@ -8,12 +8,8 @@ from json import JSONDecodeError
 from lxml import etree
 
 from certification.engine.bindings.base import BARRIER_STATUSES, Answer, Outcome
-from certification.engine.bindings.rest.content import (
-    ContentType,
-    Undated,
-    content_type_of,
-    is_html,
-)
+from certification.engine.bindings.content_types import ContentType, content_type_of
+from certification.engine.bindings.rest.content import Undated, is_html
 from certification.engine.bindings.rest.wire import as_read
 from certification.engine.bindings.traces import holds_stack_trace
 from portal.network.messages import Response
@@ -77,9 +73,9 @@ class Declared:
 
     def content(self, kind: ContentType) -> tuple[bool, Expected | None]:
         """Whether this content type is declared, and the schema if the body must be JSON."""
-        if kind.name not in self._by_type:
+        if kind.media_type not in self._by_type:
             content = self.reply.content
-            ranges = (kind.name, kind.name.partition("/")[0] + "/*", "*/*")
+            ranges = (kind.media_type, kind.media_type.partition("/")[0] + "/*", "*/*")
             match = next((each for each in ranges if each in content), None)
             node = content[match] if match else self.reply.json_schema
             expected = Expected(self._api, node) if node else None
@@ -89,14 +85,16 @@ class Declared:
                 # A range admits any type, but text that is not XML cannot be an object.
                 structured = isinstance(expected.shape, Record | Many | OneOf)
                 expected = (
-                    expected if "*" in match and structured and "xml" not in kind.name else None
+                    expected
+                    if "*" in match and structured and "xml" not in kind.media_type
+                    else None
                 )
-            self._by_type[kind.name] = bool(match), expected
-        return self._by_type[kind.name]
+            self._by_type[kind.media_type] = bool(match), expected
+        return self._by_type[kind.media_type]
 
     def describes_xml(self, kind: ContentType) -> bool:
-        node = self.reply.content.get(kind.name) or self.reply.json_schema
-        return bool(node and is_xml(kind.name) and self._api.is_structured(node))
+        node = self.reply.content.get(kind.media_type) or self.reply.json_schema
+        return bool(node and is_xml(kind.media_type) and self._api.is_structured(node))
 
 
 class Answers:
@@ -107,7 +105,7 @@ class Answers:
 
     def read(self, response: Response) -> Answer:
         status, kind = response.status, content_type_of(response.content_type)
-        text = response.body.decode(kind.encoding, "replace").removeprefix("\ufeff")
+        text = kind.text(response.body).removeprefix("\ufeff")
         code = str(status)
         named = self._declared.get(code) or self._declared.get(f"{code[0]}XX")
         answer = Answer(Outcome.SUCCESS, status)
@@ -215,7 +213,7 @@ def _judge_body(answer: Answer, received: Received, declared: Declared) -> None:
     if expected and received.not_json == BEYOND_LIMITS:
         answer.unchecked = BEYOND_LIMITS
         return
-    name = received.kind.name or "none"
+    name = received.kind.media_type or "none"
     wrong_type = f"the content type is {name}, not {' or '.join(declared.reply.content)}"
     if expected and not received.not_json:
         if not is_declared:
@@ -236,7 +234,7 @@ def _judge_body(answer: Answer, received: Received, declared: Declared) -> None:
 
 def _judge_xml(answer: Answer, received: Received) -> None:
     content = received.response.body
-    if "charset" in received.response.content_type.lower():
+    if received.kind.charset:
         content, chosen = received.text.encode(errors="replace"), parser("utf-8", True)
     else:
         chosen = parser(None, True)

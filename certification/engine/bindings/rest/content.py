@@ -1,43 +1,23 @@
 """The body of an answer, read by its content type and typed by its shape."""
 
-import codecs
 import re
 from contextlib import suppress
-from functools import lru_cache
-from typing import NamedTuple
 
-from registry.descriptions.openapi.messages import essence, is_json
+from certification.engine.bindings.content_types import ContentType
+from registry.descriptions.literals import typed
 from registry.descriptions.paths import Path, value_at
-from registry.descriptions.shapes import Many, OneOf, Record, Shape, Temporal, Value
+from registry.descriptions.shapes import Many, OneOf, Record, Shape, Temporal, Value, per_shape
 from registry.descriptions.unread import Unread
-from registry.descriptions.validity import per_shape, typed, violation
+from registry.descriptions.validity import violation
 
-CHARSET = re.compile(r"charset\s*=\s*\"?([\w.:-]+)", re.IGNORECASE)
 WHOLE_PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE)
 MARKUP = re.compile(r"\s*<[a-z!]", re.IGNORECASE)
 MAY_HOLD_DATES = Temporal | Record | Many | OneOf
 
 
-class ContentType(NamedTuple):
-    name: str
-    is_json: bool
-    encoding: str
-
-
-@lru_cache(maxsize=256)
-def content_type_of(header: str) -> ContentType:
-    try:
-        found = CHARSET.search(header)
-        encoding = codecs.lookup(found[1] if found else "utf-8").name
-        b"a\0\0\0".decode(encoding, "replace")  # some codecs are not for text
-    except (LookupError, UnicodeError):
-        encoding = "utf-8"
-    return ContentType(essence(header), is_json(header), encoding)
-
-
 def is_html(kind: ContentType, text: str) -> bool:
     """Some stacks label any text as HTML, so the label alone is not enough."""
-    return bool(WHOLE_PAGE.match(text) or (kind.name == "text/html" and MARKUP.match(text)))
+    return bool(WHOLE_PAGE.match(text) or (kind.media_type == "text/html" and MARKUP.match(text)))
 
 
 class Undated(Unread):

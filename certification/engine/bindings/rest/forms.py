@@ -4,9 +4,10 @@ import hashlib
 from collections.abc import Iterator
 
 from certification.engine.bindings.rest.styles import Escape, for_url, pairs, text_of
-from registry.descriptions.openapi.messages import JSON, Body, essence, is_json
+from registry.descriptions.openapi.media_types import essence, is_json
+from registry.descriptions.openapi.messages import JSON, Body
 from registry.descriptions.openapi.parameters import Style
-from registry.descriptions.shapes import Fields, Many, Shape, Text, Value
+from registry.descriptions.shapes import Fields, Shape, Text, Value, item_of
 
 REPEATED = Style()
 AS_JSON = Style(as_json=True)
@@ -30,7 +31,7 @@ def url_encoded(body: Body, fields: Fields) -> str:
 
 
 def is_file(shape: Shape) -> bool:
-    item = shape.item if isinstance(shape, Many) else shape
+    item = item_of(shape)
     return isinstance(item, Text) and item.format == "binary"
 
 

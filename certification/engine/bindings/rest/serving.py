@@ -23,12 +23,13 @@ from certification.engine.bindings.serving import (
 )
 from certification.engine.values.valid import NoValue, simplest
 from registry.descriptions.interface import Interface
+from registry.descriptions.literals import typed
 from registry.descriptions.openapi import messages
 from registry.descriptions.openapi.json_text import dumped
+from registry.descriptions.openapi.media_types import is_json
 from registry.descriptions.openapi.operation import RestOperation
 from registry.descriptions.openapi.parameters import TEMPLATE, Style, schema_of
 from registry.descriptions.shapes import Shape, Text, Value
-from registry.descriptions.validity import typed
 
 FOR_ILLEGAL = (409, 422, 400)
 FOR_INVALID = (400, 422)
@@ -164,7 +165,7 @@ class RestResponder(Responder):
 def _media_type(declared: messages.Reply) -> str:
     exact = [for_header(name) for name in declared.content if "*" not in name]
     if declared.json_schema:
-        return next(filter(messages.is_json, exact), messages.JSON)
+        return next(filter(is_json, exact), messages.JSON)
     return next(iter(exact), next(iter(declared.content)).replace("*", "plain"))
 
 

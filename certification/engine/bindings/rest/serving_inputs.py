@@ -6,7 +6,7 @@ from contextlib import suppress
 from email import message_from_bytes, policy
 from urllib.parse import parse_qsl, unquote
 
-from certification.engine.bindings.rest.content import content_type_of
+from certification.engine.bindings.content_types import content_type_of
 from certification.engine.bindings.rest.forms import style_in
 from certification.engine.bindings.serving import Incoming
 from registry.descriptions.openapi.inputs import Inputs
@@ -14,7 +14,16 @@ from registry.descriptions.openapi.json_text import parsed
 from registry.descriptions.openapi.messages import Body
 from registry.descriptions.openapi.parameters import Style
 from registry.descriptions.paths import field_at, fields_of
-from registry.descriptions.shapes import Anything, Fields, Many, OneOf, Record, Shape, Value
+from registry.descriptions.shapes import (
+    Anything,
+    Fields,
+    Many,
+    OneOf,
+    Record,
+    Shape,
+    Value,
+    item_of,
+)
 
 Pairs = list[tuple[str, str]]
 BRACKETED = re.compile(r"\[([^\[\]]*)\](.*)")
@@ -51,7 +60,7 @@ def _of_body(inputs: Inputs, body: Body, request: Incoming) -> Fields:
             raise Unreadable("the body is missing")
         return {}
     content_type = request.headers.get("content-type", "")
-    value: Value = request.body.decode(content_type_of(content_type).encoding, "replace")
+    value: Value = content_type_of(content_type).text(request.body)
     if body.kind == "json":
         value = _of_json(value, "the body")
     elif body.kind != "text" and not inputs.whole_body:
@@ -95,7 +104,7 @@ def _of_pairs(pairs: Pairs, name: str, shape: Shape, style: Style) -> Value:
             spread = {key: _of_spread(pairs, key, each.shape) for key, each in fields}
             return {key: each for key, each in spread.items() if each is not None} or None
         if isinstance(shape, Many) or len(texts) > 1:
-            item = shape.item if isinstance(shape, Many) else shape
+            item = item_of(shape)
             return [_of_item(each, item) for each in texts] or None
     return _of_text(texts[0], name, shape, style, str) if texts else None
 

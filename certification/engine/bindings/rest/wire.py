@@ -3,6 +3,7 @@
 from certification.engine.bindings.rest.forms import style_in
 from certification.engine.bindings.rest.styles import text_of
 from certification.engine.bindings.rest.writer import Missing, Writer
+from registry.descriptions.literals import typed
 from registry.descriptions.openapi.json_text import plain
 from registry.descriptions.openapi.messages import Body
 from registry.descriptions.openapi.parameters import Parameter, Style
@@ -17,7 +18,7 @@ from registry.descriptions.shapes import (
     Temporal,
     Value,
 )
-from registry.descriptions.validity import typed, violation
+from registry.descriptions.validity import violation
 
 
 class Unclear(Exception):

@@ -16,7 +16,8 @@ from certification.engine.bindings.rest.styles import (
 )
 from portal.network.messages import Request
 from registry.descriptions.openapi.json_text import dumped, plain
-from registry.descriptions.openapi.messages import JSON, is_json
+from registry.descriptions.openapi.media_types import is_json
+from registry.descriptions.openapi.messages import JSON
 from registry.descriptions.openapi.operation import RestOperation
 from registry.descriptions.openapi.parameters import TEMPLATE, Style
 from registry.descriptions.openapi.schemas import Reading

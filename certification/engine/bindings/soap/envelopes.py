@@ -5,12 +5,8 @@ from dataclasses import dataclass
 
 from lxml import etree
 
-from certification.engine.bindings.soap.mime import (
-    MimePart,
-    content_type_of,
-    inline_binaries,
-    unpacked,
-)
+from certification.engine.bindings.content_types import content_type_of
+from certification.engine.bindings.soap.mime import MimePart, inline_binaries, unpacked
 from certification.engine.bindings.soap.versions import BY_ENVELOPE, SOAP11, Version
 from registry.descriptions.xml import Element, cause_of, is_past_limits, parser, tag_of
 from registry.descriptions.xsd.complaints import described

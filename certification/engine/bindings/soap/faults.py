@@ -5,6 +5,7 @@ from certification.engine.bindings.soap.envelopes import Envelope
 from certification.engine.bindings.soap.reader import XSI_TYPE
 from certification.engine.bindings.soap.versions import SOAP11
 from certification.engine.bindings.traces import holds_stack_trace
+from registry.descriptions.wording import clipped
 from registry.descriptions.wsdl.messages import Part
 from registry.descriptions.wsdl.model import Signature
 from registry.descriptions.xml import Element, local, namespace_of, resolve, tag_of
@@ -80,7 +81,7 @@ def _brief(reason: Element | None) -> str:
     if reason is None:
         return ""
     text = " ".join(((reason[0] if len(reason) else reason).text or "").split())
-    return text if len(text) <= LONGEST_REASON else text[: LONGEST_REASON - 1] + "…"
+    return clipped(text, LONGEST_REASON)
 
 
 def _note_departures(fault: Element, code: Element, status: int, envelope: Envelope) -> None:

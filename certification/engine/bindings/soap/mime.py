@@ -1,14 +1,12 @@
-"""Content types, and the multipart bodies of MTOM and of SOAP with attachments."""
+"""The multipart bodies of MTOM and of SOAP with attachments."""
 
 import base64
 import hashlib
 from dataclasses import dataclass
 from email import message_from_bytes
-from email.message import Message
-from email.utils import collapse_rfc2231_value
-from functools import lru_cache
 from urllib.parse import unquote
 
+from certification.engine.bindings.content_types import content_type_of
 from registry.descriptions.xml import Element
 
 XOP_INCLUDE = "{http://www.w3.org/2004/08/xop/include}Include"
@@ -16,26 +14,10 @@ ROOT_ID = "envelope@audition.invalid"
 
 
 @dataclass(frozen=True, slots=True)
-class ContentType:
-    media_type: str
-    charset: str | None
-    start: str
-
-
-@dataclass(frozen=True, slots=True)
 class MimePart:
     content_id: str
     content_type: str
     content: bytes
-
-
-@lru_cache(maxsize=64)
-def content_type_of(header: str) -> ContentType:
-    message = Message()
-    message["Content-Type"] = header
-    start = collapse_rfc2231_value(message.get_param("start", ""))
-    media_type = header.partition(";")[0].strip().lower()
-    return ContentType(media_type, message.get_content_charset(), start.strip("<>"))
 
 
 def unpacked(content_type: str, body: bytes) -> list[MimePart]:

@@ -14,8 +14,7 @@ from certification.engine.processes.running.trees import record_of
 from registry.descriptions.bpel.data import Form
 from registry.descriptions.expressions.terms import Formula
 from registry.descriptions.paths import value_at
-from registry.descriptions.shapes import Fields, Group, Value
-from registry.descriptions.validity import names_in
+from registry.descriptions.shapes import Fields, Group, Value, names_in
 from registry.descriptions.xsd.model import XmlField
 
 EFFORT = 2_000_000  # z3's own steps, so that an answer does not depend on the machine

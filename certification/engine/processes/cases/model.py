@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from certification.engine.injection import Injection
-from certification.engine.results import Level
 from registry.descriptions.problems import Place
 from registry.descriptions.shapes import Fields
+from registry.descriptions.suite import Level
 
 TYPES = {
     1: "a partner on its own",

@@ -8,8 +8,8 @@ from certification.engine.processes.running.instance import Frame
 from certification.engine.processes.running.trees import Datum, Message, text_of
 from registry.descriptions.bpel.data import CorrelationSet, Expression, Form, Kind, Property
 from registry.descriptions.bpel.model import Port
+from registry.descriptions.literals import typed
 from registry.descriptions.shapes import Text
-from registry.descriptions.validity import typed
 
 
 class Key(NamedTuple):

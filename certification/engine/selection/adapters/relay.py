@@ -15,17 +15,16 @@ from certification.engine.budget import Budget
 from certification.engine.conversation import Conversation, Over, Spent
 from certification.engine.errand import Errand, Task
 from certification.engine.mock.conduct import CannotAnswer, Reaction
-from certification.engine.mock.results import plainest
-from certification.engine.mock.stand_in import Mock
+from certification.engine.mock.stand_in import Mock, refusal
 from certification.engine.options import Options
 from certification.engine.selection.adapted import adapted_stage
 from certification.engine.selection.wrappers import Wrapper
 from certification.engine.solving.composer import Manner
 from certification.engine.turns import Intent, Turn, outcome_of
-from certification.engine.values.valid import NoValue
 from portal.network.client import Line
 from registry.descriptions.bundle import Bundle
 from registry.descriptions.interface import Interface
+from registry.descriptions.paths import with_leaves
 from registry.descriptions.shapes import Value
 from registry.descriptions.specification import Specification
 from registry.descriptions.suite import ANY_FAULT
@@ -90,9 +89,7 @@ class Relay(Mock):
             return Reaction(form, _without_secrets(answer.result, masked))
         declared = (each for each in answer.faults if each in responder.operation.faults)
         form, reason = responder.forms(next(declared, ANY_FAULT))[0], masked(answer.summary)
-        with suppress(NoValue):
-            return Reaction(form, plainest(form.shape, reason), reason)
-        return Reaction(form._replace(shape=None), None, reason)
+        return refusal(form, reason)
 
     def _answer(self, heard: Heard) -> Answer:
         stage, name = self.stage, heard.responder.operation.name
@@ -133,8 +130,4 @@ def _caller(headers: Mapping[str, str]) -> str:
 
 def _without_secrets(value: Value, masked: Callable[[str], str]) -> Value:
     """A service may echo its credentials, which are not the caller's."""
-    if isinstance(value, dict):
-        return {name: _without_secrets(each, masked) for name, each in value.items()}
-    if isinstance(value, list):
-        return [_without_secrets(each, masked) for each in value]
-    return masked(value) if isinstance(value, str) else value
+    return with_leaves(value, lambda leaf: masked(leaf) if isinstance(leaf, str) else leaf)

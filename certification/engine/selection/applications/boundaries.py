@@ -15,9 +15,10 @@ from certification.engine.turns import Intent, Turn
 from certification.engine.values.partitions import partitions
 from certification.engine.values.valid import NoValue, edges, simplest
 from registry.descriptions.interface import Operation
+from registry.descriptions.literals import typed
 from registry.descriptions.paths import field_at
 from registry.descriptions.shapes import Fields
-from registry.descriptions.validity import typed, violation
+from registry.descriptions.validity import violation
 
 ACTIVITY = "Trying boundary values"
 MOST_MESSAGES = 16  # of one operation, from each interface

@@ -71,3 +71,6 @@ class Application:
     def nodes(self) -> list[str]:
         ends = (name for each in self.links for name in (each.source, each.target))
         return list(dict.fromkeys((self.start, *ends)))
+
+    def leaving(self, node: str) -> list[Link]:
+        return [each for each in self.links if each.source == node]

@@ -46,15 +46,12 @@ def graph_paths(application: Application) -> list[Path]:
     """Each is one request: from the start until it is back there, or can go no further."""
     visits = {name: component_paths(application, name) for name in application.components}
 
-    def leaving(node: str) -> list[Link]:
-        return [each for each in application.links if each.source == node]
-
     def onward(node: str) -> list[Link]:
-        return [] if node == application.start else leaving(node)
+        return [] if node == application.start else application.leaving(node)
 
     routes = (
         (first, *rest)
-        for first in leaving(application.start)
+        for first in application.leaving(application.start)
         for rest, _ in [
             ((), False),
             *_limited(_walks(first.target, onward, application.loops, (), ()), application.place),

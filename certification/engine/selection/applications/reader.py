@@ -11,8 +11,9 @@ from registry.descriptions.documents import Mapping, read_documents
 from registry.descriptions.expressions.nodes import Apply, Constant, Node, Reference, conjuncts
 from registry.descriptions.expressions.operators import is_number
 from registry.descriptions.expressions.parser import Names
+from registry.descriptions.graphs import reached
 from registry.descriptions.native.entries import Entry, plain
-from registry.descriptions.problems import Place, SpecificationError, did_you_mean
+from registry.descriptions.problems import Place, SpecificationError
 from registry.descriptions.specification import read_specification
 
 KEYS = (
@@ -113,23 +114,16 @@ def _link(entry: Entry, application: Application, nodes: Collection[str]) -> Lin
         expect=entry.expressions("expect", Names(known)),
         set=entry.assignments(Names(known)),
     )
-    _declared(entry, "from", [link.source], "components or nodes", nodes)
-    _declared(entry, "to", [link.target], "components or nodes", nodes)
-    _declared(entry, "reset", link.reset, "clocks", application.clocks)
-    _declared(entry, "set", link.set, "variables", application.variables)
+    entry.require_declared("from", [link.source], "components or nodes", nodes)
+    entry.require_declared("to", [link.target], "components or nodes", nodes)
+    entry.require_declared("reset", link.reset, "clocks", application.clocks)
+    entry.require_declared("set", link.set, "variables", application.variables)
     for key, used in (("expect", link.expect), ("set", link.set.values())):
         strays = (r for each in used for r in each.references if r.root != "variables")
-        _declared(entry, key, [str(r).removeprefix("input.") for r in strays], "variables", known)
+        entry.require_declared(
+            key, [str(r).removeprefix("input.") for r in strays], "variables", known
+        )
     return link
-
-
-def _declared(
-    entry: Entry, key: str, used: Collection[str], what: str, known: Collection[str]
-) -> None:
-    for name in used:
-        if name not in known:
-            hint = did_you_mean(name, known) or " Declare it there."
-            entry.refuse(key, f"'{name}' is not among the {what}.{hint}")
 
 
 def _bound(entry: Entry, clause: Node) -> Bound:
@@ -142,8 +136,6 @@ def _bound(entry: Entry, clause: Node) -> Bound:
 
 
 def _check_reach(listed: Entry, application: Application) -> None:
-    reached = {application.start}
-    for _ in application.links:
-        reached |= {each.target for each in application.links if each.source in reached}
-    for name in application.components.keys() - reached:
+    nodes = reached([application.start], lambda node: (e.target for e in application.leaving(node)))
+    for name in application.components.keys() - nodes:
         listed.refuse(name, f"no edges lead from '{application.start}' to '{name}'. Add one.")

@@ -1,7 +1,8 @@
 """The two properties, for one random specification."""
 
+from certification.engine.bindings.choice import serving_of
 from certification.engine.mock.host import Host
-from certification.engine.mock.stand_in import Mock, serving_of
+from certification.engine.mock.stand_in import Mock
 from certification.engine.mock.strength import strength
 from certification.engine.mock.wandering import wanderings
 from certification.engine.options import Options

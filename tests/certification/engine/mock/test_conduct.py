@@ -1,5 +1,6 @@
 import pytest
 
+from certification.engine.bindings.serving import MOST_BYTES
 from certification.engine.mock import conversations, stand_in
 from certification.engine.options import OptionError
 from tests.certification.engine.mock.shop import PROTOCOL, Shopper
@@ -68,7 +69,7 @@ def test_an_illegal_call_is_refused_with_the_reason():
         ("/carts/a/items", b"[]", 400, "the body is not an object"),
         ("/carts/a/items", b"", 400, "the body is missing"),
         ("/carts/a/items", b"[" * 100_000, 413, "nested too deeply"),
-        ("/carts/a/items", b" " * (stand_in.MOST_BYTES + 1), 413, "at most 4 MiB"),
+        ("/carts/a/items", b" " * (MOST_BYTES + 1), 413, "at most 4 MiB"),
         ("/carts/a/note", b"", 405, "It takes: GET"),
         ("/baskets", b"", 404, "No operation has the path /baskets"),
     ],

@@ -6,9 +6,9 @@ import pytest
 import requests
 import zeep
 
-from certification.engine.bindings.choice import bind
+from certification.engine.bindings.choice import bind, serving_of
 from certification.engine.mock.host import Host
-from certification.engine.mock.stand_in import Mock, serving_of
+from certification.engine.mock.stand_in import Mock
 from certification.engine.mock.wandering import incoming
 from certification.engine.values.valid import draw
 from portal.demo.examples.catalogue import EXAMPLES
