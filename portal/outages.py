@@ -2,10 +2,12 @@
 
 import errno
 
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, InternalError, OperationalError
 from redis import RedisError
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+# PostgreSQL calls it an internal error when a quota or size limit stops a write.
+AWAY = (InterfaceError, InternalError, OperationalError, RedisError)
 
 
 class Outage(Exception):
@@ -19,4 +21,4 @@ class NotYet(Outage):
 def is_outage(error: BaseException) -> bool:
     if isinstance(error, OSError):
         return error.errno in NO_ROOM
-    return isinstance(error, Outage | InterfaceError | OperationalError | RedisError)
+    return isinstance(error, (Outage, *AWAY))

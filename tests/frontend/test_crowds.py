@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 from asgiref.sync import async_to_sync, sync_to_async
-from django.db import OperationalError, connection
+from django.db import InternalError, OperationalError, connection
 
 from certification.runs import leases
 from certification.runs.recording import record_progress
@@ -76,10 +76,16 @@ def test_a_crowd_of_live_pages_waits_its_turn_and_a_reader_does_not():
     assert async_to_sync(admitted)() == (["/live"] * lanes.WIDTHS["live"] + ["/reader"], 51)
 
 
-@pytest.mark.parametrize("path", ["/directory/", "/api/v1/services/"])
-def test_a_request_that_finds_the_database_away_is_told_to_come_back(client, owner, path):
+@pytest.mark.parametrize(
+    ("path", "error"),
+    [
+        ("/directory/", OperationalError("the connection is closed")),
+        ("/api/v1/services/", InternalError("could not extend file: File too large")),
+    ],
+)
+def test_a_request_that_finds_the_database_away_is_told_to_come_back(client, owner, path, error):
     def refuse(*_):
-        raise OperationalError("the connection is closed")
+        raise error
 
     client.force_login(owner)
     client.raise_request_exception = False
