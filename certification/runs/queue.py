@@ -35,8 +35,8 @@ def runs_shared_with(viewer: Viewer) -> QuerySet[Run]:
     own = organisations_of(viewer)
     shared = Run.readers.through.objects.filter(organisation__in=own).values("run")
     if shared[FEW_SHARED:].exists():
-        return _runs().filter(readers__in=own)
-    return _runs().filter(id__in=shared[:FEW_SHARED])
+        return Run.objects.filter(readers__in=own)
+    return Run.objects.filter(id__in=shared[:FEW_SHARED])
 
 
 def runs_asked_by(viewer: Viewer) -> QuerySet[Run]:
