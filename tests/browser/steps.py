@@ -7,11 +7,27 @@ from playwright.sync_api import expect
 from portal.demo.examples.catalogue import EXAMPLES
 
 
-def sign_up(page, portal):
+def follow(page, name):
+    page.get_by_role("link", name=name, exact=True).first.click()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def shows(page, text):
+    expect(page.locator("main")).to_contain_text(text)
+
+
+def uploads(files):
+    return [{"name": name, "mimeType": "text/plain", "buffer": each} for name, each in files]
+
+
+def sign_up(page, portal, organisation="Acme Books", email="ada@example.org"):
     page.goto(portal.url)
     page.get_by_role("link", name="Sign up").click()
-    page.get_by_label("Organisation").fill("Acme Books")
-    page.get_by_label("Email").fill("ada@example.org")
+    page.get_by_label("Organisation").fill(organisation)
+    page.get_by_label("Email").fill(email)
     page.get_by_label("Password").fill("correct horse staple")
     page.get_by_role("button", name="Sign up").click()
 
