@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from unittest.mock import patch
@@ -49,8 +50,9 @@ def of_a_check(number, endpoint, worker):
     seconds = {"Scheduler": _check_all()}
     seconds |= {name: _cpu(each) - used[name] for name, each in processes.items()}
     rows, log = (after - before for after, before in zip(_written(), written, strict=True))
-    if Check.objects.filter(at__gte=began, outcome=Outcome.PASSED).count() != number:
-        raise SystemExit("Not every check passed.")
+    outcomes = Counter(Check.objects.filter(at__gte=began).values_list("outcome", flat=True))
+    if outcomes != {Outcome.PASSED: number}:
+        raise SystemExit(f"{number} checks should have passed: {dict(outcomes)}")
     return Cost(
         calls=Run.objects.filter(created_at__gte=began).aggregate(n=Sum("calls"))["n"] / number,
         seconds={name: each / number for name, each in seconds.items()},
@@ -72,6 +74,7 @@ def _check_all():
         began = time.process_time()
         scheduler.run_pass()
         seconds += time.process_time() - began
+        Monitor.objects.filter(id__in=due).update(due_at=None)  # or its hour might come round
         wait_until(_is_idle, 300, "the checks")
     return seconds
 

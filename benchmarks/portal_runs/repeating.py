@@ -1,0 +1,19 @@
+"""A worker whose runs play their suites N times, as `audition run --repeat N` does."""
+
+import os
+import sys
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from unittest.mock import patch
+
+from portal.cli.local import load_settings
+
+from certification.engine.options import Options
+
+if __name__ == "__main__":
+    (data := Path(os.environ["AUDITION_DATA"])).mkdir()
+    load_settings(data)
+    repeating = partial(Options, strategies=("suite",), repeat=int(sys.argv[1]))
+    with patch("certification.runs.purposes.Options", repeating):
+        sys.exit(import_module("portal.background").run_worker())
