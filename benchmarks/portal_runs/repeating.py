@@ -7,9 +7,8 @@ from importlib import import_module
 from pathlib import Path
 from unittest.mock import patch
 
-from portal.cli.local import load_settings
-
 from certification.engine.options import Options
+from portal.cli.operating.local import load_settings
 
 if __name__ == "__main__":
     (data := Path(os.environ["AUDITION_DATA"])).mkdir()
