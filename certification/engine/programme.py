@@ -116,6 +116,7 @@ class Programme:
                 "calls on well-used data": extremes.well_used(stage),
                 "loops": sequences.loops(stage),
                 "operations in each state": operations.in_every_state(stage),
+                "second removals": operations.second_removals(stage),
                 "values of operations": operations.partitioned(stage),
             }
         if not self.can_lose_its_place:

@@ -19,6 +19,7 @@ from registry.descriptions.shapes import Fields, Shape, Value
 from registry.descriptions.validity import violation, written
 
 SHORTEST_STRANGER = 6  # characters; a shorter value may well be somebody's
+SHORTEST_UNIQUE = 16  # characters; a shorter id may be given out again once it is free
 
 
 class Lacking(Exception):
@@ -83,6 +84,8 @@ class Holdings:
                 kin += holding.parents
             elif operation.safe or (given in self._strangers and need.role is not Role.PICKS):
                 continue
+            elif (spent := self._spent(operation, need)) is not None:
+                value = spent
             elif need.role is Role.MAY_REFER:
                 value = self._harmless(need.leaf.shape, given)
             else:
@@ -112,6 +115,24 @@ class Holdings:
             created &= not any(_is_pinned(path, inputs, pins) for path in names)
         result = turn.answer.result if turn.answer else None
         self.held.append(Holding(operation, inputs, result, _located(turn), created, picked))
+
+    def _spent(self, operation: Operation, need: Need) -> Value:
+        """For a remover, the id of what it has removed here, if that cannot be another's by now."""
+        if not (target := self.catalogue.target(operation)) or target.path != need.leaf.path:
+            return None
+        values = (
+            typed(need.leaf.shape, each.value(feed))
+            for feed in need.feeds
+            for each in reversed(self.held)
+            if each.operation is feed.producer and each.created and each.removed
+            if self.catalogue.remover(each.operation) is operation
+        )
+        return next(filter(self._is_unique, values), None)
+
+    def _is_unique(self, value: Value) -> bool:
+        return value in self._strangers or (
+            isinstance(value, str) and len(value) >= SHORTEST_UNIQUE and not value.isdigit()
+        )
 
     def _harmless(self, shape: Shape, given: Value) -> Value:
         if is_far_bound(shape, given):

@@ -85,6 +85,9 @@ async def _send_batch(
             return
         guarded = [p for e in stage.planners for p in e.protocol.tokens if not operation.safe]
         batch = list(islice(_variations(stage, valid, guarded), index, end))
+        if not index and len(batch) < end and all(_is_valid(stage, each) for each in batch):
+            item = stage.coverage.items["invalid message", operation]
+            item.status, item.reason = "infeasible", "its request has no rule to break"
         with suppress(Over):
             for intent in batch:
                 index += 1
@@ -96,6 +99,13 @@ async def _send_batch(
                         break
             else:
                 return
+
+
+def _is_valid(stage: Stage, flawed: Intent | None) -> bool:
+    """As an unknown field is, where the request has no place for one."""
+    if not (flawed and flawed.flaw and flawed.flaw.path):
+        return False
+    return not stage.binding.breach(flawed.operation, flawed.inputs)
 
 
 def _fit_to_send(driver: Driver, valid: Intent, flawed: Intent) -> Intent | None:

@@ -73,6 +73,14 @@ def partitioned(stage: Stage) -> Iterator[Task]:
                 del streams[operation]
 
 
+def second_removals(stage: Stage) -> Iterator[Task]:
+    """A client that retries removes a thing twice. Any proper answer will do the second time."""
+    removers = {stage.catalogue.remover(each) for each in stage.catalogue.creators}
+    for operation in (each for each in free(stage) if each in removers):
+        manner = spare_manner(stage, "twice", operation.name)
+        yield Task("Trying values", partial(_twice, operation), manner)
+
+
 def free(stage: Stage) -> list[Operation]:
     names = stage.usable - stage.named
     return [each for name, each in stage.operations.items() if name in names]
@@ -147,6 +155,13 @@ async def _as_made(operation: Operation, messages: list[Fields], errand: Errand)
                 intent = supply.filled(Intent(operation, message))
                 if not errand.stage.binding.breach(operation, intent.inputs):
                     await supply.say(intent)
+
+
+async def _twice(operation: Operation, errand: Errand) -> None:
+    driver = await errand.begin()
+    if await call(driver, operation):
+        with suppress(Lacking):
+            await driver.supply.say(driver.supply.filled(driver.dialogue.turns[-1].intent))
 
 
 async def _in_state(operations: list[Operation], way: Way, errand: Errand) -> None:

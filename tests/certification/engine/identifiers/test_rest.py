@@ -98,7 +98,7 @@ def test_a_link_feeds_a_field_whose_name_says_nothing():
     paths = {"/owners": {"post": add}, "/people/{whoid}": {"delete": operation("deleteOwner")}}
     report = run(kennel := Elsewhere(), paths, max_calls=100)
     assert report.verdict == "passed", report.summary
-    assert kennel.things == THEIRS
+    assert (kennel.trespasses, "/owners/2" in kennel.things) == ([], False)
 
 
 def declaring(created, found):
@@ -226,3 +226,28 @@ def test_an_example_of_a_natural_key_or_a_bare_noun_never_reaches_a_side_effect(
     skus = [body for body in bodies if b"sku" in body]
     assert skus
     assert not any(b"SKU-1" in body for body in skus)
+
+
+class Forgetful(Kennel):
+    """Crashes when asked to delete what is gone."""
+
+    def answer(self, method, path, body):
+        is_gone = method == "DELETE" and path not in self.things
+        return (500, None) if is_gone else super().answer(method, path, body)
+
+
+def test_a_crash_on_removing_a_thing_twice_is_found():
+    report = run(kennel := Forgetful(), only("/users", "/users/{login}"), max_calls=80)
+    [finding] = musts(report)
+    assert [each.operation for each in finding.steps] == ["addUser", "deleteUser", "deleteUser"]
+    assert kennel.trespasses == []
+
+
+def test_a_number_that_may_have_been_given_out_again_is_not_removed_twice():
+    assert run(Forgetful(), only("/owners", "/owners/{id}"), max_calls=120).verdict == "passed"
+
+
+def test_a_request_with_no_rule_to_break_does_not_count_as_a_miss():
+    report = run(Kennel(), {"/vets": VETS["/vets"]}, max_calls=20)
+    [item] = [each for each in report.coverage if each.kind == "invalid message"]
+    assert (item.status, item.reason) == ("infeasible", "its request has no rule to break")
