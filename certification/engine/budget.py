@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from math import inf
 from time import monotonic
 
-from certification.engine.conversation import Purse
+from certification.engine.endings import Purse
 from certification.engine.errand import Errand, Task
 from certification.engine.options import DEFAULT_BUDGET
 from certification.engine.scheduler import Job

@@ -1,24 +1,27 @@
 """Writes down what a paused run has learnt, and reads it into a new stage.
 
 Only a run's own process loads one. The specification is read anew, and referred to by position.
+Our classes are referred to by their names in `KINDS`, so that their modules may move.
 """
 
 import io
 import pickle
 import zlib
+from contextlib import suppress
+from copy import copy
 from dataclasses import fields, is_dataclass, replace
 from time import monotonic, time
 from typing import Any
 
 from certification.engine.coverage import Item
+from certification.engine.learnt import Learnt
 from certification.engine.stage import Stage
+from certification.engine.stored_kinds import KINDS
 from registry.descriptions.expressions.nodes import Node
+from registry.descriptions.expressions.operators import Undefined
+from registry.descriptions.unread import Unread
 
-LEARNT = (
-    *("findings", "tallies", "calls", "answers", "setbacks_in_a_row", "sameness", "latency"),
-    *("waited", "left_behind", "side_by_side", "shared", "lanes", "wants_gentleness"),
-    *("given", "bookmarks", "cramp", "earlier_seconds", "working_seconds", "dealings"),
-)
+LEARNT = [each.name for each in fields(Learnt)]
 
 
 def written(stage: Stage) -> bytes:
@@ -74,27 +77,31 @@ def _reorient(stage: Stage, shift: float) -> None:
 
 def _fixtures(stage: Stage) -> list[object]:
     specification = stage.specification
-    cases = [case for suite in specification.suites for case in suite.cases]
     return [
         *stage.operations.values(),
         *specification.interface.operations.values(),
         *stage.planners,
         *(part for each in specification.protocols for part in (*each.transitions, *each.edges)),
-        *cases,
+        *specification.cases,
     ]
 
 
 class _Writer(pickle.Pickler):
     def __init__(self, file: io.BytesIO, fixtures: list[object]) -> None:
         super().__init__(file)
-        self._positions = {id(each): position for position, each in enumerate(fixtures)}
+        self._keys: dict[int, int | str] = {id(each): at for at, each in enumerate(fixtures)}
+        self._keys |= {id(kind): name for name, kind in KINDS.items()}
 
-    def persistent_id(self, value: Any) -> int | None:
-        return self._positions.get(id(value))
+    def persistent_id(self, value: Any) -> int | str | None:
+        return self._keys.get(id(value))
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, Node) and is_dataclass(value):  # without what it was compiled to
             return type(value), tuple(getattr(value, f.name) for f in fields(value) if f.init)
+        if isinstance(value, Unread):  # as its plain value, since a parser's tree cannot be kept
+            with suppress(Undefined):
+                return copy, (value.at(()),)
+            return copy, (None,)
         return NotImplemented
 
 
@@ -103,5 +110,5 @@ class _Reader(pickle.Unpickler):
         super().__init__(file)
         self._fixtures = fixtures
 
-    def persistent_load(self, position: Any) -> object:
-        return self._fixtures[position]
+    def persistent_load(self, key: Any) -> object:
+        return KINDS[key] if isinstance(key, str) else self._fixtures[key]

@@ -1,7 +1,6 @@
 """A sequence of calls on one line, with the checks that every answer must pass."""
 
-import re
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 from math import inf
 from time import monotonic
@@ -10,12 +9,13 @@ from typing import NoReturn
 from certification.engine.bindings.base import Answer, Outcome
 from certification.engine.bindings.traces import holds_stack_trace
 from certification.engine.charge import Charge, Demand, Needs
+from certification.engine.checks.catalogue import CHECKS, holds_in_any_state
 from certification.engine.credentials.signer import CredentialError
+from certification.engine.endings import Over, Purse, Spent, reserve
 from certification.engine.findings import Suspicion
-from certification.engine.gate import Gate
 from certification.engine.proxy import dealings
 from certification.engine.proxy.watch import Episode, Watch, Window
-from certification.engine.scheduler import Cut, exchanged, reserved, slept_until
+from certification.engine.scheduler import Cut, exchanged, slept_until
 from certification.engine.stage import Stage
 from certification.engine.timers import overrun, undue_delay
 from certification.engine.turns import Intent, Turn, outcome_of
@@ -31,32 +31,8 @@ MOST_TROUBLES = 20
 LONGEST_BACK_OFF = 120  # for a run that has nowhere to wait but where it is
 WORST_SETBACK = 10
 COMPOSING_SECONDS = 0.01
-PARTICULARS = re.compile(r"'[^']*'|\"[^\"]*\"|\d+")
-
-
-class Over(Exception):
-    """Nothing further can be judged in this conversation."""
-
-
-class Spent(Exception):
-    """The task may make no further call."""
-
-
-@dataclass(eq=False, slots=True)
-class Purse:
-    """The calls that a task may still make. In a replay, charges are `kept` rather than filed."""
-
-    calls: float
-    kept: list[Suspicion] | None = None
-    spent: int = field(default=0, init=False)
-
-
-async def reserve(gate: Gate, line: Line, calls: int) -> None:
-    if not gate.admit(line, calls):
-        try:
-            await reserved(line, calls)
-        except Cut:
-            raise Spent from None
+# The checks that a case makes itself; the others hold for every answer, at their own level.
+CHECKS_OF_A_CASE = frozenset({"expectation", "refused", "fault", "slow"})
 
 
 class Conversation:
@@ -134,6 +110,7 @@ class Conversation:
             or answer.breach
             or answer.departures
             or answer.unchecked
+            or stage.examines_every_answer
         ):
             self._examine(turn, answer, declared)
         stage.setbacks_in_a_row = 0
@@ -161,11 +138,10 @@ class Conversation:
         if self.stage.watch:
             charge = dealings.in_context(charge, self.turns)
         if self.case:
-            if charge.check not in TIMELESS:
+            if not (charge.check == "slow" or holds_in_any_state(charge.check)):
                 self._excuse_delay(self.case, charge)
-            level = (
-                "should" if self.case.level == "should" and charge.check in OWN else charge.level
-            )
+            is_advice = self.case.level == "should" and charge.check in CHECKS_OF_A_CASE
+            level = "should" if is_advice else charge.level
             charge = replace(charge, requirement=self.case.requirement, level=level)
         suspicion = Suspicion(charge, list(self.turns), self.case)
         if self.purse.kept is not None:
@@ -270,35 +246,18 @@ class Conversation:
             raise Spent from error
 
     def _examine(self, turn: Turn, answer: Answer, declared: frozenset[str]) -> None:
-        name, flaw = turn.intent.operation.name, turn.intent.flaw
         if answer.outcome is Outcome.BARRIER:
             if declared.isdisjoint(answer.faults):
                 self._barred(turn)
             answer.outcome = Outcome.REFUSAL
-        if answer.outcome is Outcome.UNGRACEFUL:
-            self.note_setback()
-            given = f", given {flaw.phrase}," if flaw else ""
-            message = f"{name}{given} answered with {answer.summary.rstrip('.')}."
-            detail = PARTICULARS.sub("", answer.summary)[:40] + (
-                " to an invalid message" * bool(flaw)
-            )
-            self.accuse(
-                Charge("graceful", message, detail, "expected an answer or a proper refusal")
-            )
-        if answer.unchecked:
+        if answer.unchecked and answer.outcome is not Outcome.UNGRACEFUL:
+            name = turn.intent.operation.name
             self.doubt(f"{name}'s answer could not be checked: {answer.unchecked.rstrip('.')}.")
-        for rule, phrase in answer.departures:
-            message = f"{name}'s answer departs from good practice: {phrase.rstrip('.')}."
-            self.file(Charge("practice", message, rule, level="should", requirement=rule))
-        # Accepting an invalid message is only unwise, and the answer may well echo it.
-        if answer.breach and not (flaw and answer.outcome is Outcome.SUCCESS):
-            self.note_setback()
-            message = (
-                f"{name}'s answer is not valid against the interface: {answer.breach.rstrip('.')}."
-            )
-            self.accuse(
-                Charge("schema", message, PARTICULARS.sub("", answer.breach)[:120], "but invalid")
-            )
+        for charge in (each for check in CHECKS for each in check.charges(turn, answer)):
+            if charge.level == "must":
+                self.note_setback()
+                self.accuse(charge)
+            self.file(charge)
 
     def _barred(self, turn: Turn) -> NoReturn:
         response = turn.response
@@ -354,9 +313,3 @@ class Conversation:
         # A gateway that gave up on the service may have got the call through all the same.
         self.is_over |= self.turns[-1].response.status in (502, 504)
         self.stumble()
-
-
-# The checks that hold whatever state the service is in.
-TIMELESS = frozenset({"dependency", "graceful", "schema", "practice", "hang", "drop", "slow"})
-# The checks that a case makes itself; the others hold for every answer, at their own level.
-OWN = frozenset({"expectation", "refused", "fault", "slow"})

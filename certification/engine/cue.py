@@ -7,8 +7,9 @@ from math import inf
 from certification.engine.bindings.base import Answer, Outcome
 from certification.engine.charge import Charge, Needs
 from certification.engine.comparison import Comparison, field_of, spot_of
-from certification.engine.conversation import Conversation, Over
+from certification.engine.conversation import Conversation
 from certification.engine.dialogue import Dialogue
+from certification.engine.endings import Over
 from certification.engine.findings import Suspicion
 from certification.engine.misfits import SLOW, sides, wrong_answer, wrong_outcome
 from certification.engine.outcomes import STRONG_ONLY
@@ -45,8 +46,8 @@ class Cue:
         self.operation = operation = stage.operations[step.call]
         self.inputs = stage.specification.inputs.get(step.call, {}) | step.inputs
         self.base = {} if step.send else simplest(operation.request)
-        self.declared = stage.declared_faults(operation) | step.statuses
-        self.rounded = stage.is_rounded(operation)
+        self.declared = stage.mentions.faults(operation) | step.statuses
+        self.rounded = stage.mentions.is_rounded(operation)
         self.unsaid = tuple(path for path, value in self.inputs.items() if "params" in value.roots)
         self._fixed: tuple[Intent, Request] | None = None
         sent = (*self.inputs.values(), *step.headers.values())

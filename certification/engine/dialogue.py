@@ -6,7 +6,8 @@ from time import monotonic
 
 from certification.engine.bindings.base import Answer, Outcome
 from certification.engine.charge import Charge, Demand, Needs
-from certification.engine.conversation import Conversation, Over, Purse
+from certification.engine.conversation import Conversation
+from certification.engine.endings import Over, Purse
 from certification.engine.lateness import timing_charge
 from certification.engine.misfits import SLOW, protocol_charge
 from certification.engine.profiles import has_left_profile, would_leave_profile
@@ -79,7 +80,7 @@ class Dialogue(Conversation):
             raise Over  # nothing was sent, so the conversation still knows its place
         intent = replace(intent, unsaid=self._unsaid(intent), amid=tuple(self.positions.values()))
         request = request or stage.binding.encode(intent.operation, intent.inputs)
-        answer = await self.exchange(intent, request, stage.declared_faults(intent.operation))
+        answer = await self.exchange(intent, request, stage.mentions.faults(intent.operation))
         if intent.flaw:
             self._judge_flawed(intent.operation, intent.flaw, answer)
         else:
@@ -90,7 +91,9 @@ class Dialogue(Conversation):
         """Moves each protocol on. Without `judging`, a misfit only ends the conversation."""
         operation, when = turn.intent.operation, Span(turn.response.sent, turn.response.received)
         self._start_clocks(when)
-        call = Call(operation.name, turn.intent.inputs, when, self.stage.is_rounded(operation))
+        call = Call(
+            operation.name, turn.intent.inputs, when, self.stage.mentions.is_rounded(operation)
+        )
         try:
             rulings = {
                 planner: planner.tracker.rulings(position, call, answer)

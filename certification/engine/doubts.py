@@ -110,14 +110,14 @@ def _why_missed(stage: Stage, item: Item) -> str:
     if item.kind == "operation" and not item.hopeless:
         if _cannot_succeed(stage, item.name):
             return "no feasible transition of the protocol lets it succeed"
-        if last and not stage.cramp:
+        if last and not stage.cut_by_limit:
             return _why_it_never_succeeded(stage, last)
-        if tally.calls and not (stage.generates or stage.cramp):
+        if tally.calls and not (stage.generates or stage.cut_by_limit):
             return "no case has it succeed"
     if item.reason or not stage.may_call:
         return item.reason or _why_stopped(stage)
-    if stage.cramp:
-        return stage.cramp
+    if stage.cut_by_limit:
+        return stage.cut_by_limit
     if last and last.answer and last.answer.outcome is Outcome.BARRIER:
         return f"{item.operation} was turned away with {outcome_of(last)}"
     if item.kind == "boundary":
@@ -147,6 +147,6 @@ def _cannot_succeed(stage: Stage, operation: str) -> bool:
 def _why_stopped(stage: Stage) -> str:
     if stage.halted:
         return stage.halted[0].lower() + stage.halted[1:].rstrip(".")
-    if stage.may_call and stage.cramp:
-        return stage.cramp
+    if stage.may_call and stage.cut_by_limit:
+        return stage.cut_by_limit
     return f"the limit of {count(stage.calls, 'call')} was reached"

@@ -49,7 +49,7 @@ class Driver:
         if not planner.protocol.tokens and not await self._borrow_token(planner, operation):
             return None
         await dialogue.settle()
-        if self.state(planner) != goal.state or operation.name not in self.stage.usable:
+        if self.state(planner) != goal.state or operation.name not in self.stage.repertoire.usable:
             return None
         if self._would_start_anew(planner, goal):
             return None

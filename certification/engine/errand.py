@@ -7,10 +7,11 @@ from functools import partial
 from math import inf
 
 from certification.engine.bookmarks import TaskKey
-from certification.engine.conversation import Conversation, Over, Purse, Spent, reserve
+from certification.engine.conversation import Conversation
 from certification.engine.cue import Cue
 from certification.engine.dialogue import Dialogue
 from certification.engine.driver import Driver
+from certification.engine.endings import Over, Purse, Spent, reserve
 from certification.engine.homecoming import prepare_service, restore_service
 from certification.engine.player import play
 from certification.engine.scheduler import Cut
@@ -179,7 +180,7 @@ class Errand:
     def _give_up(self) -> None:
         stage = self.stage
         stage.bookmarks.too_large.add(self.task.key)
-        stage.cramp = (
+        stage.cut_by_limit = (
             f"it needs more calls than the quota of {stage.gate.pacer.grant.daily:,} a day"
         )
 

@@ -8,7 +8,7 @@ from time import monotonic
 
 from certification.engine.bindings.base import Outcome
 from certification.engine.charge import Needs
-from certification.engine.conversation import Over
+from certification.engine.endings import Over
 from certification.engine.errand import Errand, Task
 from certification.engine.findings import Suspicion
 from certification.engine.proxy import dealings

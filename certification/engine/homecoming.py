@@ -5,10 +5,11 @@ from dataclasses import replace
 from time import monotonic
 
 from certification.engine.bindings.base import Outcome
-from certification.engine.conversation import Conversation, Over, Purse, Spent
+from certification.engine.conversation import Conversation
 from certification.engine.cue import Cue
 from certification.engine.dialogue import Dialogue
 from certification.engine.driver import Driver
+from certification.engine.endings import Over, Purse, Spent
 from certification.engine.findings import Suspicion
 from certification.engine.player import play
 from certification.engine.replay import replay, script_of
@@ -42,7 +43,7 @@ async def set_up(stage: Stage, line: Line, purse: Purse) -> list[Position] | Non
     variables = {k: v for each in stage.planners for k, v in each.protocol.variables.items()}
     scope = Scope(variables, stage.options.params)
     for step in stage.setup:
-        if step.call not in stage.usable:
+        if step.call not in stage.repertoire.usable:
             stage.halt(f"The protocol's setup needs {step.call}, which cannot be called.")
             raise Spent
         await _play_step(stage, line, purse, Cue(stage, step), scope)

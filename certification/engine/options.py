@@ -6,12 +6,15 @@ from typing import Literal
 
 from certification.engine.credentials.model import Credentials
 from certification.engine.proxy.watch import Watch
-from portal.network.policy import AddressPolicy
+from portal.network.policy import AddressPolicy, check_url
+from registry.descriptions.specification import Specification
+from registry.descriptions.wording import series
 
 STRATEGIES = ("suite", "disciplined", "malicious")
 DEFAULT_BUDGET = 1_500
 REMOTE_RATE = 10
 REMOTE_CONCURRENCY = 4
+LOOPBACK_CONCURRENCY = 8
 
 
 class OptionError(Exception):
@@ -40,3 +43,15 @@ class Options:
     profile: str = ""  # none tests the whole specification
     mode: Literal["strong", "soft"] = "strong"  # how recorded answers are compared
     watch: Watch | None = None  # over the proxies of the service's dependencies
+
+
+def check_options(specification: Specification, options: Options) -> None:
+    """Raises `OptionError`."""
+    try:
+        check_url(options.endpoint)
+    except ValueError as error:
+        raise OptionError(str(error)) from error
+    if missing := [name for name in specification.params if name not in options.params]:
+        raise OptionError(f"The specification needs a value for the parameter {series(missing)}.")
+    if options.strategies == ("suite",) and not specification.suites:
+        raise OptionError("The specification has no suite, so that strategy has nothing to run.")

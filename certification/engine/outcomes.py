@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from certification.engine.charge import Needs
+from certification.engine.checks.catalogue import is_of_every_answer
 from certification.engine.coverage import Item
 from certification.engine.findings import Suspicion
 from certification.engine.results import CaseOutcome, CaseResult
@@ -27,7 +28,7 @@ def _result(stage: Stage, suite: str, case: Case, item: Item) -> CaseResult:
     held = [
         each
         for key, each in findings.by_case.get(case, {}).items()
-        if each.charge.check != "practice"
+        if each.charge.level == "must" or not is_of_every_answer(each.charge.check)
         if each.charge.needs is Needs.NOTHING or key in findings.proven
     ]
     under_soft = [each for each in held if each.charge.check != STRONG_ONLY]

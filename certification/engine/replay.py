@@ -4,8 +4,8 @@ from dataclasses import replace
 from time import monotonic
 from typing import TypeAlias
 
-from certification.engine.conversation import Over
 from certification.engine.driver import Driver
+from certification.engine.endings import Over
 from certification.engine.identifiers.holdings import Lacking
 from certification.engine.solving.composer import Pins, pinned
 from certification.engine.solving.repair import Repair
@@ -52,7 +52,11 @@ async def replay(driver: Driver, script: Script) -> None:
 
 
 async def send(driver: Driver, intent: Intent) -> None:
-    say = driver.dialogue.say if intent.operation.name in driver.stage.named else driver.supply.say
+    say = (
+        driver.dialogue.say
+        if intent.operation.name in driver.stage.repertoire.named
+        else driver.supply.say
+    )
     await say(intent, _garbled(driver, intent))
 
 
@@ -67,7 +71,7 @@ def _garbled(driver: Driver, intent: Intent) -> Request | None:
 
 def _refreshed(driver: Driver, intent: Intent) -> Intent:
     operation, request = intent.operation, intent.operation.request
-    if operation.name in driver.stage.named:
+    if operation.name in driver.stage.repertoire.named:
         inputs = intent.inputs
         pins = driver.dialogue.lent_pins(operation, intent.transition, inputs)
         for planner in driver.stage.planners:

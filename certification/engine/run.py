@@ -110,17 +110,17 @@ class Run:
         for attempt in range(ATTEMPTS):
             if attempt < ATTEMPTS_ONCE_FAILED or not stage.findings.musts:
                 is_last = attempt == ATTEMPTS - 1
-                yield from self._phase(budget.beyond(programme.required(attempt)), alone=is_last)
+                yield from self.phase(budget.beyond(programme.required(attempt)), alone=is_last)
         if stage.findings.presence.is_in_doubt and not stage.findings.presence.may_lack_values:
             stage.halt(why_absent(stage), [])
         yield from self._perform(budget.beyond(programme.sameness_check()))
         if programme.can_lose_its_place:
             yield from self._spare_phases(SHARE_BEFORE_INVALID)
             yield from self._perform(budget.beyond(examination.shrinkings(stage)))
-            yield from self._phase(budget.beyond(programme.first_invalid()))
-            yield from self._phase(budget.within(programme.further_invalid()))
+            yield from self.phase(budget.beyond(programme.first_invalid()))
+            yield from self.phase(budget.within(programme.further_invalid()))
         else:
-            yield from self._phase(budget.beyond(programme.first_invalid()))
+            yield from self.phase(budget.beyond(programme.first_invalid()))
             yield from self._spare_phases(1)
         yield from self._perform(budget.beyond(examination.shrinkings(stage)))
         if stage.watch:
@@ -133,15 +133,15 @@ class Run:
     def _injections(self, is_wanted: bool) -> Iterator[Event]:
         """After all else, since a service may remember that a dependency has failed."""
         for tasks in (injections.failures, injections.wrong_data) if is_wanted else ():
-            yield from self._phase(self.budget.beyond(tasks(self.stage)), alone=True)
+            yield from self.phase(self.budget.beyond(tasks(self.stage)), alone=True)
             yield from self._perform(self.budget.beyond(examination.shrinkings(self.stage)))
 
     def _spare_phases(self, share: float) -> Iterator[Event]:
-        yield from self._phase(self.budget.within(self.programme.timed(), share))
-        yield from self._phase(self.budget.within(self.programme.targeted(), share))
-        yield from self._phase(self.budget.within(self.programme.exploring(), share))
+        yield from self.phase(self.budget.within(self.programme.timed(), share))
+        yield from self.phase(self.budget.within(self.programme.targeted(), share))
+        yield from self.phase(self.budget.within(self.programme.exploring(), share))
 
-    def _phase(self, jobs: Iterator[Job | None], alone: bool = False) -> Iterator[Event]:
+    def phase(self, jobs: Iterator[Job | None], alone: bool = False) -> Iterator[Event]:
         """Breaks off now and then for what must be confirmed at once."""
         stage = self.stage
         is_done = False

@@ -4,8 +4,13 @@ import argparse
 from pathlib import Path
 
 from certification.engine.credentials.model import Credentials
-from certification.engine.options import DEFAULT_BUDGET, REMOTE_CONCURRENCY, REMOTE_RATE, Options
-from certification.engine.stage import LOOPBACK_CONCURRENCY
+from certification.engine.options import (
+    DEFAULT_BUDGET,
+    LOOPBACK_CONCURRENCY,
+    REMOTE_CONCURRENCY,
+    REMOTE_RATE,
+    Options,
+)
 from portal.cli.arguments import Adds, positive
 from portal.cli.sources import describe_params, describe_paths
 from portal.cli.status import UsageError

@@ -8,8 +8,8 @@ from itertools import islice
 from random import Random
 
 from certification.engine.bindings.base import Answer, Outcome
-from certification.engine.conversation import Over, Spent
 from certification.engine.dialogue import Dialogue
+from certification.engine.endings import Over, Spent
 from certification.engine.identifiers.catalogue import Need, Role
 from certification.engine.identifiers.holdings import Holding, Holdings, Lacking
 from certification.engine.identifiers.names import in_path, successes
@@ -38,7 +38,7 @@ class Supply:
     @cached_property
     def holdings(self) -> Holdings:
         self._used = True
-        return Holdings(self.stage.catalogue, self.manner.random)
+        return Holdings(self.stage.repertoire.catalogue, self.manner.random)
 
     async def prepare(
         self, operation: Operation, base: Fields | None = None, chain: tuple[Operation, ...] = ()
@@ -81,7 +81,7 @@ class Supply:
         if operation.safe or flawed.flaw is None:
             return False
         rule, path = flawed.flaw.rule, flawed.flaw.path
-        needs = self.stage.catalogue.needs
+        needs = self.stage.repertoire.catalogue.needs
         before = needs(operation, valid.inputs)
         picking = [each.leaf.path for each in before if each.role is Role.PICKS]
         if not path:  # garbling spares only the URL
@@ -121,10 +121,10 @@ class Supply:
     def _aimed(self, operation: Operation, inputs: Fields) -> Fields:
         """With the field that says what to change, since without it a call may change all."""
         stage = self.stage
-        if target := stage.catalogue.target(operation):
+        if target := stage.repertoire.catalogue.target(operation):
             if value_at(inputs, target.path) is None:
                 inputs = placed(operation.request, inputs, target.path, simplest(target.shape))
-        elif stage.catalogue.changes(operation) and not (
+        elif stage.repertoire.catalogue.changes(operation) and not (
             stage.planners or operation.name in stage.specification.inputs
         ):
             raise Lacking(
@@ -135,8 +135,8 @@ class Supply:
         return inputs
 
     async def _remove(self, holding: Holding) -> None:
-        remover = self.stage.catalogue.remover(holding.operation)
-        target = remover and self.stage.catalogue.target(remover)
+        remover = self.stage.repertoire.catalogue.remover(holding.operation)
+        target = remover and self.stage.repertoire.catalogue.target(remover)
         if holding.is_gone or not (remover and target):
             return
         # An identifier that the provider gave for testing the remover is not what is meant here.
@@ -145,7 +145,7 @@ class Supply:
         await self.say(Intent(remover, self.holdings.filled(remover, inputs, pins, [holding])))
 
     def _note_left(self, holding: Holding) -> None:
-        values = map(holding.value, self.stage.catalogue.own_ids(holding.operation))
+        values = map(holding.value, self.stage.repertoire.catalogue.own_ids(holding.operation))
         left, name = self.stage.left_behind, holding.operation.name
         if (value := next((each for each in values if each is not None), None)) is not None:
             left[name].append(written(value))
@@ -154,7 +154,9 @@ class Supply:
 
     async def _obtain(self, operation: Operation, need: Need, chain: tuple[Operation, ...]) -> None:
         producers = dict.fromkeys(feed.producer for feed in need.feeds)
-        free = [e for e in producers if e not in chain and e.name not in self.stage.named]
+        free = [
+            e for e in producers if e not in chain and e.name not in self.stage.repertoire.named
+        ]
         for producer in free[:PRODUCERS_TRIED] if len(chain) <= LONGEST_CHAIN else ():
             if any(self.holdings.choices(operation, need)):
                 return

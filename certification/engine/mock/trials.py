@@ -7,8 +7,8 @@ from typing import cast
 
 from certification.engine.bindings.serving import Reply, Serving, in_plain_text
 from certification.engine.charge import Charge
-from certification.engine.conversation import Over, Purse, Spent
 from certification.engine.dialogue import Dialogue
+from certification.engine.endings import Over, Purse, Spent
 from certification.engine.events import Event, Finished, Found
 from certification.engine.mock.conduct import Behaviour
 from certification.engine.mock.host import Host

@@ -58,7 +58,7 @@ def correlated(frame: Frame, port: Port, message: Message) -> bool:
     return is_changed
 
 
-class Stage:
+class Harness:
     """Unless it `is_judged`, it spends no time on outputs and findings."""
 
     def __init__(self, partners: Partners, log: Log, is_judged: bool = True) -> None:

@@ -5,15 +5,14 @@ from dataclasses import dataclass, field, replace
 
 from certification.engine.bindings.base import Outcome
 from certification.engine.charge import Charge, Needs
+from certification.engine.checks.catalogue import holds_in_any_state
 from certification.engine.proxy.watch import Episode, Hop, Watch, Window
 from certification.engine.results import Sketch
 from certification.engine.turns import Injected, Turn, steps_of
 from portal.network.messages import Failure
 
 CHECK = "dependency"
-# What holds whatever a dependency does, and what holds besides whatever values it gives.
-ALWAYS = frozenset({CHECK, "graceful", "schema", "practice", "hang", "drop"})
-WHATEVER_THE_VALUES = ALWAYS | {"illegal", "invalid"}
+WHATEVER_THE_VALUES = ("illegal", "invalid")  # no value that a dependency gives excuses these
 GATEWAY_STATUSES = (502, 503, 504)
 SHOWN_STEPS = 6
 
@@ -122,9 +121,8 @@ def breach_of(watch: Watch, window: Window) -> Charge | None:
 
 
 def is_excused(watch: Watch, episode: Episode, check: str) -> bool:
-    if watch.has_injected:
-        return check not in ALWAYS
-    return episode.is_unsure and check not in WHATEVER_THE_VALUES
+    has_cause = watch.has_injected or (episode.is_unsure and check not in WHATEVER_THE_VALUES)
+    return has_cause and not holds_in_any_state(check)
 
 
 def in_context(charge: Charge, turns: list[Turn]) -> Charge:

@@ -38,7 +38,9 @@ def cut_at_leftovers(takes: list[Take], stage: Stage, volatility: Volatility) ->
 
 def _is_unsheltered(turn: Turn, carries_an_id: bool, stage: Stage) -> bool:
     """A protocol's operations start from its initial state, and an id leads to the case's own."""
-    return not (carries_an_id or turn.intent.flaw or turn.intent.operation.name in stage.named)
+    return not (
+        carries_an_id or turn.intent.flaw or turn.intent.operation.name in stage.repertoire.named
+    )
 
 
 def _depends_on(turn: Turn, foreign: set[str]) -> bool:

@@ -10,7 +10,8 @@ from typing import Literal, NamedTuple, NoReturn
 from certification.engine.bindings.base import BARRIER_STATUSES, Answer, Outcome
 from certification.engine.budget import Budget
 from certification.engine.charge import Charge, Needs
-from certification.engine.conversation import Conversation, Over, Purse, Spent
+from certification.engine.conversation import Conversation
+from certification.engine.endings import Over, Purse, Spent
 from certification.engine.errand import Errand, Task
 from certification.engine.player import play
 from certification.engine.selection.adapted import AdaptedBinding
@@ -89,7 +90,7 @@ class Trials:
         for number, step in enumerate(case.steps, 1):
             name = self.binding.wrapper[step.call].operation
             own = self.binding.candidate.operations[name]
-            if cause := self.stage.obstacle(
+            if cause := self.stage.repertoire.obstacle(
                 replace(self.stage.operations[step.call], safe=own.safe)
             ):
                 return Ruling("undecided", number, f"{name} was not tested: {cause}.")

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice
 from random import Random
 
-from certification.engine.conversation import Over
+from certification.engine.endings import Over
 from certification.engine.errand import Errand, Task
 from certification.engine.solving.goals import Goal, goal_of
 from certification.engine.solving.planner import DETOURS, Planner, Route

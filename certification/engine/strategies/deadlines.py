@@ -7,8 +7,8 @@ from functools import partial
 from math import inf
 from time import monotonic
 
-from certification.engine.conversation import Over
 from certification.engine.driver import Driver
+from certification.engine.endings import Over
 from certification.engine.errand import Errand, Task
 from certification.engine.solving.composer import PAST
 from certification.engine.solving.goals import Goal, goal_of

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, islice
 
-from certification.engine.conversation import Over
 from certification.engine.coverage import Item
 from certification.engine.driver import Driver
+from certification.engine.endings import Over
 from certification.engine.errand import Errand, Task
 from certification.engine.identifiers.holdings import Lacking
 from certification.engine.replay import send
@@ -31,7 +31,7 @@ CHECK_EVERY = 4
 
 def expect(stage: Stage) -> None:
     for name, operation in stage.operations.items():
-        if name in stage.usable:
+        if name in stage.repertoire.usable:
             item = Item("invalid message", name, name, required=False)
             stage.coverage.expect(("invalid message", operation), item)
 
@@ -50,7 +50,7 @@ def further_batches(stage: Stage) -> Iterator[Task]:
 
 
 def _callable(stage: Stage) -> list[Operation]:
-    return [each for name, each in stage.operations.items() if name in stage.usable]
+    return [each for name, each in stage.operations.items() if name in stage.repertoire.usable]
 
 
 def _count(stage: Stage, operation: Operation) -> int:
@@ -76,7 +76,7 @@ async def _send_batch(
     operation: Operation, way: tuple[Planner, Route] | None, start: int, end: int, errand: Errand
 ) -> None:
     stage, index = errand.stage, start
-    if way is None and operation.name in stage.named:
+    if way is None and operation.name in stage.repertoire.named:
         return
     while index < end:
         try:
@@ -113,7 +113,7 @@ def _fit_to_send(driver: Driver, valid: Intent, flawed: Intent) -> Intent | None
     operation, is_garbled = flawed.operation, not (flawed.flaw and flawed.flaw.path)
     if flawed.flaw and (flawed.flaw.path or ())[:1] in driver.stage.signer.supplied(operation):
         return None  # a credential takes this input's place
-    if not (operation.safe or operation.name in driver.stage.named):
+    if not (operation.safe or operation.name in driver.stage.repertoire.named):
         if driver.supply.is_risky(valid, flawed):
             return None
         try:  # to break an optional part, it was added, with whatever identifiers it holds

@@ -6,9 +6,9 @@ from functools import partial
 from itertools import chain, islice, repeat
 
 from certification.engine.bindings.base import Outcome
-from certification.engine.conversation import Over
 from certification.engine.coverage import Item
 from certification.engine.driver import Driver
+from certification.engine.endings import Over
 from certification.engine.errand import Errand, Task
 from certification.engine.identifiers.holdings import Lacking
 from certification.engine.solving.composer import Manner
@@ -34,7 +34,7 @@ def expect(stage: Stage, names: list[str]) -> None:
     for name in names:
         operation = stage.operations.get(name) or stage.specification.interface.operations[name]
         item = stage.coverage.expect(operation, Item("operation", name, name))
-        if obstacle := stage.obstacle(operation):
+        if obstacle := stage.repertoire.obstacle(operation):
             item.give_up(obstacle)
 
 
@@ -82,7 +82,7 @@ def second_removals(stage: Stage) -> Iterator[Task]:
 
 
 def free(stage: Stage) -> list[Operation]:
-    names = stage.usable - stage.named
+    names = stage.repertoire.usable - stage.repertoire.named
     return [each for name, each in stage.operations.items() if name in names]
 
 
@@ -149,7 +149,7 @@ async def _each(
 async def _as_made(operation: Operation, messages: list[Fields], errand: Errand) -> None:
     """Reading is harmless, so the bounds of an identifier are tried too, not only real ones."""
     for message in messages:
-        if any(need.feeds for need in errand.stage.catalogue.needs(operation, message)):
+        if any(need.feeds for need in errand.stage.repertoire.catalogue.needs(operation, message)):
             with suppress(Over):
                 supply = (await errand.current()).supply
                 intent = supply.filled(Intent(operation, message))

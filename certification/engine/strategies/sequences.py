@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from certification.engine.conversation import Over
 from certification.engine.driver import Driver
+from certification.engine.endings import Over
 from certification.engine.errand import Errand, Task
 from certification.engine.solving.goals import Goal, goal_of
 from certification.engine.solving.planner import DETOURS, Planner, Route

@@ -37,7 +37,9 @@ def expect(stage: Stage) -> None:
 
 def _obstacles(stage: Stage, case: Case) -> Iterator[str]:
     for step in case.steps:
-        if obstacle := stage.obstacle(stage.specification.interface.operations[step.call]):
+        if obstacle := stage.repertoire.obstacle(
+            stage.specification.interface.operations[step.call]
+        ):
             yield f"it calls {step.call}, and {obstacle}"
         elif step.send:
             # It brings both bindings, which plain suites should not wait for.

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from certification.engine.conversation import Over
 from certification.engine.coverage import Item
 from certification.engine.driver import Driver
+from certification.engine.endings import Over
 from certification.engine.errand import Errand, Task
 from certification.engine.solving.goals import Goal, Move, goal_of
 from certification.engine.solving.planner import Planner, Route

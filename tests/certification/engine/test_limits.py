@@ -1,5 +1,7 @@
 """A limit delays a run, and never changes its verdict."""
 
+import re
+import zlib
 from collections import Counter
 from itertools import count
 from time import time
@@ -20,6 +22,7 @@ from tests.certification.engine.toys import Tank
 from tests.support.auditions import musts
 from tests.support.servers import serve
 
+OUR_MODULES = re.compile(rb"(?:certification|registry|portal)\.[a-z_.]+")  # they may move
 TAKE_AT_ONCE = """
 suite: Haste
 cases:
@@ -50,6 +53,7 @@ def over_days(monkeypatch):
                 if not isinstance(last, Paused):
                     return last.report, days
                 checkpoint = last.checkpoint
+                assert not OUR_MODULES.findall(zlib.decompress(checkpoint)), "Add these to KINDS."
         pytest.fail("The run never ended.")
 
     return run
@@ -86,6 +90,15 @@ def test_no_case_of_a_suite_is_played_twice_or_broken_off(over_days):
     labels = Counter(fields["label"] for name, fields in tank.log if name == "open")
     assert (report.verdict, set(labels.values()), len(labels)) == ("passed", {2}, 7)
     assert [len(each) for each in days] == [4] * 7
+
+
+def test_a_step_that_failed_before_a_pause_is_told_after_it(over_days):
+    step = "{call: open, inputs: {label: x}, expect: \"result.token = 'never'\"}"
+    cases = "".join(f"\n  - {{case: c{n}, steps: [{step}]}}" for n in range(3))
+    files = Tank().files() | {"own.yaml": f"suite: Wrong\ncases:{cases}"}
+    report, days = over_days(Tank(), quota(2), files, strategies=("suite",))
+    assert (report.verdict, [len(each) for each in days]) == ("failed", [2, 1])
+    assert "result.token is 't1000', expected 'never'" in report.summary
 
 
 def test_a_service_with_one_state_passes_over_several_days(over_days):

@@ -15,7 +15,7 @@ from certification.engine.processes.messages import from_xml, least, to_xml, usu
 from certification.engine.processes.partners import Partners
 from certification.engine.processes.running.instance import Call, Frame, Offer
 from certification.engine.processes.running.trees import Message
-from certification.engine.processes.stage import Stage, correlated
+from certification.engine.processes.stage import Harness, correlated
 from registry.descriptions.bpel.data import Form
 from registry.descriptions.bpel.model import (
     BPEL,
@@ -99,7 +99,7 @@ class _Scout:
     def __init__(self, process: Process, plan: Plan) -> None:
         self._process, self._plan = process, plan
         self._recorder = Recorder()
-        self._stage = Stage(Partners(process), self._recorder, is_judged=False)
+        self._harness = Harness(Partners(process), self._recorder, is_judged=False)
         self._choices = iter(plan.choices)
         self._steps: list[Step] = []
         self._given: dict[Origin, Given] = {}
@@ -107,16 +107,16 @@ class _Scout:
         self._uses: Counter[str] = Counter()
 
     def run(self) -> Run:
-        stage, recorder = self._stage, self._recorder
-        while not stage.instance.outcome and (move := self._next()):
+        harness, recorder = self._harness, self._recorder
+        while not harness.instance.outcome and (move := self._next()):
             if len(self._steps) >= MOST_MOVES:
-                stage.overrun(f"it exchanges more than {MOST_MOVES} messages")
+                harness.overrun(f"it exchanges more than {MOST_MOVES} messages")
             else:
                 self._make(move)
-        stage.finish()
+        harness.finish()
         path = tuple(recorder.path)
         covered = {*path, *recorder.entered}
-        ending = stage.outcome, stage.fault, self._answers
+        ending = harness.outcome, harness.fault, self._answers
         return Run(self._plan, self._steps, self._given, recorder.forks, path, covered, *ending)
 
     def _next(self) -> Move | None:
@@ -158,7 +158,7 @@ class _Scout:
 
     def _moves(self) -> tuple[list[Move], list[Move], list[Move]]:
         """Those of the activity whose turn it is; events; and what only changes an order."""
-        instance, alarm = self._stage.instance, self._stage.deployment.next_alarm()
+        instance, alarm = self._harness.instance, self._harness.deployment.next_alarm()
         offers = [each for each in instance.offers if each.port or each is alarm]
         moves = [Move(each.arm.id if each.arm else each.activity.id, each) for each in offers]
         events = [m for m, e in zip(moves, offers, strict=True) if isinstance(e.activity, Scope)]
@@ -174,17 +174,17 @@ class _Scout:
         return main, events, failures + [each for each in moves if each not in main + events]
 
     def _make(self, move: Move) -> None:
-        target, stage = move.to, self._stage
+        target, harness = move.to, self._harness
         origin = Origin(move.lead, self._uses[move.lead])
         self._uses[move.lead] += 1
         if isinstance(target, Call):
             self._answer(target, move, origin)
         elif port := target.port:
             step = Step("send", port.name)
-            stage.send(port, self._message(step, origin, port.form, target.frame, port))
+            harness.send(port, self._message(step, origin, port.form, target.frame, port))
         else:
-            self._steps.append(Step("wait", seconds=(target.due or 0) - stage.deployment.now))
-            stage.wait(self._steps[-1].seconds)
+            self._steps.append(Step("wait", seconds=(target.due or 0) - harness.deployment.now))
+            harness.wait(self._steps[-1].seconds)
 
     def _answer(self, call: Call, move: Move, origin: Origin) -> None:
         request, response = call.invoke.request, call.invoke.response
@@ -203,7 +203,7 @@ class _Scout:
             message = self._message(step, origin, response.form, call.frame, response)
         else:
             self._steps.append(step)
-        self._stage.answer(call, step, message)
+        self._harness.answer(call, step, message)
 
     def _message(
         self, step: Step, origin: Origin, form: Form, frame: Frame, port: Port | None = None

@@ -13,7 +13,7 @@ from certification.engine.processes.partners import Partners
 from certification.engine.processes.running.faults import OURS, Fault
 from certification.engine.processes.running.instance import Call, Happening, Offer
 from certification.engine.processes.running.trees import Message
-from certification.engine.processes.stage import Log, Stage, correlated, declared_fault
+from certification.engine.processes.stage import Harness, Log, correlated, declared_fault
 from registry.descriptions.bpel.data import PortOperation
 from registry.descriptions.bpel.model import Process, Scope
 from registry.descriptions.xml import local, namespace_of
@@ -40,60 +40,60 @@ class Play:
         if self._is_of_a_partner:
             self._call_partners()
             return
-        stage, told = Stage(self.partners, self.log), 0
+        harness, told = Harness(self.partners, self.log), 0
         for _ in range(MOST_MOVES):
             yield from self.log.happenings[told:]
             told = len(self.log.happenings)
-            if stage.outcome or not self._move(stage):
+            if harness.outcome or not self._move(harness):
                 break
         else:
-            stage.overrun(f"it exchanges more than {MOST_MOVES:,} messages")
-        stage.finish()
-        self.behaviour = Behaviour(stage.outcome, stage.fault, self.log.path, stage.outputs)
-        self.findings += stage.findings
-        self.ending = str(stage.instance.ending or "")
+            harness.overrun(f"it exchanges more than {MOST_MOVES:,} messages")
+        harness.finish()
+        self.behaviour = Behaviour(harness.outcome, harness.fault, self.log.path, harness.outputs)
+        self.findings += harness.findings
+        self.ending = str(harness.instance.ending or "")
 
-    def _move(self, stage: Stage) -> bool:
+    def _move(self, harness: Harness) -> bool:
         """The first step that can be made. Failing that, a usual answer, or the next alarm."""
-        calls = [each for each in stage.instance.calls if each not in stage.late]
+        calls = [each for each in harness.instance.calls if each not in harness.late]
         named = {each.at or each.operation for each in self.left if each.action == "answer"}
         for call in calls:
             if named.isdisjoint((call.invoke.id, call.invoke.request.name)):
-                return self._answer(stage, call, None)
+                return self._answer(harness, call, None)
         for number, step in enumerate(self.left):
             if number and calls and step.action != "answer":
                 continue
-            if (step.action != "wait" or not number) and self._make(stage, step, calls):
+            if (step.action != "wait" or not number) and self._make(harness, step, calls):
                 del self.left[number]
                 return True
         if calls:
-            return self._answer(stage, calls[0], None)
-        is_late = any(each in stage.late for each in stage.instance.calls)
-        is_owed = is_late or any(each.due is not None for each in _own_offers(stage))
-        if (due := stage.next_due) is None or not is_owed or (self._may_rest and not is_late):
+            return self._answer(harness, calls[0], None)
+        is_late = any(each in harness.late for each in harness.instance.calls)
+        is_owed = is_late or any(each.due is not None for each in _own_offers(harness))
+        if (due := harness.next_due) is None or not is_owed or (self._may_rest and not is_late):
             return False
-        stage.wait(due - stage.deployment.now)
+        harness.wait(due - harness.deployment.now)
         return True
 
-    def _make(self, stage: Stage, step: Step, calls: list[Call]) -> bool:
+    def _make(self, harness: Harness, step: Step, calls: list[Call]) -> bool:
         if step.action == "wait":
-            stage.wait(step.seconds)
+            harness.wait(step.seconds)
             return True
         if step.action == "answer":
             alike = [each for each in calls if each.invoke.request.name == step.operation]
-            is_tied = step.at in stage.process.activities
+            is_tied = step.at in harness.process.activities
             call = next((each for each in alike if each.invoke.id == step.at or not is_tied), None)
-            return bool(call and self._answer(stage, call, step))
-        for offer in stage.instance.offers:
+            return bool(call and self._answer(harness, call, step))
+        for offer in harness.instance.offers:
             if offer.port and offer.port.name == step.operation:
                 message = to_xml(offer.port.form, step.values)
                 if not self.partners.are_isolated:  # a partner may have chosen the values
                     correlated(offer.frame, offer.port, message)
-                if stage.send(offer.port, message):
+                if harness.send(offer.port, message):
                     return True
         return False
 
-    def _answer(self, stage: Stage, call: Call, given: Step | None) -> bool:
+    def _answer(self, harness: Harness, call: Call, given: Step | None) -> bool:
         invoke = call.invoke
         operation, link = invoke.request.operation, invoke.request.link.name
         step = given or Step("answer", invoke.request.name)
@@ -102,9 +102,9 @@ class Play:
         if invoke.response and not (step.fault or step.values):
             correlated(call.frame, invoke.response, message)
         self.answers.setdefault(invoke.id, step)
-        own = stage.answer(call, step, message)
+        own = harness.answer(call, step, message)
         if step.injection:
-            how = stage.injected or PHRASES[step.injection.kind]
+            how = harness.injected or PHRASES[step.injection.kind]
             self.injected = f"{invoke.id}: {how}"
         is_lost = step.injection and step.injection.kind == "failure"
         if not (self.partners[link].is_isolated or is_lost or _is_as_given(own, given, message)):
@@ -158,8 +158,8 @@ def called(process: Process, name: str) -> PortOperation | None:
     return next(known, None)
 
 
-def _own_offers(stage: Stage) -> list[Offer]:
-    return [each for each in stage.instance.offers if not isinstance(each.activity, Scope)]
+def _own_offers(harness: Harness) -> list[Offer]:
+    return [each for each in harness.instance.offers if not isinstance(each.activity, Scope)]
 
 
 def _is_as_given(own: Message | Fault, given: Step | None, message: Message) -> bool:

@@ -12,7 +12,8 @@ from http.cookies import CookieError, SimpleCookie
 from certification.engine.bindings.base import Answer, Outcome
 from certification.engine.bindings.serving import Heard, Reply
 from certification.engine.budget import Budget
-from certification.engine.conversation import Conversation, Over, Spent
+from certification.engine.conversation import Conversation
+from certification.engine.endings import Over, Spent
 from certification.engine.errand import Errand, Task
 from certification.engine.mock.conduct import CannotAnswer, Reaction
 from certification.engine.mock.stand_in import Mock, refusal
@@ -94,7 +95,7 @@ class Relay(Mock):
     def _answer(self, heard: Heard) -> Answer:
         stage, name = self.stage, heard.responder.operation.name
         operation = stage.operations.get(name, heard.responder.operation)
-        if obstacle := stage.obstacle(operation):
+        if obstacle := stage.repertoire.obstacle(operation):
             raise CannotAnswer(f"{name} is not passed on, since {obstacle}")
         # Unlike a run, an adapter outlives the times when its service is down.
         stage.halted, stage.setbacks_in_a_row = "", 0

@@ -205,7 +205,7 @@ class Steps(Run):
 
     def _do(self, tasks: Iterable[Task]) -> Iterator[Assessing]:
         yield Assessing(self._step, self.stage.calls, self.budget.activity)
-        for event in self._phase(self.budget.beyond(tasks)):
+        for event in self.phase(self.budget.beyond(tasks)):
             if isinstance(event, Progressed):
                 yield Assessing(self._step, event.calls, event.activity)
 

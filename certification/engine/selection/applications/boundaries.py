@@ -25,7 +25,9 @@ MOST_MESSAGES = 16  # of one operation, from each interface
 
 
 def boundary_tasks(stage: Stage, binding: AdaptedBinding, turns: list[Turn]) -> Iterator[Task]:
-    for operation in (each for name, each in stage.operations.items() if name in stage.usable):
+    for operation in (
+        each for name, each in stage.operations.items() if name in stage.repertoire.usable
+    ):
         for number, message in enumerate(_messages(stage, binding, operation)):
             manner = required_manner(stage, 0, ACTIVITY, operation.name, number)
             yield Task(ACTIVITY, partial(_send, operation, message, turns), manner, 1)
@@ -64,7 +66,7 @@ async def _send(operation: Operation, message: Fields, turns: list[Turn], errand
     intent, request = Intent(operation, message), stage.binding.encode(operation, message)
     try:
         if stage.side_by_side:
-            await dialogue.exchange(intent, request, stage.declared_faults(operation))
+            await dialogue.exchange(intent, request, stage.mentions.faults(operation))
         else:
             await dialogue.say(intent, request)
     finally:

@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from certification.engine.conversation import Over, Spent
 from certification.engine.driver import Driver
+from certification.engine.endings import Over, Spent
 from certification.engine.errand import Errand, Task
 from certification.engine.solving.goals import Move, wishes_along
 from certification.engine.stage import Stage
