@@ -75,7 +75,9 @@ def partitioned(stage: Stage) -> Iterator[Task]:
 
 def second_removals(stage: Stage) -> Iterator[Task]:
     """A client that retries removes a thing twice. Any proper answer will do the second time."""
-    removers = {stage.catalogue.remover(each) for each in stage.catalogue.creators}
+    removers = {
+        stage.repertoire.catalogue.remover(each) for each in stage.repertoire.catalogue.creators
+    }
     for operation in (each for each in free(stage) if each in removers):
         manner = spare_manner(stage, "twice", operation.name)
         yield Task("Trying values", partial(_twice, operation), manner)

@@ -209,7 +209,7 @@ class Terms:
         return True
 
     def _on_grid(self, shape: Shape | None) -> Formula:
-        item = item_of(shape)
+        item = shape and item_of(shape)
         if isinstance(item, Number) and item.fraction_digits is None and not item.multiple_of:
             return self._unknown(z3.Real)
         return z3.ToReal(self._unknown(z3.Int)) * real(step_of(item) or 1)
