@@ -3,15 +3,15 @@
 from functools import partial
 from itertools import count
 
-from certification.engine.errand import Task
 from certification.engine.events import Finished, Found
 from certification.engine.run import Run
+from certification.engine.running.errand import Task
+from certification.engine.running.stage import Stage
 from certification.engine.solving.composer import Manner
 from certification.engine.solving.goals import Goal, goal_of
-from certification.engine.stage import Stage
 from certification.engine.strategies.routes import REPLANS, route_for
 from certification.engine.strategies.transitions import take
-from certification.engine.verdict import report
+from certification.engine.verdicts.verdict import report
 
 WALK_LENGTH = 30
 BLIND_SHARE = 0.25  # of a random walk's steps: any operation, legal or not

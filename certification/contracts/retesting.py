@@ -11,9 +11,9 @@ from certification.contracts import consent, monitors
 from certification.contracts.jobs import MOST_FAILURES
 from certification.contracts.judging import pending_checks, settle
 from certification.contracts.models import Check, Monitor, Outcome
+from certification.engine.judging.presence import NOT_SERVED
 from certification.engine.levels.breaches import KINDS
 from certification.engine.levels.check import SLOW_CHECKS
-from certification.engine.presence import NOT_SERVED
 from certification.runs.models import Run, Verdict
 from certification.runs.purposes import Kind, Plan
 from portal.network.messages import REFUSED_CERTIFICATE

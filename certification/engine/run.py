@@ -4,20 +4,21 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from time import monotonic
 
-from certification.engine import checkpoints, examination
-from certification.engine.attribution import Attribution
-from certification.engine.budget import Budget
-from certification.engine.charge import Needs
-from certification.engine.doubts import why_absent
 from certification.engine.events import Event, Finished, Found, Paused, Progressed
+from certification.engine.judging import confirming
+from certification.engine.judging.charge import Needs
 from certification.engine.options import Options
-from certification.engine.profiles import within_profile
-from certification.engine.programme import Programme
+from certification.engine.pacing import checkpoints
+from certification.engine.pacing.scheduler import Interrupted, Job
 from certification.engine.proxy.conclusion import conclude
-from certification.engine.scheduler import Interrupted, Job
-from certification.engine.stage import Stage
+from certification.engine.running.budget import Budget
+from certification.engine.running.profiles import within_profile
+from certification.engine.running.programme import Programme
+from certification.engine.running.stage import Stage
 from certification.engine.strategies import injections
-from certification.engine.verdict import report
+from certification.engine.verdicts.attribution import Attribution
+from certification.engine.verdicts.doubts import why_absent
+from certification.engine.verdicts.verdict import report
 from registry.descriptions.specification import Specification
 from registry.descriptions.wording import count, series
 
@@ -116,13 +117,13 @@ class Run:
         yield from self._perform(budget.beyond(programme.sameness_check()))
         if programme.can_lose_its_place:
             yield from self._spare_phases(SHARE_BEFORE_INVALID)
-            yield from self._perform(budget.beyond(examination.shrinkings(stage)))
+            yield from self._perform(budget.beyond(confirming.shrinkings(stage)))
             yield from self.phase(budget.beyond(programme.first_invalid()))
             yield from self.phase(budget.within(programme.further_invalid()))
         else:
             yield from self.phase(budget.beyond(programme.first_invalid()))
             yield from self._spare_phases(1)
-        yield from self._perform(budget.beyond(examination.shrinkings(stage)))
+        yield from self._perform(budget.beyond(confirming.shrinkings(stage)))
         if stage.watch:
             yield from self._injections(stage.watch.accuses and not stage.findings.musts)
 
@@ -134,7 +135,7 @@ class Run:
         """After all else, since a service may remember that a dependency has failed."""
         for tasks in (injections.failures, injections.wrong_data) if is_wanted else ():
             yield from self.phase(self.budget.beyond(tasks(self.stage)), alone=True)
-            yield from self._perform(self.budget.beyond(examination.shrinkings(self.stage)))
+            yield from self._perform(self.budget.beyond(confirming.shrinkings(self.stage)))
 
     def _spare_phases(self, share: float) -> Iterator[Event]:
         yield from self.phase(self.budget.within(self.programme.timed(), share))
@@ -148,7 +149,7 @@ class Run:
 
         def until_urgent() -> Iterator[Job | None]:
             nonlocal is_done
-            while not is_done and not examination.is_urgent(stage):
+            while not is_done and not confirming.is_urgent(stage):
                 job = next(jobs, StopIteration)
                 is_done = job is StopIteration
                 yield None if isinstance(job, type) else job
@@ -156,19 +157,19 @@ class Run:
         while not is_done:
             yield from self._perform(until_urgent(), alone)
             yield from self._confirm()
-            is_done |= examination.is_urgent(stage)  # it could not be replayed
+            is_done |= confirming.is_urgent(stage)  # it could not be replayed
 
     def _confirm(self) -> Iterator[Event]:
         stage = self.stage
-        examination.settle_refusals(stage)
+        confirming.settle_refusals(stage)
         if not stage.findings.waiting_for(Needs.RECURRENCE):
             return
         reuse, stage.client.reuse_connections = stage.client.reuse_connections, False
         stage.client.hang_up()
-        yield from self._perform(self.budget.beyond(examination.confirmations(stage, True)), True)
+        yield from self._perform(self.budget.beyond(confirming.confirmations(stage, True)), True)
         stage.client.reuse_connections = reuse and not stage.wants_gentleness
         stage.lanes = 1 if stage.wants_gentleness else stage.lanes
-        yield from self._perform(self.budget.beyond(examination.confirmations(stage, False)))
+        yield from self._perform(self.budget.beyond(confirming.confirmations(stage, False)))
 
     def _perform(self, jobs: Iterator[Job | None], alone: bool = False) -> Iterator[Event]:
         stage, scheduler = self.stage, self.stage.scheduler

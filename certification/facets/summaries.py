@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from certification.engine.comparison import field_of, is_within
+from certification.engine.suites.comparison import field_of, is_within
 from portal.sandbox.plain import Plain
 from registry.descriptions.agreements.model import Agreement
 from registry.descriptions.expressions.nodes import Apply, Constant, Node

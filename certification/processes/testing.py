@@ -9,8 +9,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 
-from certification.engine.injection import KINDS
 from certification.engine.processes.cases.generating import DELAY
+from certification.engine.values.injection import KINDS
 from certification.jobs import queue
 from certification.jobs.conduct import MOST_SECONDS, Kind, Messages, Sitting, register
 from certification.processes import repository

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from certification.engine.gate import LONG_WAIT
+from certification.engine.pacing.gate import LONG_WAIT
 from certification.runs import leases
 from certification.runs.fairness import is_in_the_way
 from certification.runs.models import Checkpoint, Run, State, Verdict

@@ -7,8 +7,8 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
 from certification.certificates.checking import ids_in
-from certification.engine.injection import KINDS, PHRASES
 from certification.engine.processes.cases.generating import DELAY
+from certification.engine.values.injection import KINDS, PHRASES
 from certification.processes import isolating, partnering, repository, testing, uploading
 from certification.processes.models import Mode, Partner, ProcessVersion
 from frontend.forms.source import SourceForm

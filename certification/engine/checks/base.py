@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from certification.engine.bindings.base import Answer
-from certification.engine.charge import Charge
-from certification.engine.turns import Turn
+from certification.engine.conversations.turns import Turn
+from certification.engine.judging.charge import Charge
 
 PARTICULARS = re.compile(r"'[^']*'|\"[^\"]*\"|\d+")
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from certification.engine.bindings.base import Answer
-from certification.engine.charge import Charge
 from certification.engine.checks.base import Check
-from certification.engine.turns import Turn
+from certification.engine.conversations.turns import Turn
+from certification.engine.judging.charge import Charge
 
 NAME = "practice"
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from random import Random
 from urllib.parse import unquote
 
+from certification.engine.conversations.turns import Turn
 from certification.engine.identifiers.catalogue import Catalogue, Need, Role
 from certification.engine.identifiers.names import route, successes
 from certification.engine.identifiers.offers import Feed
 from certification.engine.identifiers.suspects import is_far_bound, stand_in
 from certification.engine.solving.composer import Pins
 from certification.engine.solving.strangers import has_strangers, stranger
-from certification.engine.turns import Turn
 from registry.descriptions.interface import Operation
 from registry.descriptions.literals import typed
 from registry.descriptions.paths import Path, field_at, path_text, value_at

@@ -8,15 +8,15 @@ from itertools import islice
 from random import Random
 
 from certification.engine.bindings.base import Answer, Outcome
-from certification.engine.dialogue import Dialogue
-from certification.engine.endings import Over, Spent
+from certification.engine.conversations.dialogue import Dialogue
+from certification.engine.conversations.endings import Over, Spent
+from certification.engine.conversations.turns import Intent
 from certification.engine.identifiers.catalogue import Need, Role
 from certification.engine.identifiers.holdings import Holding, Holdings, Lacking
 from certification.engine.identifiers.names import in_path, successes
 from certification.engine.identifiers.suspects import is_far_bound
 from certification.engine.solving.composer import Manner, Pins, first_values, pinned
 from certification.engine.solving.placing import placed
-from certification.engine.turns import Intent
 from certification.engine.values.partitions import partitions
 from certification.engine.values.valid import NoValue, draw, simplest, with_gaps
 from portal.network.messages import Request

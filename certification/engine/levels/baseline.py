@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from certification.engine.events import Progressed
 from certification.engine.levels.judging import CLOSER_LOOK, TOLERANCE, bounded
 from certification.engine.options import OptionError, Options
-from certification.engine.rounds import Rounds, narrowed
+from certification.engine.running.rounds import Rounds, narrowed
 from registry.descriptions.agreements.fitting import cases_by_name
 from registry.descriptions.agreements.model import Metric, Objective
 from registry.descriptions.problems import did_you_mean

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from certification.engine.conversations.turns import Turn, outcome_of
 from certification.engine.events import Progressed
 from certification.engine.levels.baseline import cost, for_timing
 from certification.engine.levels.breaches import Kind, Sign
@@ -12,8 +13,7 @@ from certification.engine.levels.symptoms import outage_sign, reading_of, usage_
 from certification.engine.levels.usage import Usage
 from certification.engine.options import Options
 from certification.engine.results import Report
-from certification.engine.rounds import Round, Rounds, narrowed
-from certification.engine.turns import Turn, outcome_of
+from certification.engine.running.rounds import Round, Rounds, narrowed
 from registry.descriptions.agreements.fitting import cases_by_name, fitted
 from registry.descriptions.agreements.model import Objective
 from registry.descriptions.specification import Specification

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from certification.engine.bindings.base import Outcome
+from certification.engine.conversations.turns import Turn
 from certification.engine.levels.breaches import Sign
 from certification.engine.levels.usage import Usage
-from certification.engine.turns import Turn
 from portal.network.messages import REFUSED_CERTIFICATE, Failure
 
 LAST_CALLS = 3

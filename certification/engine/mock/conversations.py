@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
+from certification.engine.conversations.tracker import Position, Span, Tracker
 from certification.engine.solving.strangers import stranger
-from certification.engine.tracker import Position, Span, Tracker
 from registry.descriptions.expressions.nodes import Reference, Scope, value_or_null
 from registry.descriptions.interface import Operation
 from registry.descriptions.paths import Path, field_at, value_at

@@ -7,8 +7,8 @@ long as it gets the same answers. That part need not be run again for every muta
 from collections.abc import Generator
 from typing import NamedTuple
 
-from certification.engine.charge import Needs
-from certification.engine.mock.conduct import Behaviour
+from certification.engine.judging.charge import Needs
+from certification.engine.mock.behaviour import Behaviour
 from certification.engine.mock.mutants import Mutant, unabashed
 from certification.engine.mock.recordings import Make, Recording, Take, differ
 from certification.engine.mock.scores import Judge

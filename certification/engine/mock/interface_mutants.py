@@ -9,7 +9,7 @@ from itertools import combinations
 from typing import TypeAlias
 
 from certification.engine.bindings.serving import Heard
-from certification.engine.mock.conduct import Behaviour, Reaction
+from certification.engine.mock.behaviour import Behaviour, Reaction
 from certification.engine.mock.mutants import Mutant
 from certification.engine.mock.results import with_value
 from certification.engine.values.valid import edges

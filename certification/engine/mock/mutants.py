@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from certification.engine.bindings.serving import Heard
-from certification.engine.mock.conduct import Behaviour, CannotAnswer, Conduct, Reaction
+from certification.engine.mock.behaviour import Behaviour, CannotAnswer, Conduct, Reaction
 from certification.engine.mock.results import plainest
 from certification.engine.values.valid import NoValue
 from registry.descriptions.problems import Place

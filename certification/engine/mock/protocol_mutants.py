@@ -6,10 +6,10 @@ from decimal import Decimal
 from functools import partial
 
 from certification.engine.bindings.serving import Heard
-from certification.engine.mock.conduct import Behaviour, Reaction
+from certification.engine.conversations.tracker import has_effect
+from certification.engine.mock.behaviour import Behaviour, Reaction
 from certification.engine.mock.mutants import Kind, Mutant
 from certification.engine.mock.results import stated
-from certification.engine.tracker import has_effect
 from registry.descriptions.expressions.inference import step_of
 from registry.descriptions.expressions.nodes import (
     FALSE,

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from certification.engine.bindings.serving import Heard
-from certification.engine.mock.conduct import Behaviour, CannotAnswer, Reaction
+from certification.engine.mock.behaviour import Behaviour, CannotAnswer, Reaction
 from certification.engine.mock.mutants import Mutant, unabashed
 from registry.descriptions.expressions.operators import equal
 from registry.descriptions.paths import Path, value_at

@@ -21,7 +21,7 @@ from certification.engine.bindings.serving import (
     tidy,
     too_large,
 )
-from certification.engine.mock.conduct import Behaviour, CannotAnswer, Conduct, Reaction
+from certification.engine.mock.behaviour import Behaviour, CannotAnswer, Conduct, Reaction
 from certification.engine.mock.results import plainest
 from certification.engine.options import OptionError
 from certification.engine.values.valid import NoValue

@@ -11,6 +11,7 @@ from certification.engine.mock.examiner import STRATEGIES, Examiner
 from certification.engine.mock.interface_mutants import interface_mutants
 from certification.engine.mock.mutants import Mutant, behaviour_of
 from certification.engine.mock.protocol_mutants import LONGEST_DEADLINE, Mutator
+from certification.engine.mock.random_walks import wanderings
 from certification.engine.mock.recordings import Recording
 from certification.engine.mock.scores import (
     Fate,
@@ -22,7 +23,6 @@ from certification.engine.mock.scores import (
     Unmeasurable,
 )
 from certification.engine.mock.trials import Bench
-from certification.engine.mock.wandering import wanderings
 from certification.engine.results import Finding
 from registry.descriptions.specification import Specification
 from registry.descriptions.wording import count, series

@@ -6,21 +6,21 @@ from time import monotonic
 from typing import cast
 
 from certification.engine.bindings.serving import Reply, Serving, in_plain_text
-from certification.engine.charge import Charge
-from certification.engine.dialogue import Dialogue
-from certification.engine.endings import Over, Purse, Spent
+from certification.engine.conversations.dialogue import Dialogue
+from certification.engine.conversations.endings import Over, Purse, Spent
+from certification.engine.conversations.replay import NOTICEABLE_PAUSE
+from certification.engine.conversations.turns import Intent
 from certification.engine.events import Event, Finished, Found
-from certification.engine.mock.conduct import Behaviour
+from certification.engine.judging.charge import Charge
+from certification.engine.mock.behaviour import Behaviour
 from certification.engine.mock.host import Host
 from certification.engine.mock.recordings import Take
 from certification.engine.mock.stand_in import Mock
 from certification.engine.options import STRATEGIES, Options
-from certification.engine.replay import NOTICEABLE_PAUSE
 from certification.engine.results import Finding, Report
 from certification.engine.run import audition
+from certification.engine.running.stage import Stage
 from certification.engine.solving.composer import pinned
-from certification.engine.stage import Stage
-from certification.engine.turns import Intent
 from portal.network.policy import LOOPBACK
 from registry.descriptions.specification import Specification
 

@@ -11,11 +11,11 @@ from certification.engine.bindings.soap.markup import quoted
 from certification.engine.bindings.soap.requests import DECLARATION
 from certification.engine.processes.cases.judging import played
 from certification.engine.processes.cases.model import Case
+from certification.engine.processes.harness import declared_fault
 from certification.engine.processes.messages import flaw_in, overlaid, to_xml, usual
 from certification.engine.processes.partners import Partners
 from certification.engine.processes.running.evaluating import manifestation
 from certification.engine.processes.running.trees import Message, text_of
-from certification.engine.processes.stage import declared_fault
 from registry.descriptions.bpel.data import CorrelationSet, Form, Variable
 from registry.descriptions.bpel.model import (
     Activity,

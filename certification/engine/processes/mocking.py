@@ -1,6 +1,6 @@
 """Answers a process's calls from mocks of its partners, which remember what they were told."""
 
-from certification.engine.mock.conduct import Conduct
+from certification.engine.mock.behaviour import Conduct
 from certification.engine.mock.stand_in import Mock
 from certification.engine.options import OptionError
 from certification.engine.processes.partners import Partners

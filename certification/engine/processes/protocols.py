@@ -7,9 +7,9 @@ from certification.engine.bindings.base import Answer
 from certification.engine.bindings.serving import Heard, Incoming
 from certification.engine.bindings.soap.binding import SoapBinding
 from certification.engine.bindings.soap.serving import SoapServing
+from certification.engine.conversations.tracker import Call, Position, Span, Tracker, fault_fits
 from certification.engine.processes.mocking import headers_of
 from certification.engine.processes.partners import Partner
-from certification.engine.tracker import Call, Position, Span, Tracker, fault_fits
 from portal.network.messages import Request, Response
 from registry.descriptions.expressions.operators import Undefined
 from registry.descriptions.specification import Specification

@@ -1,11 +1,11 @@
 """Says in a run's report what was checked of its dependencies, and what was not."""
 
-from certification.engine.coverage import Item
+from certification.engine.conversations.turns import exchange_of
 from certification.engine.proxy.dealings import unjudged
 from certification.engine.proxy.watch import Declared, Watch
-from certification.engine.stage import Stage
+from certification.engine.running.stage import Stage
 from certification.engine.strategies.injections import planned
-from certification.engine.turns import exchange_of
+from certification.engine.verdicts.coverage import Item
 from registry.descriptions.wording import count, series
 
 MOST_TROUBLES = 3

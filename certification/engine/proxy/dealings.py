@@ -4,11 +4,11 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from certification.engine.bindings.base import Outcome
-from certification.engine.charge import Charge, Needs
 from certification.engine.checks.catalogue import holds_in_any_state
+from certification.engine.conversations.turns import Injected, Turn, steps_of
+from certification.engine.judging.charge import Charge, Needs
 from certification.engine.proxy.watch import Episode, Hop, Watch, Window
 from certification.engine.results import Sketch
-from certification.engine.turns import Injected, Turn, steps_of
 from portal.network.messages import Failure
 
 CHECK = "dependency"

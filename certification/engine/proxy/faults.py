@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from certification.engine.bindings.base import Answer, Outcome
 from certification.engine.bindings.serving import Reply, Responder
-from certification.engine.injection import noisy, wrong_data
 from certification.engine.mock.results import plainest
+from certification.engine.values.injection import noisy, wrong_data
 from certification.engine.values.valid import NoValue
 from registry.descriptions.shapes import Record
 

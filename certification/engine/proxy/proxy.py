@@ -19,19 +19,19 @@ from certification.engine.bindings.serving import (
     in_plain_text,
     too_large,
 )
-from certification.engine.mock.conduct import CannotAnswer, Conduct
+from certification.engine.conversations.turns import Injected, outcome_text
+from certification.engine.mock.behaviour import CannotAnswer, Conduct
 from certification.engine.mock.stand_in import Mock, refusal_of_invalid
 from certification.engine.proxy import faults, strays
 from certification.engine.proxy.dependency import Dependency
-from certification.engine.proxy.hearing import Hearing, cookies_set, hear, values_of
-from certification.engine.proxy.hearsay import flaws_of
-from certification.engine.proxy.inventing import invented
+from certification.engine.proxy.evidence import relayed, response_of
 from certification.engine.proxy.ledger import Ledger
+from certification.engine.proxy.legality import Hearing, cookies_set, hear, values_of
+from certification.engine.proxy.made_up_values import flaws_of
+from certification.engine.proxy.mock_values import invented
 from certification.engine.proxy.safety import is_harmless
-from certification.engine.proxy.telling import relayed, response_of
 from certification.engine.proxy.watch import Hop, Watch, Window
 from certification.engine.results import Source
-from certification.engine.turns import Injected, outcome_text
 from registry.descriptions.expressions.nodes import Reference
 from registry.descriptions.paths import Path, value_at
 from registry.descriptions.shapes import Value

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from certification.engine.conversations.turns import Injected, Intent, Turn
 from certification.engine.credentials.masking import Mask
-from certification.engine.proxy.hearsay import Hearsay
+from certification.engine.proxy.made_up_values import Hearsay
 from certification.engine.results import Relayed
-from certification.engine.turns import Injected, Intent, Turn
 from portal.network.client import Line
 
 

@@ -5,9 +5,9 @@ from collections.abc import Hashable, Iterator
 from itertools import combinations, product
 from zlib import crc32
 
+from certification.engine.conversations.turns import Turn
 from certification.engine.recording.takes import Take, fault_of, is_refusal
-from certification.engine.stage import Stage
-from certification.engine.turns import Turn
+from certification.engine.running.stage import Stage
 from registry.descriptions.paths import Path, field_at
 from registry.descriptions.shapes import Value
 

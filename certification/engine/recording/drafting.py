@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from certification.engine.comparison import field_of, is_within
+from certification.engine.conversations.turns import Turn, located_id
 from certification.engine.identifiers.names import words
-from certification.engine.recording.suspects import SECRET_NAME
 from certification.engine.recording.takes import Take, answer_of, fault_of, is_refusal
+from certification.engine.recording.unstable_fields import SECRET_NAME
 from certification.engine.reproducers.case import (
     NOWHERE,
     message_of,
@@ -24,7 +24,7 @@ from certification.engine.reproducers.links import (
     scalars,
     uses_of,
 )
-from certification.engine.turns import Turn, located_id
+from certification.engine.suites.comparison import field_of, is_within
 from registry.descriptions.expressions.nodes import Constant, Node, Reference, Scope, apply
 from registry.descriptions.paths import Path, field_at, leaves, value_at
 from registry.descriptions.shapes import Anything, Record, Shape, Text, Value

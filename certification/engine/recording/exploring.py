@@ -12,7 +12,7 @@ from certification.engine.recording.secrecy import secrets_of_specification
 from certification.engine.recording.session import Recorded, Session
 from certification.engine.recording.takes import Take, can_be_pinned
 from certification.engine.recording.timing import time_take
-from certification.engine.rounds import Round, Rounds
+from certification.engine.running.rounds import Round, Rounds
 from registry.descriptions.specification import Specification
 from registry.descriptions.wording import count
 

@@ -5,11 +5,11 @@ Such an answer is the same on every replay, and different once the service start
 
 from collections.abc import Iterator
 
+from certification.engine.conversations.turns import Turn
 from certification.engine.recording.takes import Take, answer_of, is_refusal
 from certification.engine.recording.volatility import Volatility
 from certification.engine.reproducers.links import is_id_field, scalars, uses_of
-from certification.engine.stage import Stage
-from certification.engine.turns import Turn
+from certification.engine.running.stage import Stage
 from registry.descriptions.paths import Path
 
 

@@ -5,17 +5,17 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from certification.engine.comparison import field_of
+from certification.engine.conversations.turns import Turn
 from certification.engine.recording.drafting import Draft, compared_fields
-from certification.engine.recording.suspects import Suspects
 from certification.engine.recording.takes import (
     answer_of,
     is_refusal,
 )
+from certification.engine.recording.unstable_fields import Suspects
 from certification.engine.recording.volatility import Volatility
 from certification.engine.reproducers.case import parameters
 from certification.engine.reproducers.links import Link, scalars
-from certification.engine.turns import Turn
+from certification.engine.suites.comparison import field_of
 from registry.descriptions.paths import Path
 from registry.descriptions.suite import Pin
 

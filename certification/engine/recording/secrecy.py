@@ -4,15 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from certification.engine.conversations.turns import Turn
 from certification.engine.credentials.masking import SHORT
 from certification.engine.credentials.model import ApiKey
 from certification.engine.credentials.signer import Signer
 from certification.engine.options import Options
 from certification.engine.recording.drafting import source_of
-from certification.engine.recording.suspects import SECRET_NAME
 from certification.engine.recording.takes import Take
+from certification.engine.recording.unstable_fields import SECRET_NAME
 from certification.engine.reproducers.links import field_name, scalars, uses_of
-from certification.engine.turns import Turn
 from registry.descriptions.expressions.nodes import Scope, value_or_null
 from registry.descriptions.paths import Path
 from registry.descriptions.soapui import passwords

@@ -6,22 +6,22 @@ from dataclasses import dataclass, field, replace
 from time import sleep
 
 from certification.engine.bindings.base import Outcome
+from certification.engine.conversations.turns import Turn
 from certification.engine.events import Progressed
 from certification.engine.options import Options
 from certification.engine.recording.drafting import Draft
 from certification.engine.recording.pinning import Pinner, choose_soft
-from certification.engine.recording.suspects import Suspects
 from certification.engine.recording.takes import (
     Take,
     can_be_pinned,
     fault_of,
     is_refusal,
 )
+from certification.engine.recording.unstable_fields import Suspects
 from certification.engine.recording.volatility import Volatility
 from certification.engine.reproducers.case import NOWHERE, parameters
 from certification.engine.reproducers.links import scalars
-from certification.engine.rounds import Rounds
-from certification.engine.turns import Turn
+from certification.engine.running.rounds import Rounds
 from registry.descriptions.documents import read_documents
 from registry.descriptions.exports.native import suite_yaml
 from registry.descriptions.native.suites import read_suite

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import compress
 
 from certification.engine.bindings.base import Answer, Outcome
-from certification.engine.turns import Turn
+from certification.engine.conversations.turns import Turn
 from registry.descriptions.suite import ANY_FAULT, Deadline
 
 

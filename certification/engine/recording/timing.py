@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from math import ceil
 
+from certification.engine.conversations.tracker import MARGIN, Position, Tracker, clock_marks
+from certification.engine.conversations.turns import Turn
 from certification.engine.recording.takes import Take
-from certification.engine.stage import Stage
-from certification.engine.tracker import MARGIN, Position, Tracker, clock_marks
-from certification.engine.turns import Turn
+from certification.engine.running.stage import Stage
 from registry.descriptions.expressions.nodes import Scope
 from registry.descriptions.suite import Deadline
 

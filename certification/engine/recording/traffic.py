@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from certification.engine.bindings.base import Outcome
 from certification.engine.bindings.choice import bind, serving_of
 from certification.engine.bindings.serving import Heard, Incoming
+from certification.engine.conversations.turns import Flaw, Intent, Turn
 from certification.engine.credentials.masking import SHORT
 from certification.engine.credentials.model import Credentials
 from certification.engine.credentials.signer import Signer
@@ -17,11 +18,10 @@ from certification.engine.options import Options
 from certification.engine.recording.grouping import takes_of
 from certification.engine.recording.secrecy import note_on, secrets_of_client
 from certification.engine.recording.session import Recorded, Session
-from certification.engine.recording.suspects import SECRET_NAME
 from certification.engine.recording.takes import can_be_pinned
+from certification.engine.recording.unstable_fields import SECRET_NAME
 from certification.engine.reproducers.links import field_name, scalars
-from certification.engine.rounds import Rounds
-from certification.engine.turns import Flaw, Intent, Turn
+from certification.engine.running.rounds import Rounds
 from portal.network.messages import Request, Response
 from registry.descriptions.specification import Specification
 from registry.descriptions.wording import count

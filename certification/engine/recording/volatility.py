@@ -3,9 +3,9 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from certification.engine.comparison import Comparison, Mismatch, field_of
+from certification.engine.conversations.turns import Turn
 from certification.engine.recording.takes import is_refusal
-from certification.engine.turns import Turn
+from certification.engine.suites.comparison import Comparison, Mismatch, field_of
 from registry.descriptions.paths import Path, field_at, value_at
 from registry.descriptions.shapes import Anything, Value
 

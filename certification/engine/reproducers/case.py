@@ -6,10 +6,10 @@ from decimal import Decimal
 from urllib.parse import parse_qsl, urlsplit
 
 from certification.engine.bindings.base import Outcome
-from certification.engine.charge import Charge
+from certification.engine.conversations.turns import Turn
 from certification.engine.identifiers.names import in_path
+from certification.engine.judging.charge import Charge
 from certification.engine.reproducers.links import Link, given_by, spliced, uses_of
-from certification.engine.turns import Turn
 from registry.descriptions.exports.native import suite_yaml
 from registry.descriptions.expressions.nodes import (
     Apply,

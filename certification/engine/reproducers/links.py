@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from certification.engine.conversations.turns import Intent, Turn, located_id
 from certification.engine.identifiers.names import ID_WORDS, in_path, words
-from certification.engine.turns import Intent, Turn, located_id
 from registry.descriptions.paths import Path, leaves, path_text, value_at
 from registry.descriptions.shapes import Value
 from registry.descriptions.validity import written

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from shlex import quote
 
+from certification.engine.conversations.turns import KEPT_BODY_BYTES, Turn
 from certification.engine.reproducers.links import Link, field_name, given_by, spliced, uses_of
 from certification.engine.results import Step
-from certification.engine.turns import KEPT_BODY_BYTES, Turn
 from registry.descriptions.paths import Path
 from registry.descriptions.wording import printable
 

@@ -7,9 +7,9 @@ from certification.engine.bindings.base import Answer, Binding, Outcome
 from certification.engine.bindings.choice import bind
 from certification.engine.identifiers.names import successes
 from certification.engine.options import Options
+from certification.engine.running.stage import Stage
 from certification.engine.selection.adapters.parts.carrying import carried
 from certification.engine.selection.wrappers import Mapping, Wrapper, faults_meant, frame_of
-from certification.engine.stage import Stage
 from portal.network.messages import Request, Response
 from registry.descriptions.interface import Interface, Operation
 from registry.descriptions.literals import typed

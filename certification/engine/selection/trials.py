@@ -8,20 +8,20 @@ from math import inf
 from typing import Literal, NamedTuple, NoReturn
 
 from certification.engine.bindings.base import BARRIER_STATUSES, Answer, Outcome
-from certification.engine.budget import Budget
-from certification.engine.charge import Charge, Needs
-from certification.engine.conversation import Conversation
-from certification.engine.endings import Over, Purse, Spent
-from certification.engine.errand import Errand, Task
-from certification.engine.player import play
+from certification.engine.conversations.conversation import Conversation
+from certification.engine.conversations.endings import Over, Purse, Spent
+from certification.engine.conversations.turns import Intent, Turn, outcome_of, steps_of
+from certification.engine.judging.charge import Charge, Needs
+from certification.engine.running.budget import Budget
+from certification.engine.running.errand import Errand, Task
+from certification.engine.running.stage import Stage
 from certification.engine.selection.adapted import AdaptedBinding
 from certification.engine.selection.memory import Call, Memory, Transcript
 from certification.engine.selection.results import Trying
 from certification.engine.selection.wrappers import Wrapper
 from certification.engine.solving.composer import Manner
-from certification.engine.stage import Stage
 from certification.engine.strategies.suite import cues_of
-from certification.engine.turns import Intent, Turn, outcome_of, steps_of
+from certification.engine.suites.player import play
 from certification.engine.values.valid import NoValue
 from portal.network.client import Line
 from portal.network.messages import Request, Response

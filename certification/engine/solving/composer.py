@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from random import Random
 
+from certification.engine.conversations.tracker import MARGIN, Position, Span, Tracker, clock_marks
 from certification.engine.solving.goals import Goal
 from certification.engine.solving.placing import completed, placed
 from certification.engine.solving.repair import Repair
 from certification.engine.solving.strangers import stranger
-from certification.engine.tracker import MARGIN, Position, Span, Tracker, clock_marks
 from certification.engine.values.valid import draw, simplest
 from registry.descriptions.expressions.nodes import Constant, Node, Scope, all_of, value_or_null
 from registry.descriptions.interface import Operation

@@ -8,10 +8,10 @@ from functools import cached_property
 from itertools import count
 from typing import TYPE_CHECKING
 
+from certification.engine.conversations.tracker import Position, Span, Tracker
 from certification.engine.solving.composer import Composer, Manner
 from certification.engine.solving.goals import Goal, Move, wishes_along
 from certification.engine.solving.rehearsal import Rehearsal
-from certification.engine.tracker import Position, Span, Tracker
 from registry.descriptions.expressions.inference import Inference
 from registry.descriptions.expressions.nodes import TRUE, Node, conjuncts
 from registry.descriptions.interface import Operation

@@ -3,10 +3,10 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from certification.engine.conversations.tracker import Position, Span
 from certification.engine.solving.composer import PAST, Composer, Manner
 from certification.engine.solving.goals import Goal, Move, goal_of
 from certification.engine.solving.repair import Repair
-from certification.engine.tracker import Position, Span
 from certification.engine.values.valid import NoValue, simplest
 from registry.descriptions.expressions.nodes import Scope, value_or_null
 from registry.descriptions.expressions.operators import Undefined

@@ -7,8 +7,8 @@ from typing import Any
 
 import z3
 
+from certification.engine.conversations.tracker import Position
 from certification.engine.solving.goals import Goal, Move, foreseen
-from certification.engine.tracker import Position
 from registry.descriptions.expressions.inference import Inference
 from registry.descriptions.expressions.nodes import TRUE, Constant, Node, Reference, all_of, apply
 from registry.descriptions.expressions.terms import Formula, Term, Terms, named_term

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from certification.engine.bindings.base import Outcome
-from certification.engine.coverage import Item
-from certification.engine.errand import Errand, Task
+from certification.engine.running.errand import Errand, Task
+from certification.engine.running.stage import Stage
 from certification.engine.solving.goals import Goal
 from certification.engine.solving.planner import DETOURS, Planner, Route
-from certification.engine.stage import Stage
 from certification.engine.strategies import probes, situations
 from certification.engine.strategies.routes import INFEASIBLE, calls_for, spare_manner
+from certification.engine.verdicts.coverage import Item
 from registry.descriptions.expressions.nodes import Apply, all_of
 from registry.descriptions.protocol import Edge
 

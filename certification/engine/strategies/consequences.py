@@ -5,11 +5,12 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from certification.engine.driver import Driver
-from certification.engine.errand import Errand, Task
+from certification.engine.conversations.driver import Driver
+from certification.engine.conversations.turns import Flaw, Intent
+from certification.engine.running.errand import Errand, Task
+from certification.engine.running.stage import Stage
 from certification.engine.solving.goals import Goal, goal_of
 from certification.engine.solving.planner import Planner, Route
-from certification.engine.stage import Stage
 from certification.engine.strategies import operations, probes
 from certification.engine.strategies.routes import (
     calls_for,
@@ -18,7 +19,6 @@ from certification.engine.strategies.routes import (
     spare_manner,
 )
 from certification.engine.strategies.transitions import take
-from certification.engine.turns import Flaw, Intent
 from certification.engine.values.invalid import broken
 from registry.descriptions.expressions.nodes import (
     Node,

@@ -7,11 +7,11 @@ from functools import partial
 from itertools import islice
 from random import Random
 
-from certification.engine.endings import Over
-from certification.engine.errand import Errand, Task
+from certification.engine.conversations.endings import Over
+from certification.engine.running.errand import Errand, Task
+from certification.engine.running.stage import Stage
 from certification.engine.solving.goals import Goal, goal_of
 from certification.engine.solving.planner import DETOURS, Planner, Route
-from certification.engine.stage import Stage
 from certification.engine.strategies import probes, situations
 from certification.engine.strategies.routes import calls_for, proven_transitions, spare_manner
 from certification.engine.values.partitions import partitions

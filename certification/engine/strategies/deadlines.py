@@ -7,17 +7,17 @@ from functools import partial
 from math import inf
 from time import monotonic
 
-from certification.engine.driver import Driver
-from certification.engine.endings import Over
-from certification.engine.errand import Errand, Task
+from certification.engine.conversations.driver import Driver
+from certification.engine.conversations.endings import Over
+from certification.engine.conversations.tracker import MARGIN, clock_marks
+from certification.engine.running.errand import Errand, Task
+from certification.engine.running.stage import Stage
 from certification.engine.solving.composer import PAST
 from certification.engine.solving.goals import Goal, goal_of
 from certification.engine.solving.planner import Planner, Route
-from certification.engine.stage import Stage
 from certification.engine.strategies import probes
 from certification.engine.strategies.routes import calls_for, proven_edges, spare_manner
 from certification.engine.strategies.transitions import take
-from certification.engine.tracker import MARGIN, clock_marks
 from registry.descriptions.expressions.nodes import Node, all_of, conjuncts
 from registry.descriptions.protocol import Edge
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from certification.engine.errand import Errand, Task
+from certification.engine.conversations.tracker import has_effect
+from certification.engine.running.errand import Errand, Task
+from certification.engine.running.stage import Stage
 from certification.engine.solving.goals import goal_of
 from certification.engine.solving.planner import Planner, Route
-from certification.engine.stage import Stage
 from certification.engine.strategies import probes
 from certification.engine.strategies.routes import (
     calls_for,
@@ -16,7 +17,6 @@ from certification.engine.strategies.routes import (
     spare_manner,
 )
 from certification.engine.strategies.transitions import take
-from certification.engine.tracker import has_effect
 from registry.descriptions.expressions.nodes import (
     Apply,
     Constant,

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from certification.engine.coverage import Item
-from certification.engine.endings import Over
-from certification.engine.errand import Errand, Task
+from certification.engine.conversations.endings import Over
+from certification.engine.running.errand import Errand, Task
+from certification.engine.running.stage import Stage
 from certification.engine.solving.composer import Manner
 from certification.engine.solving.planner import Planner, Route
-from certification.engine.stage import Stage
 from certification.engine.strategies import probes
 from certification.engine.strategies.routes import REPLANS, required_manner, route_for
+from certification.engine.verdicts.coverage import Item
 
 # Routes to one illegal call, the better first.
 Way = list[Route]

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from certification.engine.errand import Errand, Task
-from certification.engine.replay import replay, script_of
-from certification.engine.stage import Stage
+from certification.engine.conversations.replay import replay, script_of
+from certification.engine.conversations.turns import Injected, Intent, Turn
+from certification.engine.running.errand import Errand, Task
+from certification.engine.running.stage import Stage
 from certification.engine.strategies.routes import required_manner
-from certification.engine.turns import Injected, Intent, Turn
 
 MOST_OPERATIONS = 40
 MOST_FAULTS = 4

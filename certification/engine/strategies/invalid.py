@@ -6,20 +6,20 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, islice
 
-from certification.engine.coverage import Item
-from certification.engine.driver import Driver
-from certification.engine.endings import Over
-from certification.engine.errand import Errand, Task
+from certification.engine.conversations.driver import Driver
+from certification.engine.conversations.endings import Over
+from certification.engine.conversations.replay import send
+from certification.engine.conversations.turns import Flaw, Intent
 from certification.engine.identifiers.holdings import Lacking
-from certification.engine.replay import send
+from certification.engine.running.errand import Errand, Task
+from certification.engine.running.stage import Stage
 from certification.engine.solving.goals import goal_of
 from certification.engine.solving.planner import Planner, Route
-from certification.engine.stage import Stage
 from certification.engine.strategies import probes
 from certification.engine.strategies.routes import spare_manner
-from certification.engine.turns import Flaw, Intent
 from certification.engine.values.invalid import broken
 from certification.engine.values.valid import NoValue, simplest
+from certification.engine.verdicts.coverage import Item
 from registry.descriptions.interface import Operation
 from registry.descriptions.paths import Path, overlap, parse_path
 

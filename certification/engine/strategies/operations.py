@@ -6,20 +6,20 @@ from functools import partial
 from itertools import chain, islice, repeat
 
 from certification.engine.bindings.base import Outcome
-from certification.engine.coverage import Item
-from certification.engine.driver import Driver
-from certification.engine.endings import Over
-from certification.engine.errand import Errand, Task
+from certification.engine.conversations.driver import Driver
+from certification.engine.conversations.endings import Over
+from certification.engine.conversations.turns import Intent
 from certification.engine.identifiers.holdings import Lacking
+from certification.engine.running.errand import Errand, Task
+from certification.engine.running.stage import Stage
 from certification.engine.solving.composer import Manner
 from certification.engine.solving.goals import Goal
 from certification.engine.solving.planner import Planner, Route
-from certification.engine.stage import Stage
 from certification.engine.strategies import probes
 from certification.engine.strategies.routes import required_manner, spare_manner
-from certification.engine.turns import Intent
 from certification.engine.values.partitions import partitions
 from certification.engine.values.valid import NoValue
+from certification.engine.verdicts.coverage import Item
 from registry.descriptions.interface import Operation
 from registry.descriptions.shapes import Fields
 

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from random import Random
 
-from certification.engine.driver import Driver
+from certification.engine.conversations.driver import Driver
+from certification.engine.conversations.tracker import has_effect
 from certification.engine.solving.goals import Goal, goal_of
 from certification.engine.solving.planner import Planner
 from certification.engine.strategies import situations
-from certification.engine.tracker import has_effect
 from registry.descriptions.expressions.nodes import TRUE, Reference, all_of, apply, none_of
 from registry.descriptions.protocol import Edge, Protocol, Transition
 

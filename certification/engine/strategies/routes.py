@@ -1,11 +1,11 @@
 """Plans the route of a task as the task is made, so that runs with one seed plan alike."""
 
-from certification.engine.coverage import Item
 from certification.engine.options import DEFAULT_BUDGET
+from certification.engine.running.stage import Stage
 from certification.engine.solving.composer import Manner
 from certification.engine.solving.goals import Goal
 from certification.engine.solving.planner import Planner, Route
-from certification.engine.stage import Stage
+from certification.engine.verdicts.coverage import Item
 from registry.descriptions.protocol import Edge, Transition
 from registry.descriptions.wording import series
 

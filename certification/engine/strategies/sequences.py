@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from certification.engine.driver import Driver
-from certification.engine.endings import Over
-from certification.engine.errand import Errand, Task
+from certification.engine.conversations.driver import Driver
+from certification.engine.conversations.endings import Over
+from certification.engine.running.errand import Errand, Task
+from certification.engine.running.stage import Stage
 from certification.engine.solving.goals import Goal, goal_of
 from certification.engine.solving.planner import DETOURS, Planner, Route
-from certification.engine.stage import Stage
 from certification.engine.strategies import probes
 from certification.engine.strategies.routes import (
     calls_for,

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from certification.engine.coverage import Item
-from certification.engine.cue import Cue
-from certification.engine.errand import Errand, Task
-from certification.engine.stage import Stage
+from certification.engine.running.errand import Errand, Task
+from certification.engine.running.stage import Stage
 from certification.engine.strategies.routes import required_manner
+from certification.engine.suites.cue import Cue
 from certification.engine.values.valid import NoValue
+from certification.engine.verdicts.coverage import Item
 from registry.descriptions.literal.templates import params_in
 from registry.descriptions.suite import Case
 from registry.descriptions.wording import series
@@ -43,7 +43,7 @@ def _obstacles(stage: Stage, case: Case) -> Iterator[str]:
             yield f"it calls {step.call}, and {obstacle}"
         elif step.send:
             # It brings both bindings, which plain suites should not wait for.
-            from certification.engine.literal import messages
+            from certification.engine.suites.literal import messages
 
             if obstacle := messages.obstacle(stage.operations[step.call], step.send):
                 yield obstacle

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from certification.engine.coverage import Item
-from certification.engine.driver import Driver
-from certification.engine.endings import Over
-from certification.engine.errand import Errand, Task
+from certification.engine.conversations.driver import Driver
+from certification.engine.conversations.endings import Over
+from certification.engine.running.errand import Errand, Task
+from certification.engine.running.stage import Stage
 from certification.engine.solving.goals import Goal, Move, goal_of
 from certification.engine.solving.planner import Planner, Route
-from certification.engine.stage import Stage
 from certification.engine.strategies import probes
 from certification.engine.strategies.routes import REPLANS, required_manner, route_for
 from certification.engine.strategies.walks import wander
+from certification.engine.verdicts.coverage import Item
 from registry.descriptions.protocol import Edge
 
 

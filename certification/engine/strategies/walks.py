@@ -6,11 +6,11 @@ from functools import partial
 from itertools import count
 from math import sqrt
 
-from certification.engine.driver import Driver
-from certification.engine.errand import Errand, Task
+from certification.engine.conversations.driver import Driver
+from certification.engine.running.errand import Errand, Task
+from certification.engine.running.stage import Stage
 from certification.engine.solving.goals import Move
 from certification.engine.solving.planner import Planner
-from certification.engine.stage import Stage
 from certification.engine.strategies import operations, probes
 from certification.engine.strategies.routes import spare_manner
 from registry.descriptions.protocol import Edge, Transition

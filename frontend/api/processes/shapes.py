@@ -5,7 +5,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from rest_framework import serializers
 
-from certification.engine.injection import KINDS
+from certification.engine.values.injection import KINDS
 from certification.processes import isolating, partnering, repository, testing, uploading
 from certification.processes.models import (
     Case,

@@ -16,12 +16,12 @@ from certification.engine.processes.analysis.terms import (
     either,
     negation,
 )
+from certification.engine.processes.harness import Log
 from certification.engine.processes.running.correlating import Key
 from certification.engine.processes.running.evaluating import evaluate
 from certification.engine.processes.running.faults import Fault
 from certification.engine.processes.running.instance import Frame
 from certification.engine.processes.running.trees import Datum, Step, Steps
-from certification.engine.processes.stage import Log
 from registry.descriptions.bpel.data import Copy, Expression, Form, Location, Variable
 from registry.descriptions.bpel.model import Activity, ForEach
 from registry.descriptions.bpel.xpath import Syntax

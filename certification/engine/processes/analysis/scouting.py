@@ -5,17 +5,17 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from certification.engine.injection import Injection
 from certification.engine.processes.analysis import contents
 from certification.engine.processes.analysis.recording import Fork, Recorder
 from certification.engine.processes.analysis.solving import Given, Values
 from certification.engine.processes.analysis.terms import Origin, Term
 from certification.engine.processes.cases.model import Step
+from certification.engine.processes.harness import Harness, correlated
 from certification.engine.processes.messages import from_xml, least, to_xml, usual
 from certification.engine.processes.partners import Partners
 from certification.engine.processes.running.instance import Call, Frame, Offer
 from certification.engine.processes.running.trees import Message
-from certification.engine.processes.stage import Harness, correlated
+from certification.engine.values.injection import Injection
 from registry.descriptions.bpel.data import Form
 from registry.descriptions.bpel.model import (
     BPEL,

@@ -2,7 +2,6 @@
 
 from typing import Any, cast, get_args
 
-from certification.engine.injection import KINDS, Injection, Kind
 from certification.engine.processes.cases.model import (
     TYPES,
     Action,
@@ -13,9 +12,10 @@ from certification.engine.processes.cases.model import (
     Step,
 )
 from certification.engine.processes.cases.playing import called
+from certification.engine.processes.harness import declared_fault
 from certification.engine.processes.messages import flaw_in, plain
 from certification.engine.processes.running.trees import text_of
-from certification.engine.processes.stage import declared_fault
+from certification.engine.values.injection import KINDS, Injection, Kind
 from registry.descriptions.bpel.model import Process
 from registry.descriptions.documents import read_documents
 from registry.descriptions.exports.documents import dump

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 
-from certification.engine.injection import KINDS, PHRASES, Injection, Kind
 from certification.engine.processes.analysis.boundaries import boundary_runs
 from certification.engine.processes.analysis.covering import Coverer, fewest, length
 from certification.engine.processes.analysis.exploring import Explorer
@@ -21,6 +20,7 @@ from certification.engine.processes.cases.judging import played
 from certification.engine.processes.cases.model import Behaviour, Case, Rules, Step
 from certification.engine.processes.messages import overlaid, usual
 from certification.engine.processes.partners import Partners
+from certification.engine.values.injection import KINDS, PHRASES, Injection, Kind
 from registry.descriptions.bpel.changes import changes, fingerprint
 from registry.descriptions.bpel.model import Invoke, Process
 from registry.descriptions.problems import SpecificationError

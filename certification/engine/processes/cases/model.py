@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from certification.engine.injection import Injection
+from certification.engine.values.injection import Injection
 from registry.descriptions.problems import Place
 from registry.descriptions.shapes import Fields
 from registry.descriptions.suite import Level

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from copy import deepcopy
 
-from certification.engine.injection import PHRASES
 from certification.engine.processes import wire
 from certification.engine.processes.cases.model import Behaviour, Case, Output, Step
 from certification.engine.processes.findings import Finding
+from certification.engine.processes.harness import Harness, Log, correlated, declared_fault
 from certification.engine.processes.messages import flattened, to_xml, usual
 from certification.engine.processes.mocking import Mocks
 from certification.engine.processes.partners import Partners
 from certification.engine.processes.running.faults import OURS, Fault
 from certification.engine.processes.running.instance import Call, Happening, Offer
 from certification.engine.processes.running.trees import Message
-from certification.engine.processes.stage import Harness, Log, correlated, declared_fault
+from certification.engine.values.injection import PHRASES
 from registry.descriptions.bpel.data import PortOperation
 from registry.descriptions.bpel.model import Process, Scope
 from registry.descriptions.xml import local, namespace_of

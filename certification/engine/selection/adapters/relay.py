@@ -11,17 +11,17 @@ from http.cookies import CookieError, SimpleCookie
 
 from certification.engine.bindings.base import Answer, Outcome
 from certification.engine.bindings.serving import Heard, Reply
-from certification.engine.budget import Budget
-from certification.engine.conversation import Conversation
-from certification.engine.endings import Over, Spent
-from certification.engine.errand import Errand, Task
-from certification.engine.mock.conduct import CannotAnswer, Reaction
+from certification.engine.conversations.conversation import Conversation
+from certification.engine.conversations.endings import Over, Spent
+from certification.engine.conversations.turns import Intent, Turn, outcome_of
+from certification.engine.mock.behaviour import CannotAnswer, Reaction
 from certification.engine.mock.stand_in import Mock, refusal
 from certification.engine.options import Options
+from certification.engine.running.budget import Budget
+from certification.engine.running.errand import Errand, Task
 from certification.engine.selection.adapted import adapted_stage
 from certification.engine.selection.wrappers import Wrapper
 from certification.engine.solving.composer import Manner
-from certification.engine.turns import Intent, Turn, outcome_of
 from portal.network.client import Line
 from registry.descriptions.bundle import Bundle
 from registry.descriptions.interface import Interface

@@ -4,18 +4,20 @@ from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 
-from certification.engine.budget import Budget
-from certification.engine.errand import Task
+from certification.engine.conversations.turns import Turn, steps_of
 from certification.engine.events import Progressed
 from certification.engine.options import Options
 from certification.engine.results import Step, Verdict
 from certification.engine.run import ATTEMPTS, Run
+from certification.engine.running.budget import Budget
+from certification.engine.running.errand import Task
+from certification.engine.running.stage import Stage
 from certification.engine.selection.adapted import AdaptedBinding, adapted_stage
 from certification.engine.selection.applications.boundaries import boundary_tasks
-from certification.engine.selection.applications.cast import Cast, Partner
 from certification.engine.selection.applications.guessing import Guesses, borne_out
 from certification.engine.selection.applications.journeys import Journey
 from certification.engine.selection.applications.model import Application
+from certification.engine.selection.applications.partners import Cast, Partner
 from certification.engine.selection.applications.paths import (
     Path,
     Visit,
@@ -33,9 +35,7 @@ from certification.engine.selection.applications.walking import Walk
 from certification.engine.selection.examples import read_examples
 from certification.engine.selection.results import Selected
 from certification.engine.selection.selecting import select
-from certification.engine.stage import Stage
-from certification.engine.turns import Turn, steps_of
-from certification.engine.verdict import report
+from certification.engine.verdicts.verdict import report
 from registry.descriptions.interface import Interface
 from registry.descriptions.wording import count, series
 

@@ -5,13 +5,13 @@ from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
 
-from certification.engine.errand import Errand, Task
+from certification.engine.conversations.turns import Intent, Turn
+from certification.engine.running.errand import Errand, Task
+from certification.engine.running.stage import Stage
 from certification.engine.selection.adapted import AdaptedBinding
 from certification.engine.solving.composer import pinned
 from certification.engine.solving.placing import placed
-from certification.engine.stage import Stage
 from certification.engine.strategies.routes import required_manner
-from certification.engine.turns import Intent, Turn
 from certification.engine.values.partitions import partitions
 from certification.engine.values.valid import NoValue, edges, simplest
 from registry.descriptions.interface import Operation

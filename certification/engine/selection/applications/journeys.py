@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from certification.engine.conversations.tracker import MARGIN
+from certification.engine.conversations.turns import Turn, outcome_of
 from certification.engine.selection.applications.model import Application, Bound, Link
 from certification.engine.selection.applications.paths import Path, Visit
 from certification.engine.selection.applications.walking import Walk
-from certification.engine.tracker import MARGIN
-from certification.engine.turns import Turn, outcome_of
 from registry.descriptions.expressions.nodes import Node, Scope, value_or_null
 from registry.descriptions.expressions.operators import show
 from registry.descriptions.shapes import Fields

@@ -4,14 +4,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from certification.engine.driver import Driver
-from certification.engine.endings import Over, Spent
-from certification.engine.errand import Errand, Task
+from certification.engine.conversations.driver import Driver
+from certification.engine.conversations.endings import Over, Spent
+from certification.engine.conversations.tracker import fault_fits
+from certification.engine.conversations.turns import Turn
+from certification.engine.running.errand import Errand, Task
+from certification.engine.running.stage import Stage
 from certification.engine.solving.goals import Move, wishes_along
-from certification.engine.stage import Stage
 from certification.engine.strategies.routes import required_manner
-from certification.engine.tracker import fault_fits
-from certification.engine.turns import Turn
 from registry.descriptions.expressions.nodes import all_of
 from registry.descriptions.protocol import Edge
 from registry.descriptions.shapes import Fields

@@ -4,9 +4,9 @@ import argparse
 from collections.abc import Iterator
 from typing import Any
 
-from certification.engine.injection import KINDS
 from certification.engine.processes.cases.generating import DELAY, Generator
 from certification.engine.processes.cases.judging import injection_report
+from certification.engine.values.injection import KINDS
 from portal.cli.arguments import positive
 from portal.cli.composing.process import inputs
 from portal.cli.composing.process.showing import finding_lines, show

@@ -1,8 +1,8 @@
 import pytest
 
-from certification.engine.charge import Charge
 from certification.engine.checks.base import Check
 from certification.engine.checks.catalogue import CHECKS
+from certification.engine.judging.charge import Charge
 from tests.certification.engine.toys import Tank
 
 SUITE = "suite: Smoke\ncases: [{case: opening, steps: [{call: open, inputs: {label: x}}]}]"

@@ -12,7 +12,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from certification.engine.sameness import NOWHERE
+from certification.engine.verdicts.canned_answers import NOWHERE
 from portal.cli.main import main
 from portal.demo.examples.server import LoopbackServer
 from tests.support.servers import _Handler

@@ -2,9 +2,9 @@
 
 from certification.engine.bindings.choice import serving_of
 from certification.engine.mock.host import Host
+from certification.engine.mock.random_walks import wanderings
 from certification.engine.mock.stand_in import Mock
 from certification.engine.mock.strength import strength
-from certification.engine.mock.wandering import wanderings
 from certification.engine.options import Options
 from certification.engine.reports.text import story
 from certification.engine.run import audition

@@ -8,8 +8,8 @@ import zeep
 
 from certification.engine.bindings.choice import bind, serving_of
 from certification.engine.mock.host import Host
+from certification.engine.mock.random_walks import incoming
 from certification.engine.mock.stand_in import Mock
-from certification.engine.mock.wandering import incoming
 from certification.engine.values.valid import draw
 from portal.demo.examples.catalogue import EXAMPLES
 from registry.descriptions.bundle import Bundle

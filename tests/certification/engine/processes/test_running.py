@@ -1,7 +1,7 @@
 import pytest
 
-from certification.engine.injection import Injection
 from certification.engine.processes.cases.model import Step
+from certification.engine.values.injection import Injection
 from tests.certification.engine.processes.making import (
     GET,
     REPLY,

@@ -1,6 +1,6 @@
 import pytest
 
-from certification.engine import budget
+from certification.engine.running import budget
 from certification.engine.strategies import injections
 from portal.demo.examples.host import ExampleHost
 

@@ -3,12 +3,12 @@ import json
 import pytest
 
 from certification.engine.bindings.serving import Incoming, Reply
+from certification.engine.conversations.turns import Intent
 from certification.engine.options import Options
 from certification.engine.proxy import forwarding
 from certification.engine.proxy.dependency import Dependency
 from certification.engine.proxy.proxy import Proxy
 from certification.engine.proxy.watch import Episode, Watch, Window
-from certification.engine.turns import Intent
 from portal.demo.examples.catalogue import HOTEL
 from portal.demo.examples.soap import envelope
 from portal.demo.examples.travel import HOTEL as ELEMENT

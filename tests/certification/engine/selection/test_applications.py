@@ -5,8 +5,8 @@ import pytest
 from lxml import etree
 
 from certification.engine.selection.applications.assessing import assess
-from certification.engine.selection.applications.cast import Partner
 from certification.engine.selection.applications.drawing import drawing
+from certification.engine.selection.applications.partners import Partner
 from certification.engine.selection.applications.paths import (
     Visit,
     component_paths,

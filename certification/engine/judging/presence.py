@@ -1,0 +1,42 @@
+"""Tells the service from a web server that has nothing at its address."""
+
+from dataclasses import dataclass, field
+
+from certification.engine.bindings.base import Answer, Outcome
+from certification.engine.conversations.turns import Turn
+
+NOT_SERVED = frozenset({404, 405})
+
+
+@dataclass
+class Presence:
+    is_rest: bool
+    is_shown: bool
+    misses: dict[str, Turn] = field(default_factory=dict)  # the first of each operation
+
+    def note(self, turn: Turn, answer: Answer) -> None:
+        if turn.intent.flaw:  # any server may stumble over a broken message
+            return
+        if self._is_the_services(answer):
+            self.is_shown = True
+        elif answer.status in NOT_SERVED:
+            self.misses.setdefault(turn.intent.operation.name, turn)
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return bool(self.misses) and not self.is_shown
+
+    @property
+    def may_lack_values(self) -> bool:
+        """In REST, 404 is also the right answer to an id that the service does not know."""
+        return self.is_rest and all(
+            turn.response.status == 404
+            and any(each.required for each in turn.intent.operation.request.fields.values())
+            for turn in self.misses.values()
+        )
+
+    def _is_the_services(self, answer: Answer) -> bool:
+        """A web server has error pages of its own, as for too long an address, but no faults."""
+        if answer.outcome is Outcome.REFUSAL:
+            return not (self.is_rest and answer.status in NOT_SERVED)
+        return answer.outcome is not Outcome.BARRIER and not 400 <= answer.status < 500
