@@ -7,7 +7,7 @@ from random import Random
 from certification.engine.levels.baseline import Aims
 from certification.engine.levels.breaches import REMEMBERED, Kind, Signs, breaches
 from certification.engine.levels.judging import bounded, further_samples, judge
-from registry.descriptions.agreements.model import Metric, Objective
+from registry.descriptions.formats.agreements.model import Metric, Objective
 
 CHECKS = 10_000
 SIGMA, STRAY_SHARE, STRAY_FACTOR = 0.25, 0.01, 5

@@ -12,7 +12,7 @@ from benchmarks.mutations import RENAMINGS, mutated
 from certification.engine.selection.matching import match_interfaces
 from certification.engine.selection.ranking import digest_of, rank
 from certification.engine.selection.signatures import Signature, signatures_of, stored
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.problems import SpecificationError
 from registry.descriptions.specification import read_specification
 

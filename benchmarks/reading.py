@@ -16,10 +16,10 @@ import zeep
 
 from certification.engine.bindings.soap.binding import SoapBinding
 from certification.engine.values.valid import simplest
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.checking.usability import require_usable
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.problems import SpecificationError
 from registry.descriptions.specification import read_specification
-from registry.descriptions.usability import require_usable
 
 WSDL = "http://schemas.xmlsoap.org/wsdl/"
 MOST_ROUNDS = 12

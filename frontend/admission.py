@@ -22,7 +22,7 @@ from rest_framework.permissions import SAFE_METHODS
 from frontend.middleware import POLICY, Application
 from frontend.throttling import UNLIMITED, address_of, client_of, refusal
 from portal.accounts.allowances import Allowance, wait_for
-from registry.descriptions.bundle import MAX_BYTES
+from registry.descriptions.files.bundle import MAX_BYTES
 
 MAX_BODY_BYTES = MAX_BYTES + (8 << 20)
 MAX_CALL_BYTES = 8 << 20  # where no files are taken; each such endpoint has a lower limit too

@@ -12,7 +12,7 @@ from django.utils import timezone
 from certification.contracts import history
 from certification.contracts.history import Tally
 from certification.contracts.models import Monitor
-from registry.descriptions.agreements.model import DAY
+from registry.descriptions.formats.agreements.model import DAY
 
 HOUR = 3600
 SPANS = {"1h": HOUR, "24h": DAY, "7d": 7 * DAY, "30d": 30 * DAY, "1y": 365 * DAY}

@@ -16,7 +16,7 @@ from certification.engine.events import Found
 from certification.engine.options import DEFAULT_BUDGET, Options
 from certification.engine.run import audition
 from portal.network.policy import LOOPBACK
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.specification import read_specification
 from tests.support.processes import running, wait_until
 

@@ -11,7 +11,7 @@ from certification.contracts.models import Check, Contract
 from certification.runs.models import Run
 from certification.runs.purposes import Kind, Plan
 from portal.sandbox.plain import Plain
-from registry.descriptions.agreements.model import Objective
+from registry.descriptions.formats.agreements.model import Objective
 from registry.services.addresses import origin_of
 
 MOVED = (

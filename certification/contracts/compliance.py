@@ -11,7 +11,7 @@ from certification.alerts.models import Alert
 from certification.contracts import history, maintenance
 from certification.contracts.models import Contract, Maintenance, Monitor, Outcome, midnight
 from certification.engine.levels.usage import judge_window
-from registry.descriptions.agreements.model import Objective
+from registry.descriptions.formats.agreements.model import Objective
 from registry.descriptions.wording import count
 
 USUAL_PERIOD = timedelta(days=29)

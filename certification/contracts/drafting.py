@@ -20,7 +20,7 @@ from certification.runs.sealing import seal_supplies
 from portal.accounts.models import Organisation, User
 from portal.live import announce
 from portal.sandbox.plain import Plain
-from registry.descriptions.agreements.reader import MOST_OBJECTIVES
+from registry.descriptions.formats.agreements.reader import MOST_OBJECTIVES
 from registry.services.addresses import origin_of
 from registry.services.claims import in_use
 from registry.services.models import Service

@@ -13,16 +13,16 @@ from certification.engine.results import Finding
 from certification.runs.additions import read_additions
 from certification.runs.job import Message, Supplies, Told, told
 from portal.sandbox.plain import Plain, storable
-from registry.descriptions.agreements.fitting import cases_by_name, fitted
-from registry.descriptions.agreements.model import Agreement, Objective
-from registry.descriptions.agreements.native import levels_yaml
-from registry.descriptions.agreements.reader import read_agreement
-from registry.descriptions.agreements.wsla_writer import wsla
-from registry.descriptions.bundle import Bundle
 from registry.descriptions.exports.native import suite_yaml
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.formats.agreements.fitting import cases_by_name, fitted
+from registry.descriptions.formats.agreements.model import Agreement, Objective
+from registry.descriptions.formats.agreements.native import levels_yaml
+from registry.descriptions.formats.agreements.reader import read_agreement
+from registry.descriptions.formats.agreements.wsla_writer import wsla
+from registry.descriptions.model.suite import Suite
 from registry.descriptions.problems import Problem, SpecificationError
 from registry.descriptions.specification import Specification, read_specification
-from registry.descriptions.suite import Suite
 from registry.descriptions.wording import count
 from registry.specifications.reading import Files
 

@@ -12,7 +12,7 @@ from certification.contracts.schedules import Schedule
 from certification.runs.models import Run
 from certification.runs.sealing import unseal_supplies
 from portal.accounts.models import Entity, Organisation
-from registry.descriptions.agreements.model import DAY, Objective
+from registry.descriptions.formats.agreements.model import DAY, Objective
 from registry.services.models import Service
 from registry.specifications.models import Specification
 

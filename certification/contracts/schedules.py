@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from cronsim import CronSim, CronSimError
 from django.core.exceptions import ValidationError
 
-from registry.descriptions.agreements.model import DAY, span_text
+from registry.descriptions.formats.agreements.model import DAY, span_text
 from registry.descriptions.problems import did_you_mean
 
 SHORTEST, LONGEST = 10, 31 * DAY

@@ -10,7 +10,7 @@ from certification.alerts.models import Alert, Trouble
 from certification.contracts import history
 from certification.contracts.models import Check, Contract, midnight
 from certification.engine.levels.usage import Usage, judge_window, rolled_up
-from registry.descriptions.agreements.model import SHARES, Objective
+from registry.descriptions.formats.agreements.model import SHARES, Objective
 
 # The alerts that tell of the misses which spoil each share.
 TELLING = {"availability": [Trouble.OUTAGE], "error_rate": [Trouble.BEHAVIOUR, Trouble.SLOWNESS]}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from registry.descriptions.suite import Level
+from registry.descriptions.model.suite import Level
 
 Verdict = Literal["passed", "failed", "inconclusive", "error"]
 Basis = Literal["interface", "suite", "protocol"]

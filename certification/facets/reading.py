@@ -9,21 +9,21 @@ from certification.facets.summaries import summary_of_assertions, summary_of_sui
 from certification.mocks.job import PARAMETER
 from certification.runs.additions import FOLDER, read_additions
 from portal.sandbox.plain import Plain
-from registry.descriptions.agreements.model import Agreement
-from registry.descriptions.agreements.native import levels_yaml
-from registry.descriptions.agreements.reader import read_agreement
-from registry.descriptions.bundle import Bundle
-from registry.descriptions.documents import read_documents, text_of
 from registry.descriptions.exports.documents import dump
 from registry.descriptions.exports.native import suite_yaml
-from registry.descriptions.facets.model import Facet
-from registry.descriptions.facets.reader import first_level, read_facet
-from registry.descriptions.facets.summary import is_agreement
-from registry.descriptions.native.entries import plain
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.files.documents import read_documents, text_of
+from registry.descriptions.formats.agreements.model import Agreement
+from registry.descriptions.formats.agreements.native import levels_yaml
+from registry.descriptions.formats.agreements.reader import read_agreement
+from registry.descriptions.formats.facets.model import Facet
+from registry.descriptions.formats.facets.reader import first_level, read_facet
+from registry.descriptions.formats.facets.summary import is_agreement
+from registry.descriptions.formats.native.entries import plain
+from registry.descriptions.formats.recognition import recognise
+from registry.descriptions.model.suite import Suite
 from registry.descriptions.problems import SpecificationError
-from registry.descriptions.recognition import recognise
 from registry.descriptions.specification import read_parts
-from registry.descriptions.suite import Suite
 from registry.descriptions.wording import count, series
 from registry.specifications.reading import Files
 

@@ -14,9 +14,9 @@ from certification.facets import writing
 from certification.facets.access import readable_files
 from certification.facets.models import Assertions, Stored, StoredSuite
 from portal.accounts.models import Viewer
-from registry.descriptions.facets.model import Facet, FacetSuite
-from registry.descriptions.facets.reader import MOST_LINKS
-from registry.descriptions.facets.writer import FIRST_LEVEL, OVERVIEW
+from registry.descriptions.formats.facets.model import Facet, FacetSuite
+from registry.descriptions.formats.facets.reader import MOST_LINKS
+from registry.descriptions.formats.facets.writer import FIRST_LEVEL, OVERVIEW
 from registry.services.addresses import without_query
 from registry.services.models import Service, Status
 from registry.specifications.uploads import sandboxed, zipped

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from certification.engine.suites.comparison import field_of, is_within
 from portal.sandbox.plain import Plain
-from registry.descriptions.agreements.model import Agreement
 from registry.descriptions.expressions.nodes import Apply, Constant, Node
-from registry.descriptions.paths import Path
-from registry.descriptions.suite import Step, Suite
+from registry.descriptions.formats.agreements.model import Agreement
+from registry.descriptions.model.suite import Step, Suite
+from registry.descriptions.values.paths import Path
 
 
 def summary_of_suite(suite: Suite) -> Plain:

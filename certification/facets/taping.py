@@ -16,7 +16,7 @@ from certification.facets.reading import fields_of_text
 from certification.runs import working_values
 from certification.runs.job import Message, Supplies, Told, told
 from portal.sandbox.plain import Plain, storable
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.specification import read_specification
 from registry.descriptions.wording import count
 from registry.specifications.reading import Files

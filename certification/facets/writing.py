@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from lxml import etree
 
 from certification.engine.bindings.soap.serving_documents import Documents
-from registry.descriptions import xml
-from registry.descriptions.agreements.reader import read_agreement
-from registry.descriptions.bundle import Bundle
-from registry.descriptions.facets.model import Facet
-from registry.descriptions.facets.writer import facet_files, link_facet
-from registry.descriptions.soapui.reader import is_project
+from registry.descriptions.files import xml
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.formats.agreements.reader import read_agreement
+from registry.descriptions.formats.facets.model import Facet
+from registry.descriptions.formats.facets.writer import facet_files, link_facet
+from registry.descriptions.formats.soapui.reader import is_project
 from registry.descriptions.specification import read_specification
 from registry.specifications.reading import Files
 

@@ -16,7 +16,7 @@ from certification.engine.reports.text import coverage_line, headline, story
 from certification.engine.run import audition
 from portal.network.policy import AddressPolicy
 from portal.sandbox.plain import Plain, storable
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.specification import Specification, read_specification
 from registry.specifications.reading import Files
 

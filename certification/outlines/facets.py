@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from registry.descriptions.shapes import (
+from registry.descriptions.values.shapes import (
     Flag,
     Many,
     Number,
@@ -13,7 +13,7 @@ from registry.descriptions.shapes import (
     Temporal,
     Text,
 )
-from registry.descriptions.validity import written
+from registry.descriptions.values.validity import written
 from registry.descriptions.wording import clipped, count, series
 
 MOST_VALUES = 40

@@ -15,13 +15,13 @@ from certification.engine.values.samples import samples
 from certification.engine.values.valid import NoValue
 from certification.outlines.trees import tree_of
 from portal.sandbox.plain import Plain, storable
-from registry.descriptions.bundle import Bundle
-from registry.descriptions.interface import Interface, Operation
-from registry.descriptions.openapi.operation import RestOperation
-from registry.descriptions.shapes import Field, Record, Shape, Value, record_of
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.formats.openapi.operation import RestOperation
+from registry.descriptions.formats.wsdl.model import WsdlInterface, WsdlOperation
+from registry.descriptions.model.interface import Interface, Operation
 from registry.descriptions.specification import read_specification
+from registry.descriptions.values.shapes import Field, Record, Shape, Value, record_of
 from registry.descriptions.wording import clipped
-from registry.descriptions.wsdl.model import WsdlInterface, WsdlOperation
 from registry.specifications.reading import Files
 
 NOWHERE = "http://service.example"  # an example is shown, and never sent

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from certification.outlines.facets import limits_of, type_of
-from registry.descriptions.shapes import Field, Group, Many, OneOf, Record, Shape
+from registry.descriptions.values.shapes import Field, Group, Many, OneOf, Record, Shape
 from registry.descriptions.wording import clipped
 
 MOST_ROWS = 600

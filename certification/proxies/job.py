@@ -19,7 +19,7 @@ from certification.engine.proxy.dependency import Dependency
 from certification.engine.proxy.proxy import Proxy
 from certification.engine.proxy.watch import Declared, Watch
 from certification.runs.job import Message, Supplies
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.specifications.reading import Files
 
 LANES = 8

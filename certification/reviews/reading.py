@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from certification.runs.additions import is_whole, read_additions
 from portal.sandbox.plain import storable
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.specification import Parts, read_parts
 from registry.descriptions.wording import count, series
 from registry.specifications.reading import Files

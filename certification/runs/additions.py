@@ -7,13 +7,13 @@ follows none of the protocols, so each party's protocol would excuse what the ot
 from dataclasses import replace
 
 from certification.engine.options import Options
-from registry.descriptions.bundle import Bundle
-from registry.descriptions.openapi.operation import RestOperation
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.formats.openapi.operation import RestOperation
+from registry.descriptions.formats.recognition import recognise
+from registry.descriptions.formats.wsdl.model import WsdlInterface
+from registry.descriptions.model.protocol import Protocol
 from registry.descriptions.problems import Place, SpecificationError
-from registry.descriptions.protocol import Protocol
-from registry.descriptions.recognition import recognise
 from registry.descriptions.specification import Specification, read_specification
-from registry.descriptions.wsdl.model import WsdlInterface
 from registry.specifications.reading import Files
 
 FOLDER = "(added)/"

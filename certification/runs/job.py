@@ -20,8 +20,8 @@ from portal.network.pacing.terms import Ask
 from portal.network.policy import AddressPolicy
 from portal.sandbox.parent import ask_aside
 from portal.sandbox.plain import Plain, storable
-from registry.descriptions.bundle import Bundle
-from registry.descriptions.openapi.json_text import parsed
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.formats.openapi.json_text import parsed
 from registry.descriptions.problems import SpecificationError
 from registry.descriptions.specification import Specification, read_specification
 from registry.specifications.reading import Files

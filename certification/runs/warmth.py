@@ -12,8 +12,8 @@ for name in (
     "certification.engine.bindings.soap.binding",
     "elementpath.regex",
     "encodings.idna",
-    "registry.descriptions.openapi.reader",
-    "registry.descriptions.wsdl.reader",
+    "registry.descriptions.formats.openapi.reader",
+    "registry.descriptions.formats.wsdl.reader",
 ):
     import_module(name)
 parse("1", Names())  # builds the grammar's tables

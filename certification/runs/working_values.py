@@ -15,17 +15,17 @@ from certification.engine.options import Options
 from certification.engine.solving.composer import evaluated, pinned
 from certification.engine.values.valid import NoValue, simplest
 from portal.sandbox.plain import storable
-from registry.descriptions.bundle import Bundle
 from registry.descriptions.expressions.nodes import Constant, Scope
-from registry.descriptions.interface import Interface, Operation
-from registry.descriptions.openapi.json_text import dumped, parsed
-from registry.descriptions.openapi.operation import RestOperation
-from registry.descriptions.paths import Path, fields_of
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.formats.openapi.json_text import dumped, parsed
+from registry.descriptions.formats.openapi.operation import RestOperation
+from registry.descriptions.model.interface import Interface, Operation
+from registry.descriptions.model.suite import Inputs
 from registry.descriptions.problems import did_you_mean
-from registry.descriptions.shapes import Fields, Shape, Value
 from registry.descriptions.specification import Specification, read_specification
-from registry.descriptions.suite import Inputs
-from registry.descriptions.validity import violation
+from registry.descriptions.values.paths import Path, fields_of
+from registry.descriptions.values.shapes import Fields, Shape, Value
+from registry.descriptions.values.validity import violation
 from registry.specifications.reading import Files
 
 Texts = dict[str, str]  # by operation

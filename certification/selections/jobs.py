@@ -25,8 +25,8 @@ from certification.runs.job import Message, Supplies, Told, told
 from certification.selections.requirement import Requirement, offered_interface
 from certification.selections.veiling import veiled, veiled_steps
 from portal.sandbox.plain import Plain, storable
-from registry.descriptions.bundle import Bundle
-from registry.descriptions.interface import Interface
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.model.interface import Interface
 from registry.specifications.reading import Files
 
 ASSESSED = ("verdict", "step", "reason", "story", "cases", "notes", "calls", "seconds")

@@ -11,9 +11,9 @@ from certification.engine.selection.signatures import Signature, signatures_of, 
 from certification.engine.selection.wrappers import restored_wrapper
 from certification.selections.requirement import Requirement, offered_interface
 from portal.sandbox.plain import Plain, storable
-from registry.descriptions.bundle import Bundle
-from registry.descriptions.documents import text_of
 from registry.descriptions.exports.native import suite_yaml
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.files.documents import text_of
 from registry.descriptions.problems import Place, SpecificationError
 from registry.descriptions.specification import read_specification
 from registry.specifications.reading import Files

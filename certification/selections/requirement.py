@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 from certification.engine.selection.applications.reader import read_application
 from certification.engine.selection.examples import Examples, read_examples
-from registry.descriptions.bundle import Bundle
-from registry.descriptions.interface import Interface
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.model.interface import Interface
 from registry.descriptions.specification import read_specification
 from registry.specifications.reading import Files
 

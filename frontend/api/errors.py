@@ -10,7 +10,7 @@ from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from registry.descriptions.bundle import MAX_FILES
+from registry.descriptions.files.bundle import MAX_FILES
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:

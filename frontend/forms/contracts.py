@@ -9,7 +9,7 @@ from certification.contracts.models import Contract, Mode, Offer
 from certification.contracts.schedules import LONGEST, SHORTEST
 from frontend.forms.supplies import SuppliesForm
 from portal.accounts.models import Organisation, User
-from registry.descriptions.agreements.model import DAY, span_text
+from registry.descriptions.formats.agreements.model import DAY, span_text
 from registry.services.models import Service
 
 INTERVALS = (SHORTEST, 30, 60, 300, 900, 3600, 6 * 3600, DAY, 7 * DAY)

@@ -9,7 +9,7 @@ from frontend.forms.revisions import RevisionForm
 from frontend.forms.widgets import CODE, source_area
 from frontend.views.holders import Holder
 from portal.sandbox.plain import Plain
-from registry.descriptions.native.requirements import LONGEST_NAME
+from registry.descriptions.formats.native.requirements import LONGEST_NAME
 from registry.descriptions.wording import clipped
 from registry.specifications import requirements, revising
 from registry.specifications.reading import Reading

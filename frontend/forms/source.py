@@ -6,7 +6,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from portal.accounts.models import User
-from registry.descriptions.bundle import MAX_BYTES, MAX_FILES
+from registry.descriptions.files.bundle import MAX_BYTES, MAX_FILES
 from registry.services.addresses import portal_policy
 from registry.specifications import uploads
 from registry.specifications.reading import Files, Reading, Upload

@@ -13,8 +13,8 @@ from django.core.paginator import Paginator
 from certification.runs.models import Run
 from certification.runs.supplies import LONGEST_VALUES, setbacks, supply_values
 from portal.sandbox.plain import Plain
-from registry.descriptions.openapi.json_text import dumped, parsed
-from registry.descriptions.paths import Path, overlap, path_text
+from registry.descriptions.formats.openapi.json_text import dumped, parsed
+from registry.descriptions.values.paths import Path, overlap, path_text
 
 # Together these stay under the number of fields that Django takes in one request.
 OPERATIONS_A_PAGE = 20

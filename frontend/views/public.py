@@ -26,6 +26,6 @@ def native_schema(request: HttpRequest, name: str) -> HttpResponse:
     """Editors that run in a browser fetch these from other origins."""
     if name not in NATIVE_FORMATS:
         raise Http404
-    schema = files("registry.descriptions.native") / "schemas" / f"{name}.schema.json"
+    schema = files("registry.descriptions.formats.native") / "schemas" / f"{name}.schema.json"
     headers = {"Access-Control-Allow-Origin": "*", "Cache-Control": "public, max-age=3600"}
     return HttpResponse(schema.read_bytes(), "application/schema+json", headers=headers)

@@ -16,7 +16,7 @@ from portal.cli.status import Status, UsageError
 from portal.network.client import fetch
 from portal.network.messages import Request, Response
 from portal.network.policy import ANYWHERE, check_url
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.specification import read_parts
 from registry.descriptions.wording import printable
 

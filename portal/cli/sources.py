@@ -10,7 +10,7 @@ from portal.cli.arguments import Adds, assignment
 from portal.cli.output import warn
 from portal.cli.status import UsageError
 from portal.network.policy import ANYWHERE, LOOPBACK, check_url, is_loopback, origin_of
-from registry.descriptions.bundle import Bundle, is_url
+from registry.descriptions.files.bundle import Bundle, is_url
 from registry.descriptions.problems import did_you_mean
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ def from_shared_folder(files: Mapping[str, bytes]) -> dict[str, bytes]:
 
 def _fetched(url: str, options: "Options | None") -> Bundle:
     from certification.engine.credentials.signer import Signer
-    from registry.descriptions.fetching import bundle_from_url
+    from registry.descriptions.files.fetching import bundle_from_url
 
     try:
         check_url(url)

@@ -9,7 +9,7 @@ from django.conf import settings
 from portal.accounts.models import User
 from portal.demo.examples.catalogue import Example
 from portal.demo.examples.host import HOSTED, ExampleHost
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.services.addresses import portal_policy
 from registry.services.submission import Details
 from registry.specifications.reading import Files, Reading, Upload

@@ -23,7 +23,7 @@ SANDBOX_PRELOAD = [
     "certification.processes.work.actions",
     "certification.contracts.jobs",
     "registry.specifications.drafting",
-    "registry.descriptions.drawings.selection",
+    "registry.descriptions.formats.drawings.selection",
 ]
 
 DEBUG = False

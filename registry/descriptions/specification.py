@@ -4,25 +4,25 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
 
-from registry.descriptions.bundle import Bundle
-from registry.descriptions.documents import Mapping
+from registry.descriptions.checking.lint import case_problems, stray_states, type_problems
+from registry.descriptions.checking.references import References
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.files.documents import Mapping
 from registry.descriptions.formats.base import Contents
-from registry.descriptions.interface import Interface
-from registry.descriptions.lint import case_problems, stray_states, type_problems
+from registry.descriptions.formats.native.manifest import Manifest, read_manifest
+from registry.descriptions.formats.native.protocols import read_protocol
+from registry.descriptions.formats.native.suites import read_suite
+from registry.descriptions.formats.recognition import recognise
 from registry.descriptions.literal.templates import params_in
-from registry.descriptions.native.manifest import Manifest, read_manifest
-from registry.descriptions.native.protocols import read_protocol
-from registry.descriptions.native.suites import read_suite
+from registry.descriptions.model.interface import Interface
+from registry.descriptions.model.profiles import Reach
+from registry.descriptions.model.protocol import Protocol, Transition
+from registry.descriptions.model.requirements import Profile, Requirement
+from registry.descriptions.model.suite import Case, Inputs, Suite
 from registry.descriptions.problems import Place, Problem, SpecificationError, did_you_mean
-from registry.descriptions.profiles import Reach
-from registry.descriptions.protocol import Protocol, Transition
-from registry.descriptions.recognition import recognise
-from registry.descriptions.references import References
-from registry.descriptions.requirements import Profile, Requirement
-from registry.descriptions.suite import Case, Inputs, Suite
 
 if TYPE_CHECKING:
-    from registry.descriptions.drawings.drawing import Drawing
+    from registry.descriptions.formats.drawings.drawing import Drawing
 
 Part = TypeVar("Part")
 
@@ -130,11 +130,11 @@ def _read_interface(bundle: Bundle, contents: Contents) -> Interface | None:
     described = [each for each in documents if each[1].get("paths")] or documents
     _only_one("interface", contents.wsdls[:1] + [name for name, _ in described])
     if contents.wsdls:
-        from registry.descriptions.wsdl.reader import read_wsdl
+        from registry.descriptions.formats.wsdl.reader import read_wsdl
 
         return read_wsdl(bundle, contents.wsdls)
     if described:
-        from registry.descriptions.openapi.reader import read_openapi
+        from registry.descriptions.formats.openapi.reader import read_openapi
 
         return read_openapi(bundle, *described[0])
     return next(filter(None, (each.interface() for each in contents.projects)), None)
@@ -145,7 +145,7 @@ def _read_drawings(
 ) -> tuple[list["Drawing"], list[Problem]]:
     if not (contents.charts or manifest.drawings):
         return [], []
-    from registry.descriptions.drawings.selection import choose_drawings  # slow to import
+    from registry.descriptions.formats.drawings.selection import choose_drawings  # slow to import
 
     drawings, warnings = choose_drawings(contents.charts, interface, manifest.drawings)
     protocols = [*natives, *(each.protocol for each in drawings)]

@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING, Any
 
-from registry.descriptions.interface import Operation
-from registry.descriptions.lint import impossible_guards
-from registry.descriptions.protocol import Protocol, Transition
+from registry.descriptions.checking.lint import impossible_guards
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.model.protocol import Protocol, Transition
 from registry.descriptions.specification import Parts, Specification
 
 if TYPE_CHECKING:
-    from registry.descriptions.drawings.drawing import Drawing
+    from registry.descriptions.formats.drawings.drawing import Drawing
 
 
 def summarise(parts: Parts) -> dict[str, Any]:

@@ -6,9 +6,9 @@ from itertools import islice
 from typing import get_args
 
 from portal.sandbox.plain import Plain, storable
-from registry.descriptions.bundle import Bundle
 from registry.descriptions.changes.model import Change, Part
 from registry.descriptions.changes.specifications import changes
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.specification import read_specification
 from registry.specifications.reading import Files
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from portal.sandbox.plain import Plain, storable
-from registry.descriptions.bundle import Bundle
 from registry.descriptions.exports.dot import diagram
 from registry.descriptions.exports.native import protocol_yaml, suite_yaml
 from registry.descriptions.exports.plantuml import plantuml
 from registry.descriptions.exports.xmi import xmi
 from registry.descriptions.expressions.nodes import TRUE
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.model.protocol import Protocol, Transition
 from registry.descriptions.problems import SpecificationError
-from registry.descriptions.protocol import Protocol, Transition
 from registry.descriptions.specification import read_specification
 from registry.specifications.reading import Files
 

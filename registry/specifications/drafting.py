@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import count
 
 from portal.sandbox.plain import Plain, storable
-from registry.descriptions.bundle import Bundle
-from registry.descriptions.documents import text_of
 from registry.descriptions.exports.documents import dump
 from registry.descriptions.exports.native import protocol_yaml
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.files.documents import text_of
 from registry.descriptions.problems import Place, SpecificationError
 from registry.descriptions.specification import Specification, read_specification
 from registry.specifications.depicting import depiction

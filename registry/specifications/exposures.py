@@ -6,10 +6,10 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from registry.descriptions.expressions.nodes import Scope, value_or_null
-from registry.descriptions.paths import path_text
-from registry.descriptions.soapui.passwords import SECRET_NAME, WORDS
+from registry.descriptions.formats.soapui.passwords import SECRET_NAME, WORDS
+from registry.descriptions.formats.wsdl.model import WsdlInterface
 from registry.descriptions.specification import Specification
-from registry.descriptions.wsdl.model import WsdlInterface
+from registry.descriptions.values.paths import path_text
 
 SHORTEST = 8  # below this it is more likely a test's wrong password, or a name
 KEY_IN_QUERY = re.compile(rf"{WORDS}|(key|token|code|sig|signature|auth)$", re.IGNORECASE)

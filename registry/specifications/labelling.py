@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from portal.sandbox.plain import Plain, storable
-from registry.descriptions.bundle import Bundle
-from registry.descriptions.documents import Mapping, read_documents
-from registry.descriptions.drawings.phrases import ADVICE
 from registry.descriptions.exports.documents import dump
-from registry.descriptions.native.entries import plain
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.files.documents import Mapping, read_documents
+from registry.descriptions.formats.drawings.phrases import ADVICE
+from registry.descriptions.formats.native.entries import plain
 from registry.descriptions.problems import Place, Problem, SpecificationError
 from registry.descriptions.specification import Specification, read_specification
 from registry.specifications.manifests import ManifestFile

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from portal.sandbox.plain import Plain, storable
-from registry.descriptions.bundle import Bundle
-from registry.descriptions.documents import Mapping, read_documents, text_of
 from registry.descriptions.exports.documents import dump
-from registry.descriptions.native.entries import plain
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.files.documents import Mapping, read_documents, text_of
+from registry.descriptions.formats.native.entries import plain
+from registry.descriptions.formats.recognition import recognise
 from registry.descriptions.problems import Problem, SpecificationError
-from registry.descriptions.recognition import recognise
 from registry.descriptions.specification import read_specification
 from registry.specifications.reading import Files, Reading, Refusal, WatchedBundle, reading_of
 

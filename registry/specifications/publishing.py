@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from portal.sandbox.plain import storable
-from registry.descriptions.bundle import Bundle
-from registry.descriptions.documents import read_documents
 from registry.descriptions.exports.documents import dump
-from registry.descriptions.native.entries import plain
-from registry.descriptions.recognition import recognise
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.files.documents import read_documents
+from registry.descriptions.formats.native.entries import plain
+from registry.descriptions.formats.recognition import recognise
 from registry.specifications.reading import Files
 
 

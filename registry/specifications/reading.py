@@ -10,20 +10,20 @@ from urllib.parse import urlsplit
 
 from portal.network.policy import AddressPolicy
 from portal.sandbox.plain import Plain, storable
-from registry.descriptions import xml
-from registry.descriptions.apartness import dead_ends
-from registry.descriptions.bundle import Bundle
-from registry.descriptions.fetching import bundle_from_url
-from registry.descriptions.interface import Interface, Operation
-from registry.descriptions.openapi.operation import RestOperation
+from registry.descriptions.checking.usability import require_usable
+from registry.descriptions.files import xml
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.files.fetching import bundle_from_url
+from registry.descriptions.files.provenance import RECORD
+from registry.descriptions.formats.openapi.operation import RestOperation
+from registry.descriptions.formats.soapui.reader import is_project
+from registry.descriptions.formats.wsdl.model import WsdlInterface
+from registry.descriptions.model.interface import Interface, Operation
+from registry.descriptions.model.separation import dead_ends
+from registry.descriptions.model.suite import Case
 from registry.descriptions.problems import SpecificationError
-from registry.descriptions.provenance import RECORD
-from registry.descriptions.soapui.reader import is_project
 from registry.descriptions.specification import UNUSED, Specification, read_specification
-from registry.descriptions.suite import Case
 from registry.descriptions.summary import summarise
-from registry.descriptions.usability import require_usable
-from registry.descriptions.wsdl.model import WsdlInterface
 from registry.specifications.exposures import exposures_of
 
 Files = list[tuple[str, bytes]]

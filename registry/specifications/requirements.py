@@ -1,7 +1,7 @@
 """A specification's requirements and profiles, changed one at a time or all at once."""
 
 from portal.sandbox.plain import Plain
-from registry.descriptions.native.requirements import PROFILE_KEYS, REQUIREMENT_KEYS
+from registry.descriptions.formats.native.requirements import PROFILE_KEYS, REQUIREMENT_KEYS
 from registry.specifications.models import Specification
 from registry.specifications.reading import Reading
 from registry.specifications.revising import restated

@@ -14,8 +14,8 @@ from portal.accounts.models import Organisation, User
 from portal.network.policy import AddressPolicy
 from portal.sandbox.jobs import Aborted, stream
 from portal.sandbox.turns import turn
-from registry.descriptions.bundle import MAX_BYTES
-from registry.descriptions.fetching import MAX_SECONDS as FETCH_SECONDS
+from registry.descriptions.files.bundle import MAX_BYTES
+from registry.descriptions.files.fetching import MAX_SECONDS as FETCH_SECONDS
 from registry.specifications.models import KeptFile, Specification, SpecificationFile
 from registry.specifications.reading import Files, Reading, Refusal, Upload, read
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from registry.descriptions.wsdl.model import Declaration, path_of
+from registry.descriptions.formats.wsdl.model import Declaration, path_of
 from registry.services.models import Service
 from registry.specifications.models import Specification
 from registry.uddi.keys import key_of

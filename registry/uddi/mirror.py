@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Max
 
 from portal.accounts.models import Organisation
-from registry.descriptions.wsdl.model import Declaration
+from registry.descriptions.formats.wsdl.model import Declaration
 from registry.services.models import Service, Status
 from registry.uddi import keys, tmodels
 from registry.uddi.fingerprints import audited, claimed_key, fingerprint

@@ -12,7 +12,7 @@ from portal.accounts.models import Organisation, Scope
 from portal.accounts.rights import require_write
 from portal.live import announce
 from portal.outages import is_outage
-from registry.descriptions.xml import namespace_of, tag_of
+from registry.descriptions.files.xml import namespace_of, tag_of
 from registry.uddi import callers, mirror
 from registry.uddi.callers import Caller
 from registry.uddi.inquiry import finding, getting, related

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 
-from registry.descriptions.wsdl.model import Declaration
+from registry.descriptions.formats.wsdl.model import Declaration
 from registry.services.models import Service, Status
 from registry.specifications.models import Specification
 from registry.standards.models import Stage, Version

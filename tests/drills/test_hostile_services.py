@@ -12,7 +12,7 @@ from portal.accounts import proofs
 from portal.cli.main import main
 from portal.network import client
 from portal.network.policy import LOOPBACK
-from registry.descriptions import fetching
+from registry.descriptions.files import fetching
 from registry.descriptions.problems import SpecificationError
 from registry.descriptions.specification import read_specification
 from tests.certification.engine.credentials.test_tokens import CALL, signer_of

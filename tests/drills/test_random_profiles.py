@@ -5,7 +5,7 @@ from random import Random
 import pytest
 import yaml
 
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.problems import SpecificationError
 from registry.descriptions.specification import read_specification
 from tests.certification.engine.mock.properties import audition_of_own_mock

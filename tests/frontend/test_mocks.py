@@ -19,7 +19,7 @@ from registry.specifications.uploads import read_upload
 from tests.frontend.browsing import words
 from tests.ledger import FILES
 from tests.providers import auditioned, changed, reading, submitted
-from tests.registry.descriptions.wsdl.samples import envelope, wsdl
+from tests.registry.descriptions.formats.wsdl.samples import envelope, wsdl
 from tests.support.servers import serve
 
 pytestmark = pytest.mark.usefixtures("short_auditions")

@@ -6,7 +6,7 @@ import zipfile
 import jwt
 
 from portal.network.policy import LOOPBACK
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.specification import read_specification
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload

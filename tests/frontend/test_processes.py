@@ -5,8 +5,8 @@ from lxml import html
 
 from certification.processes import testing, uploading
 from certification.processes.models import Process, ProcessJob
-from registry.descriptions.bpel.reader import read_process
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.formats.bpel.reader import read_process
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import zipped
 from tests.composers import SMALL_LOAN, conducted, loan_files, uploaded

@@ -5,7 +5,7 @@ import pytest
 from certification.jobs.tasks import conduct_next
 from certification.runs.conduct import conduct
 from portal.network.policy import LOOPBACK
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload
 from registry.standards.models import Version

@@ -22,7 +22,7 @@ from portal.accounts import audit
 from portal.accounts.models import AuditEntry, User
 from portal.accounts.sealing import unseal
 from portal.custody.tables import columns_of, lines_of, tables_of
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.specification import read_specification
 from registry.services.models import Service
 from registry.specifications.models import Specification

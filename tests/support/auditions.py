@@ -3,7 +3,7 @@
 from certification.engine.options import Options
 from certification.engine.run import audition
 from portal.network.policy import LOOPBACK
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.specification import read_specification
 
 

@@ -7,9 +7,9 @@ from enum import Enum
 
 from portal.network.messages import Request, Response
 from registry.descriptions.expressions.operators import Undefined
-from registry.descriptions.interface import Operation
-from registry.descriptions.shapes import Fields, Value
-from registry.descriptions.unread import Unread
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.values.shapes import Fields, Value
+from registry.descriptions.values.unread import Unread
 
 # These come from a gateway, a guard or a limiter, and say nothing of the service's own logic.
 BARRIER_STATUSES = frozenset({401, 403, 407, 429, 502, 503, 504})

@@ -3,7 +3,7 @@
 from certification.engine.bindings.base import Binding
 from certification.engine.bindings.serving import Serving
 from certification.engine.options import OptionError
-from registry.descriptions.interface import Interface
+from registry.descriptions.model.interface import Interface
 
 
 def bind(interface: Interface, endpoint: str, name: str | None = None) -> Binding:

@@ -5,7 +5,7 @@ from email.message import Message
 from email.utils import collapse_rfc2231_value
 from functools import lru_cache
 
-from registry.descriptions.openapi.media_types import essence, is_json
+from registry.descriptions.formats.openapi.media_types import essence, is_json
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,8 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from registry.descriptions.interface import Operation
-from registry.descriptions.shapes import Fields, Shape, Value
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.values.shapes import Fields, Shape, Value
 from registry.descriptions.wording import clipped, printable
 
 LONGEST_REASON = 400

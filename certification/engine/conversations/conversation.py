@@ -23,7 +23,7 @@ from portal.network.client import Line
 from portal.network.messages import Failure, Request, Response
 from portal.network.pacing.backoff import OVERLOADED, UNSAID_PAUSE, pause_asked
 from portal.network.pacing.pacer import process_pacer
-from registry.descriptions.suite import Case
+from registry.descriptions.model.suite import Case
 
 MOST_UNREACHABLE = 3
 MOST_SETBACKS_IN_A_ROW = 40

@@ -27,11 +27,11 @@ from portal.network.client import Line
 from portal.network.messages import Request
 from registry.descriptions.expressions.nodes import Scope
 from registry.descriptions.expressions.operators import Undefined, equal
-from registry.descriptions.interface import Operation
-from registry.descriptions.paths import Path, value_at
-from registry.descriptions.protocol import Transition
-from registry.descriptions.shapes import Fields
-from registry.descriptions.suite import ANY_FAULT
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.model.protocol import Transition
+from registry.descriptions.model.suite import ANY_FAULT
+from registry.descriptions.values.paths import Path, value_at
+from registry.descriptions.values.shapes import Fields
 
 LATE_TIMER = 2.0  # how long a busy service may take to notice that a deadline has passed
 MOST_DEADLINES_SAT_OUT = 3

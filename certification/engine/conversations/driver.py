@@ -15,8 +15,8 @@ from certification.engine.solving.rehearsal import goal_of_move
 from certification.engine.values.valid import NoValue
 from registry.descriptions.expressions.nodes import value_or_null
 from registry.descriptions.expressions.operators import Undefined
-from registry.descriptions.interface import Operation
-from registry.descriptions.paths import field_at
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.values.paths import field_at
 
 
 class Driver:

@@ -23,8 +23,8 @@ from registry.descriptions.expressions.nodes import (
     value_or_null,
 )
 from registry.descriptions.expressions.operators import is_number
-from registry.descriptions.paths import Path
-from registry.descriptions.shapes import Fields, Value
+from registry.descriptions.values.paths import Path
+from registry.descriptions.values.shapes import Fields, Value
 
 # Calls, and between them seconds to wait.
 Script: TypeAlias = list[Intent | float]

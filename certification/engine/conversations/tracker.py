@@ -10,9 +10,9 @@ from typing import NamedTuple
 from certification.engine.bindings.base import Answer, Outcome
 from registry.descriptions.expressions.nodes import COMPARISONS, Apply, Node, Scope, value_or_null
 from registry.descriptions.expressions.operators import is_number
-from registry.descriptions.protocol import Edge, Protocol, Transition
-from registry.descriptions.shapes import Fields
-from registry.descriptions.suite import ANY_FAULT
+from registry.descriptions.model.protocol import Edge, Protocol, Transition
+from registry.descriptions.model.suite import ANY_FAULT
+from registry.descriptions.values.shapes import Fields
 
 MARGIN = 0.1  # this close to a deadline, either behaviour is right
 MOST_LAPSES = 1_000

@@ -12,11 +12,11 @@ from certification.engine.bindings.content_types import content_type_of
 from certification.engine.conversations.tracker import Position
 from certification.engine.results import Exchange, Relayed, Step
 from portal.network.messages import Request, Response
-from registry.descriptions.interface import Operation
-from registry.descriptions.paths import Path, path_text, with_leaves
-from registry.descriptions.protocol import Transition
-from registry.descriptions.shapes import Fields, Value
-from registry.descriptions.validity import written
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.model.protocol import Transition
+from registry.descriptions.values.paths import Path, path_text, with_leaves
+from registry.descriptions.values.shapes import Fields, Value
+from registry.descriptions.values.validity import written
 from registry.descriptions.wording import clipped
 
 KEPT_BODY_BYTES = 32_768

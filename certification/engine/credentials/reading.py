@@ -19,8 +19,8 @@ from certification.engine.credentials.model import (
 from certification.engine.credentials.sections import InvalidCredentials, Keys, Section
 from portal.network.messages import HTTP_TOKEN
 from portal.network.policy import AddressPolicy, check_url
-from registry.descriptions.bundle import read_file
-from registry.descriptions.documents import Mapping, Sequence, read_documents, text_of
+from registry.descriptions.files.bundle import read_file
+from registry.descriptions.files.documents import Mapping, Sequence, read_documents, text_of
 from registry.descriptions.problems import Place, SpecificationError
 
 __all__ = ["InvalidCredentials", "load_credentials", "read_credentials"]

@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives.asymmetric.rsa import RSAPublicKey
 from cryptography.hazmat.primitives.serialization import Encoding
 
 from certification.engine.credentials.model import Signature
-from registry.descriptions.xml import Element, local, namespace_of
+from registry.descriptions.files.xml import Element, local, namespace_of
 
 CANONICAL = xmlsec.constants.TransformExclC14N
 

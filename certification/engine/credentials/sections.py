@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
-from registry.descriptions.documents import text_of
+from registry.descriptions.files.documents import text_of
 from registry.descriptions.problems import SpecificationError, did_you_mean
 from registry.descriptions.wording import series
 

@@ -11,8 +11,8 @@ from certification.engine.events import Event
 from certification.engine.options import Options
 from portal.network.messages import Request, Tls
 from portal.network.policy import origin_of
-from registry.descriptions.interface import Operation
-from registry.descriptions.paths import Path
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.values.paths import Path
 
 __all__ = ["CredentialError", "Signer"]
 
@@ -76,7 +76,7 @@ class Signer:
         """The inputs that `sign` overwrites. A flaw in one of them would never be sent."""
         if not self._values:
             return []
-        from registry.descriptions.openapi.operation import RestOperation
+        from registry.descriptions.formats.openapi.operation import RestOperation
 
         parameters = operation.inputs.parameters if isinstance(operation, RestOperation) else {}
         taken = {_folded(*each) for each in self._values}

@@ -11,7 +11,7 @@ from lxml import etree
 from certification.engine.bindings.soap.mime import unpacked
 from certification.engine.credentials.model import CredentialError, Signature, UsernameToken
 from portal.network.messages import Request
-from registry.descriptions.xml import Element, namespace_of, parser, qualified, tag_of
+from registry.descriptions.files.xml import Element, namespace_of, parser, qualified, tag_of
 
 OASIS = "http://docs.oasis-open.org/wss/2004/01/oasis-200401-wss-"
 WSSE = f"{OASIS}wssecurity-secext-1.0.xsd"

@@ -11,9 +11,9 @@ from certification.engine.identifiers import names, suspects
 from certification.engine.identifiers.leaves import Leaf, declared, present
 from certification.engine.identifiers.names import in_path, noun, verb
 from certification.engine.identifiers.offers import Feed, Offers
-from registry.descriptions.interface import Operation
-from registry.descriptions.paths import value_at
-from registry.descriptions.shapes import Fields
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.values.paths import value_at
+from registry.descriptions.values.shapes import Fields
 
 MOST_FEEDS = 12
 REMEMBERED_LEAVES = 4_096

@@ -12,11 +12,11 @@ from certification.engine.identifiers.offers import Feed
 from certification.engine.identifiers.suspects import is_far_bound, stand_in
 from certification.engine.solving.composer import Pins
 from certification.engine.solving.strangers import has_strangers, stranger
-from registry.descriptions.interface import Operation
-from registry.descriptions.literals import typed
-from registry.descriptions.paths import Path, field_at, path_text, value_at
-from registry.descriptions.shapes import Fields, Shape, Value
-from registry.descriptions.validity import violation, written
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.values.literals import typed
+from registry.descriptions.values.paths import Path, field_at, path_text, value_at
+from registry.descriptions.values.shapes import Fields, Shape, Value
+from registry.descriptions.values.validity import violation, written
 
 SHORTEST_STRANGER = 6  # characters; a shorter value may well be somebody's
 SHORTEST_UNIQUE = 16  # characters; a shorter id may be given out again once it is free

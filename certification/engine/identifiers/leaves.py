@@ -5,8 +5,17 @@ from itertools import islice
 from typing import NamedTuple
 
 from certification.engine.identifiers.names import ID_WORDS, held_in, is_reference, words
-from registry.descriptions.paths import Path, fields_of
-from registry.descriptions.shapes import Anything, Many, Number, OneOf, Shape, Text, Value, item_of
+from registry.descriptions.values.paths import Path, fields_of
+from registry.descriptions.values.shapes import (
+    Anything,
+    Many,
+    Number,
+    OneOf,
+    Shape,
+    Text,
+    Value,
+    item_of,
+)
 
 DEPTH = 3
 MOST_LEAVES = 400

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import takewhile
 
-from registry.descriptions.interface import Operation
+from registry.descriptions.model.interface import Operation
 
 WORD = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+|[^\W\d_a-zA-Z]+")
 ID_WORDS = ("id", "uuid", "guid", "sid", "identifier", "key", "token", "handle")

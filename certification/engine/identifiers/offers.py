@@ -8,8 +8,8 @@ from typing import Literal
 from certification.engine.identifiers import names
 from certification.engine.identifiers.leaves import Leaf, declared
 from certification.engine.identifiers.names import noun, route, verb
-from registry.descriptions.interface import Operation
-from registry.descriptions.paths import Path, field_at, parse_path
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.values.paths import Path, field_at, parse_path
 
 
 @dataclass(frozen=True)

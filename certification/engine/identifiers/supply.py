@@ -20,10 +20,10 @@ from certification.engine.solving.placing import placed
 from certification.engine.values.partitions import partitions
 from certification.engine.values.valid import NoValue, draw, simplest, with_gaps
 from portal.network.messages import Request
-from registry.descriptions.interface import Operation
-from registry.descriptions.paths import overlap, value_at
-from registry.descriptions.shapes import Fields, Number, Record, Value, per_shape
-from registry.descriptions.validity import written
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.values.paths import overlap, value_at
+from registry.descriptions.values.shapes import Fields, Number, Record, Value, per_shape
+from registry.descriptions.values.validity import written
 
 LONGEST_CHAIN = 6
 PRODUCERS_TRIED = 3

@@ -7,7 +7,7 @@ from certification.engine.identifiers.leaves import Leaf
 from certification.engine.identifiers.names import WORD
 from certification.engine.solving.strangers import stranger
 from certification.engine.values.valid import edges
-from registry.descriptions.shapes import Number, Shape, Text, Value
+from registry.descriptions.values.shapes import Number, Shape, Text, Value
 
 FAR = 99_999  # a narrower range is taken for a scale, and a smaller number may be in use
 CODE = re.compile(r"[A-Za-z]{1,10}[-_]\w*\d\w*|[0-9A-Fa-f]{8}(-?[0-9A-Fa-f]{4}){4}[0-9A-Fa-f]*")

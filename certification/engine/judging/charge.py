@@ -5,7 +5,7 @@ from enum import Enum
 
 from certification.engine.results import Difference
 from registry.descriptions.expressions.nodes import Node, Scope
-from registry.descriptions.suite import Level
+from registry.descriptions.model.suite import Level
 
 
 class Needs(Enum):

@@ -10,7 +10,7 @@ from certification.engine.judging.presence import Presence
 from certification.engine.reproducers.case import suite_of
 from certification.engine.reproducers.shell import curl_script
 from certification.engine.results import Doubt, Finding
-from registry.descriptions.suite import Case
+from registry.descriptions.model.suite import Case
 
 MOST_CHARGES = 200
 MOST_DOUBTS = 200

@@ -15,8 +15,8 @@ from registry.descriptions.expressions.nodes import (
     value_or_null,
 )
 from registry.descriptions.expressions.operators import show
-from registry.descriptions.protocol import Protocol, Transition
-from registry.descriptions.suite import ANY_FAULT
+from registry.descriptions.model.protocol import Protocol, Transition
+from registry.descriptions.model.suite import ANY_FAULT
 from registry.descriptions.wording import clipped, series
 
 SHOWN_VALUE = 120

@@ -13,7 +13,7 @@ from certification.engine.solving.composer import Manner
 from certification.engine.solving.rehearsal import Rehearsal
 from certification.engine.values.valid import NoValue, simplest
 from registry.descriptions.expressions.operators import Undefined
-from registry.descriptions.protocol import Transition
+from registry.descriptions.model.protocol import Transition
 
 MOST_TRIALS = 40
 MOST_WAITING = 8.0

@@ -7,11 +7,11 @@ from certification.engine.events import Progressed
 from certification.engine.levels.judging import CLOSER_LOOK, TOLERANCE, bounded
 from certification.engine.options import OptionError, Options
 from certification.engine.running.rounds import Rounds, narrowed
-from registry.descriptions.agreements.fitting import cases_by_name
-from registry.descriptions.agreements.model import Metric, Objective
+from registry.descriptions.formats.agreements.fitting import cases_by_name
+from registry.descriptions.formats.agreements.model import Metric, Objective
+from registry.descriptions.model.suite import Case, Wait
 from registry.descriptions.problems import did_you_mean
 from registry.descriptions.specification import Specification
-from registry.descriptions.suite import Case, Wait
 
 PLAYS = 100
 PLAYS_FOR_A_PERCENTILE = 200  # of fewer, stray slow calls now and then make up the whole tail

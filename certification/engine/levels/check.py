@@ -14,10 +14,10 @@ from certification.engine.levels.usage import Usage
 from certification.engine.options import Options
 from certification.engine.results import Report
 from certification.engine.running.rounds import Round, Rounds, narrowed
-from registry.descriptions.agreements.fitting import cases_by_name, fitted
-from registry.descriptions.agreements.model import Objective
+from registry.descriptions.formats.agreements.fitting import cases_by_name, fitted
+from registry.descriptions.formats.agreements.model import Objective
+from registry.descriptions.model.suite import Case
 from registry.descriptions.specification import Specification
-from registry.descriptions.suite import Case
 
 SLOW_CHECKS = ("slow", "hang")
 LOOKS = 2

@@ -6,7 +6,7 @@ from math import ceil, exp, lgamma, log
 from statistics import fmean
 from typing import Literal
 
-from registry.descriptions.agreements.model import EVERY_CALL, Objective
+from registry.descriptions.formats.agreements.model import EVERY_CALL, Objective
 
 # `near` is past the limit, but no further than chance explains.
 Status = Literal["met", "near", "breached", "unknown"]

@@ -13,7 +13,7 @@ from certification.engine.levels.judging import (
     standing,
     unknown,
 )
-from registry.descriptions.agreements.model import EVERY_CALL, Objective
+from registry.descriptions.formats.agreements.model import EVERY_CALL, Objective
 
 SHORTEST = 1e-4
 GROWTH = 1.05  # from one bucket of times to the next

@@ -21,10 +21,10 @@ from certification.engine.mock.scripts import Prompt, Scripts
 from certification.engine.values.valid import NoValue
 from registry.descriptions.expressions.nodes import TRUE, Node, Scope, all_of
 from registry.descriptions.expressions.operators import Undefined
-from registry.descriptions.protocol import Transition
-from registry.descriptions.shapes import Shape, Value
+from registry.descriptions.model.protocol import Transition
+from registry.descriptions.model.suite import ANY_FAULT
 from registry.descriptions.specification import Specification
-from registry.descriptions.suite import ANY_FAULT
+from registry.descriptions.values.shapes import Shape, Value
 
 
 class CannotAnswer(Exception):

@@ -8,12 +8,12 @@ from random import Random
 from certification.engine.conversations.tracker import Position, Span, Tracker
 from certification.engine.solving.strangers import stranger
 from registry.descriptions.expressions.nodes import Reference, Scope, value_or_null
-from registry.descriptions.interface import Operation
-from registry.descriptions.paths import Path, field_at, value_at
-from registry.descriptions.protocol import Transition
-from registry.descriptions.shapes import Fields, Shape, Value
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.model.protocol import Transition
 from registry.descriptions.specification import Specification
-from registry.descriptions.validity import violation, written
+from registry.descriptions.values.paths import Path, field_at, value_at
+from registry.descriptions.values.shapes import Fields, Shape, Value
+from registry.descriptions.values.validity import violation, written
 
 MOST_CONVERSATIONS = 10_000
 MOST_WEIGHT = 16_000_000  # characters, over the tokens and variables of all conversations

@@ -14,8 +14,8 @@ from certification.engine.mock.recordings import Make, Recording, Take, differ
 from certification.engine.mock.scores import Judge
 from certification.engine.mock.trials import Bench
 from certification.engine.results import Finding, Report
-from registry.descriptions.paths import Path
 from registry.descriptions.specification import Specification
+from registry.descriptions.values.paths import Path
 
 STRATEGIES: dict[Judge, tuple[str, ...]] = {
     "suites": ("suite",),

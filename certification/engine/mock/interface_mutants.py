@@ -15,10 +15,10 @@ from certification.engine.mock.results import with_value
 from certification.engine.values.valid import edges
 from registry.descriptions.expressions.inference import step_of
 from registry.descriptions.expressions.operators import add, equal, subtract
-from registry.descriptions.interface import Operation
-from registry.descriptions.paths import Path, fields_of, path_text, value_at
-from registry.descriptions.shapes import Field, Many, Number, Record, Shape, Temporal, Value
+from registry.descriptions.model.interface import Operation
 from registry.descriptions.specification import Specification
+from registry.descriptions.values.paths import Path, fields_of, path_text, value_at
+from registry.descriptions.values.shapes import Field, Many, Number, Record, Shape, Temporal, Value
 
 DEPTH = 3
 MOST_FIELDS = 40  # of one message

@@ -9,8 +9,8 @@ from certification.engine.bindings.serving import Heard
 from certification.engine.mock.behaviour import Behaviour, CannotAnswer, Conduct, Reaction
 from certification.engine.mock.results import plainest
 from certification.engine.values.valid import NoValue
+from registry.descriptions.model.protocol import Protocol
 from registry.descriptions.problems import Place
-from registry.descriptions.protocol import Protocol
 from registry.descriptions.specification import Specification
 
 Kind = Literal[

@@ -24,11 +24,11 @@ from registry.descriptions.expressions.nodes import (
     replaced,
 )
 from registry.descriptions.expressions.operators import ORDERINGS, is_number
-from registry.descriptions.interface import Interface
-from registry.descriptions.paths import field_at
-from registry.descriptions.protocol import Protocol, Transition
-from registry.descriptions.shapes import Number, item_of
-from registry.descriptions.suite import ANY_FAULT
+from registry.descriptions.model.interface import Interface
+from registry.descriptions.model.protocol import Protocol, Transition
+from registry.descriptions.model.suite import ANY_FAULT
+from registry.descriptions.values.paths import field_at
+from registry.descriptions.values.shapes import Number, item_of
 
 LONGEST_DEADLINE = 5  # seconds; each mutant of one would have to be waited for
 TURNED = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}

@@ -28,10 +28,10 @@ from registry.descriptions.expressions.nodes import (
     replaced,
 )
 from registry.descriptions.expressions.operators import ORDERINGS, Undefined
-from registry.descriptions.interface import Operation
-from registry.descriptions.protocol import Transition
-from registry.descriptions.shapes import Fields
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.model.protocol import Transition
 from registry.descriptions.specification import Specification
+from registry.descriptions.values.shapes import Fields
 
 WALKS = 40
 STEPS = 30

@@ -10,8 +10,8 @@ from certification.engine.bindings.serving import Heard
 from certification.engine.mock.behaviour import Behaviour, CannotAnswer, Reaction
 from certification.engine.mock.mutants import Mutant, unabashed
 from registry.descriptions.expressions.operators import equal
-from registry.descriptions.paths import Path, value_at
-from registry.descriptions.suite import ANY_FAULT
+from registry.descriptions.model.suite import ANY_FAULT
+from registry.descriptions.values.paths import Path, value_at
 
 WHOLE: tuple[Path, ...] = ((),)
 

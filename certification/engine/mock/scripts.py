@@ -9,10 +9,10 @@ from certification.engine.mock.results import closed
 from certification.engine.solving.composer import Pins, evaluated
 from registry.descriptions.expressions.nodes import Node, Scope, all_of, value_or_null
 from registry.descriptions.expressions.operators import equal
-from registry.descriptions.paths import value_at
-from registry.descriptions.shapes import Fields, Value
+from registry.descriptions.model.suite import Step
 from registry.descriptions.specification import Specification
-from registry.descriptions.suite import Step
+from registry.descriptions.values.paths import value_at
+from registry.descriptions.values.shapes import Fields, Value
 
 MOST_AWAITED = 32  # for each operation
 

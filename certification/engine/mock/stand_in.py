@@ -25,7 +25,7 @@ from certification.engine.mock.behaviour import Behaviour, CannotAnswer, Conduct
 from certification.engine.mock.results import plainest
 from certification.engine.options import OptionError
 from certification.engine.values.valid import NoValue
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.specification import Specification
 from registry.descriptions.wording import series
 

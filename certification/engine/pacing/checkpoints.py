@@ -19,7 +19,7 @@ from certification.engine.running.stage import Stage
 from certification.engine.verdicts.coverage import Item
 from registry.descriptions.expressions.nodes import Node
 from registry.descriptions.expressions.operators import Undefined
-from registry.descriptions.unread import Unread
+from registry.descriptions.values.unread import Unread
 
 LEARNT = [each.name for each in fields(Learnt)]
 

@@ -14,7 +14,7 @@ from certification.engine.verdicts.canned_answers import Sameness
 from certification.engine.verdicts.coverage import Item, Tally
 from portal.network.messages import Failure, Request, Response
 from registry.descriptions.expressions.nodes import Apply, Constant, Earlier, Reference, Scope
-from registry.descriptions.moments import Moment
+from registry.descriptions.values.moments import Moment
 
 KINDS: dict[str, type] = {
     each.__name__: each

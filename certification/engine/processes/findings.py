@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from certification.engine.processes.running.faults import Fault
 from certification.engine.processes.running.instance import Happening, Instance
-from registry.descriptions.bpel.model import Process, Throw
-from registry.descriptions.suite import Level
-from registry.descriptions.xml import local
+from registry.descriptions.files.xml import local
+from registry.descriptions.formats.bpel.model import Process, Throw
+from registry.descriptions.model.suite import Level
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,10 +18,10 @@ from certification.engine.processes.running.instance import Call, Frame, Happeni
 from certification.engine.processes.running.trees import Message, set_text, text_of
 from certification.engine.values.injection import Injection, noisy, wrong_data
 from portal.network.messages import Response
-from registry.descriptions.bpel.data import Form, PortOperation
-from registry.descriptions.bpel.model import Port, Reply
-from registry.descriptions.literals import typed
-from registry.descriptions.xml import local
+from registry.descriptions.files.xml import local
+from registry.descriptions.formats.bpel.data import Form, PortOperation
+from registry.descriptions.formats.bpel.model import Port, Reply
+from registry.descriptions.values.literals import typed
 
 START = 1_735_689_600.0  # 2025-01-01T00:00:00Z
 MOST_STEPS = 20_000

@@ -16,8 +16,9 @@ from certification.engine.processes.messages import flaw_in, overlaid, to_xml, u
 from certification.engine.processes.partners import Partners
 from certification.engine.processes.running.evaluating import manifestation
 from certification.engine.processes.running.trees import Message, text_of
-from registry.descriptions.bpel.data import CorrelationSet, Form, Variable
-from registry.descriptions.bpel.model import (
+from registry.descriptions.files.xml import Element, local, namespace_of, qualified, tag_of
+from registry.descriptions.formats.bpel.data import CorrelationSet, Form, Variable
+from registry.descriptions.formats.bpel.model import (
     Activity,
     Invoke,
     Port,
@@ -26,10 +27,9 @@ from registry.descriptions.bpel.model import (
     Reply,
     receiving,
 )
+from registry.descriptions.formats.xsd.model import unused
 from registry.descriptions.problems import SpecificationError, did_you_mean
-from registry.descriptions.shapes import Fields
-from registry.descriptions.xml import Element, local, namespace_of, qualified, tag_of
-from registry.descriptions.xsd.model import unused
+from registry.descriptions.values.shapes import Fields
 
 STANDARD_ATTRIBUTES = ("name", "suppressJoinFailure", "joinCondition")
 STANDARD_ELEMENTS = ("documentation", "targets", "sources", "target", "source")

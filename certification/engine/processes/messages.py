@@ -12,11 +12,13 @@ from certification.engine.bindings.soap.versions import SOAP11
 from certification.engine.bindings.soap.writer import Writer
 from certification.engine.processes.running.trees import Datum, Message, Step, rebuilt, text_of
 from certification.engine.values.valid import Builder, NoValue
-from registry.descriptions.bpel.data import Form
-from registry.descriptions.literals import typed
-from registry.descriptions.moments import Moment
+from registry.descriptions.files.xml import Element, parser, tag_of
+from registry.descriptions.formats.bpel.data import Form
+from registry.descriptions.formats.xsd.model import Family, XmlField, XmlRecord
 from registry.descriptions.problems import SpecificationError
-from registry.descriptions.shapes import (
+from registry.descriptions.values.literals import typed
+from registry.descriptions.values.moments import Moment
+from registry.descriptions.values.shapes import (
     Field,
     Fields,
     Group,
@@ -27,9 +29,7 @@ from registry.descriptions.shapes import (
     Text,
     Value,
 )
-from registry.descriptions.validity import violation
-from registry.descriptions.xml import Element, parser, tag_of
-from registry.descriptions.xsd.model import Family, XmlField, XmlRecord
+from registry.descriptions.values.validity import violation
 
 # Later than the virtual clock's start, so that a deadline in a message lies ahead.
 LATER = {"date": "2030-01-15", "dateTime": "2030-01-15T12:00:00Z", "duration": "PT1H"}

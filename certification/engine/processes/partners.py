@@ -9,12 +9,12 @@ from certification.engine.processes.running.instance import Call
 from portal.network.client import fetch
 from portal.network.messages import Request, Response
 from portal.network.policy import PUBLIC, AddressPolicy
-from registry.descriptions.bpel.model import Process
-from registry.descriptions.bundle import Bundle
-from registry.descriptions.native.protocols import read_protocol
+from registry.descriptions.checking.references import References
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.formats.bpel.model import Process
+from registry.descriptions.formats.native.protocols import read_protocol
+from registry.descriptions.formats.recognition import recognise
 from registry.descriptions.problems import SpecificationError, did_you_mean
-from registry.descriptions.recognition import recognise
-from registry.descriptions.references import References
 from registry.descriptions.specification import Specification
 from registry.descriptions.wording import series
 

@@ -30,12 +30,12 @@ from certification.engine.processes.running.instance import Call, Letter
 from certification.engine.processes.running.trees import Message
 from portal.network.messages import Request
 from portal.network.policy import check_url, origin_of
-from registry.descriptions.bpel.data import PortOperation
-from registry.descriptions.bpel.model import Process, Wait
-from registry.descriptions.moments import Moment
+from registry.descriptions.files.xml import local, qualified, tag_of
+from registry.descriptions.formats.bpel.data import PortOperation
+from registry.descriptions.formats.bpel.model import Process, Wait
 from registry.descriptions.problems import SpecificationError
+from registry.descriptions.values.moments import Moment
 from registry.descriptions.wording import series
-from registry.descriptions.xml import local, qualified, tag_of
 
 MOST_INSTANCES = 10_000
 MOST_CALLS_AT_ONCE = 64

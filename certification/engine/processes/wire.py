@@ -18,11 +18,11 @@ from certification.engine.processes.running.trees import (
     text_of,
 )
 from portal.network.messages import Request, Response
-from registry.descriptions.bpel.data import Form, Kind, PortOperation
+from registry.descriptions.files.xml import Element, local, namespace_of, qualified, resolve, tag_of
+from registry.descriptions.formats.bpel.data import Form, Kind, PortOperation
+from registry.descriptions.formats.wsdl.messages import Message as Layout
+from registry.descriptions.formats.xsd.nodes import ANY_TYPE
 from registry.descriptions.wording import clipped, printable
-from registry.descriptions.wsdl.messages import Message as Layout
-from registry.descriptions.xml import Element, local, namespace_of, qualified, resolve, tag_of
-from registry.descriptions.xsd.nodes import ANY_TYPE
 
 LONGEST_REASON = 400
 

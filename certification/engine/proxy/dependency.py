@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from certification.engine.bindings.serving import Incoming, Reply
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 
 # Gives the real dependency's answer, or why there is none.
 Forward = Callable[[Incoming], Reply | str]

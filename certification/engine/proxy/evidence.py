@@ -12,7 +12,7 @@ from certification.engine.credentials.masking import MASK, Mask
 from certification.engine.recording.unstable_fields import SECRET_NAME
 from certification.engine.results import Exchange, Relayed, Source
 from portal.network.messages import Failure, Request, Response
-from registry.descriptions.shapes import Value
+from registry.descriptions.values.shapes import Value
 from registry.descriptions.wording import clipped
 
 SHORTEST, LONGEST, MOST_CREDENTIALS = 8, 4096, 10

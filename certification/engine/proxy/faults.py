@@ -7,7 +7,7 @@ from certification.engine.bindings.serving import Reply, Responder
 from certification.engine.mock.results import plainest
 from certification.engine.values.injection import noisy, wrong_data
 from certification.engine.values.valid import NoValue
-from registry.descriptions.shapes import Record
+from registry.descriptions.values.shapes import Record
 
 REASON = "Audition injected this fault."
 

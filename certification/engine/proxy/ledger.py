@@ -14,11 +14,11 @@ from certification.engine.mock.conversations import SHARED, Conversations, Key
 from certification.engine.proxy.watch import Episode
 from certification.engine.reproducers.links import field_name, scalars
 from registry.descriptions.expressions.operators import Undefined
-from registry.descriptions.interface import Operation
-from registry.descriptions.paths import Path, field_at, value_at
-from registry.descriptions.protocol import Protocol
-from registry.descriptions.shapes import Fields, Value
-from registry.descriptions.validity import written
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.model.protocol import Protocol
+from registry.descriptions.values.paths import Path, field_at, value_at
+from registry.descriptions.values.shapes import Fields, Value
+from registry.descriptions.values.validity import written
 
 MOST_ACCOUNTS = 20_000
 MOST_POSITIONS = 8

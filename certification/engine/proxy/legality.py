@@ -7,7 +7,7 @@ from certification.engine.bindings.serving import Heard, Incoming
 from certification.engine.proxy.ledger import Entry, Ledger, Order
 from certification.engine.proxy.watch import Window
 from certification.engine.reproducers.links import scalars
-from registry.descriptions.shapes import Value
+from registry.descriptions.values.shapes import Value
 
 COOKIE = re.compile(r"[^;\s]+=[^;\s]*")
 

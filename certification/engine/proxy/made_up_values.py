@@ -9,9 +9,9 @@ from certification.engine.reproducers.links import scalars
 from certification.engine.solving.composer import pinned
 from certification.engine.values.valid import NoValue, simplest
 from registry.descriptions.expressions.operators import is_number
-from registry.descriptions.paths import Path, field_at, value_at
-from registry.descriptions.shapes import Value
-from registry.descriptions.validity import violation
+from registry.descriptions.values.paths import Path, field_at, value_at
+from registry.descriptions.values.shapes import Value
+from registry.descriptions.values.validity import violation
 
 MOST_KEPT = 50_000
 MOST_TRIALS = 6

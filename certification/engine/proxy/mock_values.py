@@ -6,8 +6,8 @@ from functools import lru_cache
 from random import Random
 
 from certification.engine.values.valid import NoValue, draw, simplest
-from registry.descriptions.shapes import Flag, Many, Number, Record, Shape, Value
-from registry.descriptions.validity import violation
+from registry.descriptions.values.shapes import Flag, Many, Number, Record, Shape, Value
+from registry.descriptions.values.validity import violation
 
 DEEPEST = 4
 MOST_FIELDS = 60

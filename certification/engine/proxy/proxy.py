@@ -33,11 +33,11 @@ from certification.engine.proxy.safety import is_harmless
 from certification.engine.proxy.watch import Hop, Watch, Window
 from certification.engine.results import Source
 from registry.descriptions.expressions.nodes import Reference
-from registry.descriptions.paths import Path, value_at
-from registry.descriptions.shapes import Value
+from registry.descriptions.model.suite import ANY_FAULT
 from registry.descriptions.specification import read_specification
-from registry.descriptions.suite import ANY_FAULT
-from registry.descriptions.validity import written
+from registry.descriptions.values.paths import Path, value_at
+from registry.descriptions.values.shapes import Value
+from registry.descriptions.values.validity import written
 
 PATIENCE = 0.5  # after so many seconds, the caller may have stopped waiting
 MOST_MEMORIES = 5_000

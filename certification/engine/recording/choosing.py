@@ -8,8 +8,8 @@ from zlib import crc32
 from certification.engine.conversations.turns import Turn
 from certification.engine.recording.takes import Take, fault_of, is_refusal
 from certification.engine.running.stage import Stage
-from registry.descriptions.paths import Path, field_at
-from registry.descriptions.shapes import Value
+from registry.descriptions.values.paths import Path, field_at
+from registry.descriptions.values.shapes import Value
 
 # How much it is worth to show a thing for the first time.
 ESSENTIAL, TELLING, FURTHER, FILLING = 8.0, 3.0, 1.0, 0.05

@@ -26,9 +26,9 @@ from certification.engine.reproducers.links import (
 )
 from certification.engine.suites.comparison import field_of, is_within
 from registry.descriptions.expressions.nodes import Constant, Node, Reference, Scope, apply
-from registry.descriptions.paths import Path, field_at, leaves, value_at
-from registry.descriptions.shapes import Anything, Record, Shape, Text, Value
-from registry.descriptions.suite import Action, Case, Pin, Step, Wait
+from registry.descriptions.model.suite import Action, Case, Pin, Step, Wait
+from registry.descriptions.values.paths import Path, field_at, leaves, value_at
+from registry.descriptions.values.shapes import Anything, Record, Shape, Text, Value
 
 SHORTEST_IN_HEADER = 8
 PROSE = frozenset({"message", "description", "summary", "title", "label", "comment", "note"})

@@ -10,7 +10,7 @@ from certification.engine.recording.takes import Take, answer_of, is_refusal
 from certification.engine.recording.volatility import Volatility
 from certification.engine.reproducers.links import is_id_field, scalars, uses_of
 from certification.engine.running.stage import Stage
-from registry.descriptions.paths import Path
+from registry.descriptions.values.paths import Path
 
 
 def cut_at_leftovers(takes: list[Take], stage: Stage, volatility: Volatility) -> None:

@@ -16,8 +16,8 @@ from certification.engine.recording.volatility import Volatility
 from certification.engine.reproducers.case import parameters
 from certification.engine.reproducers.links import Link, scalars
 from certification.engine.suites.comparison import field_of
-from registry.descriptions.paths import Path
-from registry.descriptions.suite import Pin
+from registry.descriptions.model.suite import Pin
+from registry.descriptions.values.paths import Path
 
 MOST_VALUES = 1_000  # in one list of an answer
 

@@ -14,9 +14,9 @@ from certification.engine.recording.takes import Take
 from certification.engine.recording.unstable_fields import SECRET_NAME
 from certification.engine.reproducers.links import field_name, scalars, uses_of
 from registry.descriptions.expressions.nodes import Scope, value_or_null
-from registry.descriptions.paths import Path
-from registry.descriptions.soapui import passwords
+from registry.descriptions.formats.soapui import passwords
 from registry.descriptions.specification import Specification
+from registry.descriptions.values.paths import Path
 from registry.descriptions.wording import series
 
 # Other headers are the connection's, the binding's, or different on each call.

@@ -22,11 +22,11 @@ from certification.engine.recording.volatility import Volatility
 from certification.engine.reproducers.case import NOWHERE, parameters
 from certification.engine.reproducers.links import scalars
 from certification.engine.running.rounds import Rounds
-from registry.descriptions.documents import read_documents
+from registry.descriptions.checking.references import References
 from registry.descriptions.exports.native import suite_yaml
-from registry.descriptions.native.suites import read_suite
-from registry.descriptions.references import References
-from registry.descriptions.suite import Suite
+from registry.descriptions.files.documents import read_documents
+from registry.descriptions.formats.native.suites import read_suite
+from registry.descriptions.model.suite import Suite
 from registry.descriptions.wording import count, series
 
 NEXT_SECOND = 1.05  # so that a clock which counts whole seconds shows itself

@@ -6,7 +6,7 @@ from itertools import compress
 
 from certification.engine.bindings.base import Answer, Outcome
 from certification.engine.conversations.turns import Turn
-from registry.descriptions.suite import ANY_FAULT, Deadline
+from registry.descriptions.model.suite import ANY_FAULT, Deadline
 
 
 @dataclass(eq=False, kw_only=True)

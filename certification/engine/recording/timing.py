@@ -8,7 +8,7 @@ from certification.engine.conversations.turns import Turn
 from certification.engine.recording.takes import Take
 from certification.engine.running.stage import Stage
 from registry.descriptions.expressions.nodes import Scope
-from registry.descriptions.suite import Deadline
+from registry.descriptions.model.suite import Deadline
 
 WELL_PAST = 0.4  # seconds after a deadline, for a service whose timer is a little late
 TOO_NEAR = 0.15

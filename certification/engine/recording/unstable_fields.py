@@ -11,8 +11,8 @@ from certification.engine.identifiers.names import words
 from certification.engine.recording.takes import answer_of
 from certification.engine.reproducers.links import field_name, is_id_field, scalars
 from certification.engine.suites.comparison import field_of
-from registry.descriptions.paths import Path
-from registry.descriptions.soapui.passwords import WORDS
+from registry.descriptions.formats.soapui.passwords import WORDS
+from registry.descriptions.values.paths import Path
 
 SECRET_NAME = re.compile(
     rf"{WORDS}|token$|credential|session[-_]?(id|key)?$|^(pin|cvv|cvc|jwt|otp)$|private[-_]?key",

@@ -6,8 +6,8 @@ from dataclasses import replace
 from certification.engine.conversations.turns import Turn
 from certification.engine.recording.takes import is_refusal
 from certification.engine.suites.comparison import Comparison, Mismatch, field_of
-from registry.descriptions.paths import Path, field_at, value_at
-from registry.descriptions.shapes import Anything, Value
+from registry.descriptions.values.paths import Path, field_at, value_at
+from registry.descriptions.values.shapes import Anything, Value
 
 DIFFERS = "differs between replays"
 

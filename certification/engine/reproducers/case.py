@@ -21,12 +21,12 @@ from registry.descriptions.expressions.nodes import (
     value_or_null,
 )
 from registry.descriptions.literal.templates import quoted
-from registry.descriptions.moments import Moment
-from registry.descriptions.paths import Path
+from registry.descriptions.model.suite import ANY_FAULT, Action, Case, Message, Step, Suite, Wait
 from registry.descriptions.problems import Place
-from registry.descriptions.shapes import Value
-from registry.descriptions.suite import ANY_FAULT, Action, Case, Message, Step, Suite, Wait
-from registry.descriptions.validity import written
+from registry.descriptions.values.moments import Moment
+from registry.descriptions.values.paths import Path
+from registry.descriptions.values.shapes import Value
+from registry.descriptions.values.validity import written
 
 NOWHERE = Place("")
 SHORTEST_PARAMETER = 4  # a shorter value may equal a parameter's by chance

@@ -8,9 +8,9 @@ from functools import partial
 
 from certification.engine.conversations.turns import Intent, Turn, located_id
 from certification.engine.identifiers.names import ID_WORDS, in_path, words
-from registry.descriptions.paths import Path, leaves, path_text, value_at
-from registry.descriptions.shapes import Value
-from registry.descriptions.validity import written
+from registry.descriptions.values.paths import Path, leaves, path_text, value_at
+from registry.descriptions.values.shapes import Value
+from registry.descriptions.values.validity import written
 
 SURELY_A_TOKEN = 12  # characters; a shorter text may be the same by chance
 BY_CHANCE = 4  # below this many characters, it often is

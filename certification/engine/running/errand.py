@@ -20,7 +20,7 @@ from certification.engine.solving.planner import DETOURS, Planner, Route
 from certification.engine.suites.cue import Cue
 from certification.engine.suites.player import play
 from registry.descriptions.expressions.nodes import Scope
-from registry.descriptions.suite import Case
+from registry.descriptions.model.suite import Case
 
 LONG_CONVERSATION = 24
 QUOTA_SHARE = 3  # a task of unknown length reserves no more than this part of a day's calls

@@ -9,7 +9,7 @@ from certification.engine.proxy.dealings import Dealings
 from certification.engine.running.shared_state import SharedState
 from certification.engine.verdicts.canned_answers import Sameness
 from certification.engine.verdicts.coverage import Tally
-from registry.descriptions.shapes import Fields
+from registry.descriptions.values.shapes import Fields
 
 
 @dataclass(eq=False, kw_only=True)

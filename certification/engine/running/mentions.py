@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from registry.descriptions.interface import Operation
-from registry.descriptions.paths import field_at
-from registry.descriptions.protocol import Transition
-from registry.descriptions.shapes import Number, Shape, item_of
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.model.protocol import Transition
+from registry.descriptions.model.suite import Step
 from registry.descriptions.specification import Specification
-from registry.descriptions.suite import Step
+from registry.descriptions.values.paths import field_at
+from registry.descriptions.values.shapes import Number, Shape, item_of
 
 
 class Mentions:

@@ -10,8 +10,8 @@ from certification.engine.bindings.base import Answer
 from certification.engine.conversations.tracker import Call, Position, Tracker
 from certification.engine.options import OptionError
 from registry.descriptions.expressions.nodes import value_or_null
+from registry.descriptions.model.protocol import Edge, Excerpt, Protocol
 from registry.descriptions.problems import did_you_mean
-from registry.descriptions.protocol import Edge, Excerpt, Protocol
 from registry.descriptions.specification import Specification
 from registry.descriptions.wording import series
 

@@ -6,7 +6,7 @@ from certification.engine.identifiers.catalogue import Catalogue
 from certification.engine.options import (
     Options,
 )
-from registry.descriptions.interface import Operation
+from registry.descriptions.model.interface import Operation
 from registry.descriptions.specification import Specification
 
 

@@ -13,8 +13,8 @@ from certification.engine.run import perform
 from certification.engine.running.profiles import within_profile
 from certification.engine.running.stage import Stage
 from certification.engine.verdicts.outcomes import case_results
+from registry.descriptions.model.suite import Case, Suite
 from registry.descriptions.specification import Specification
-from registry.descriptions.suite import Case, Suite
 
 
 @dataclass(frozen=True)

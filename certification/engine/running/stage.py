@@ -30,9 +30,9 @@ from certification.engine.verdicts.coverage import Coverage
 from portal.network.client import Client, Line
 from portal.network.pacing.pacer import Pacer, own_pacer, process_pacer
 from portal.network.policy import is_loopback
-from registry.descriptions.apartness import are_apart
+from registry.descriptions.model.separation import are_apart
+from registry.descriptions.model.suite import Case
 from registry.descriptions.specification import Specification
-from registry.descriptions.suite import Case
 
 LEAST_SLACK = 0.05
 LONGEST_WAIT = 900

@@ -11,11 +11,11 @@ from certification.engine.running.stage import Stage
 from certification.engine.selection.adapters.parts.carrying import carried
 from certification.engine.selection.wrappers import Mapping, Wrapper, faults_meant, frame_of
 from portal.network.messages import Request, Response
-from registry.descriptions.interface import Interface, Operation
-from registry.descriptions.literals import typed
-from registry.descriptions.shapes import Fields
+from registry.descriptions.model.interface import Interface, Operation
 from registry.descriptions.specification import Specification
-from registry.descriptions.validity import violation
+from registry.descriptions.values.literals import typed
+from registry.descriptions.values.shapes import Fields
+from registry.descriptions.values.validity import violation
 
 
 class AdaptedBinding(Binding):

@@ -7,14 +7,14 @@ from itertools import islice, product
 
 from certification.engine.selection.tables import read_table
 from certification.engine.selection.usage import MOST_SENTENCES, Sentence, sentences_of
-from registry.descriptions.bundle import Bundle
-from registry.descriptions.documents import start_of
+from registry.descriptions.checking.references import References
 from registry.descriptions.expressions.nodes import Reference
-from registry.descriptions.paths import fields_of
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.files.documents import start_of
+from registry.descriptions.model.suite import Case, Inputs, Step, Suite
 from registry.descriptions.problems import Place, SpecificationError
-from registry.descriptions.references import References
 from registry.descriptions.specification import Specification, read_parts
-from registry.descriptions.suite import Case, Inputs, Step, Suite
+from registry.descriptions.values.paths import fields_of
 from registry.descriptions.wording import count, series
 
 MOST_DATA_SETS = 3  # for one sequence of several operations

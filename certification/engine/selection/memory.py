@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from portal.network.messages import Response
-from registry.descriptions.suite import Case
+from registry.descriptions.model.suite import Case
 
 
 class Call(NamedTuple):

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from certification.engine.selection.covering import by_gain, masks_of, smallest_cover
 from certification.engine.selection.profiling import Profile, Profiler
 from registry.descriptions.exports.native import suite_yaml
+from registry.descriptions.model.suite import Case, Suite
 from registry.descriptions.problems import SpecificationError
 from registry.descriptions.specification import Specification
-from registry.descriptions.suite import Case, Suite
 from registry.descriptions.wording import count, series
 
 MOST_CASES = 1_000

@@ -15,9 +15,9 @@ from certification.engine.mock.trials import Bench
 from certification.engine.results import Finding
 from certification.engine.selection.signatures import leaves_of
 from registry.descriptions.exports.native import suite_yaml
-from registry.descriptions.paths import value_at
+from registry.descriptions.model.suite import Case, Suite
 from registry.descriptions.specification import Specification
-from registry.descriptions.suite import Case, Suite
+from registry.descriptions.values.paths import value_at
 
 
 @dataclass

@@ -25,9 +25,9 @@ from certification.engine.selection.settling import (
 from certification.engine.selection.signatures import signature_of, signatures_of
 from certification.engine.selection.trials import Trials
 from certification.engine.selection.wrappers import Mapping, Wrapper, has_every_mapping
-from registry.descriptions.interface import Interface
+from registry.descriptions.model.interface import Interface
+from registry.descriptions.model.suite import Case, Suite
 from registry.descriptions.problems import Place, SpecificationError
-from registry.descriptions.suite import Case, Suite
 from registry.descriptions.wording import count, series
 
 

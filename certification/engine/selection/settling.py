@@ -10,7 +10,7 @@ from certification.engine.selection.results import Row, Trying
 from certification.engine.selection.trials import Ruling, Trials
 from certification.engine.selection.wrappers import Mapping, Wrapper, mappings_of
 from registry.descriptions.expressions.nodes import Constant
-from registry.descriptions.suite import Case
+from registry.descriptions.model.suite import Case
 
 # For each required operation, each of its candidates with the mappings to it.
 Mappings: TypeAlias = dict[str, dict[str, list[Mapping]]]

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from registry.descriptions.interface import Interface, Operation
-from registry.descriptions.paths import fields_of
-from registry.descriptions.shapes import (
+from registry.descriptions.model.interface import Interface, Operation
+from registry.descriptions.values.paths import fields_of
+from registry.descriptions.values.shapes import (
     Field,
     Flag,
     Group,
@@ -18,7 +18,7 @@ from registry.descriptions.shapes import (
     Temporal,
     Text,
 )
-from registry.descriptions.validity import written
+from registry.descriptions.values.validity import written
 
 Names: TypeAlias = tuple[str, ...]
 

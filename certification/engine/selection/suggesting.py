@@ -12,12 +12,12 @@ from certification.engine.selection.trials import Trials
 from certification.engine.selection.wrappers import Wrapper
 from certification.engine.values.valid import NoValue, draw
 from registry.descriptions.expressions.nodes import Constant
-from registry.descriptions.interface import Operation
-from registry.descriptions.literals import typed
-from registry.descriptions.paths import field_at, overlap
-from registry.descriptions.shapes import Number, Shape, Value
-from registry.descriptions.suite import Case, Step
-from registry.descriptions.validity import violation
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.model.suite import Case, Step
+from registry.descriptions.values.literals import typed
+from registry.descriptions.values.paths import field_at, overlap
+from registry.descriptions.values.shapes import Number, Shape, Value
+from registry.descriptions.values.validity import violation
 
 TELLING_NUMBERS = (7, 3, 12, 5, 19, 11, 23, 2)
 TRIES = 2

@@ -7,16 +7,16 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from certification.engine.selection.signatures import leaves_of
-from registry.descriptions.documents import read_documents, text_of
 from registry.descriptions.expressions.nodes import Constant, Node, Reference, apply
-from registry.descriptions.interface import Interface, Operation
-from registry.descriptions.literals import typed
-from registry.descriptions.native.entries import plain
-from registry.descriptions.paths import Path, field_at, parse_path
+from registry.descriptions.files.documents import read_documents, text_of
+from registry.descriptions.formats.native.entries import plain
+from registry.descriptions.model.interface import Interface, Operation
+from registry.descriptions.model.suite import Case, Step, Suite
 from registry.descriptions.problems import Place, SpecificationError, did_you_mean
-from registry.descriptions.shapes import Flag, Many, Number, Record, Shape, Value
-from registry.descriptions.suite import Case, Step, Suite
-from registry.descriptions.validity import violation
+from registry.descriptions.values.literals import typed
+from registry.descriptions.values.paths import Path, field_at, parse_path
+from registry.descriptions.values.shapes import Flag, Many, Number, Record, Shape, Value
+from registry.descriptions.values.validity import violation
 from registry.descriptions.wording import clipped
 
 MOST_ROWS = 2_000

@@ -27,7 +27,7 @@ from portal.network.client import Line
 from portal.network.messages import Request, Response
 from registry.descriptions.expressions.nodes import Scope
 from registry.descriptions.expressions.operators import show
-from registry.descriptions.suite import Case
+from registry.descriptions.model.suite import Case
 from registry.descriptions.wording import clipped
 
 SHOWN_ANSWER = 160

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from heapq import nsmallest
 from typing import Any, TypeAlias
 
-from registry.descriptions.interface import Interface
+from registry.descriptions.model.interface import Interface
 from registry.descriptions.problems import Place, SpecificationError, did_you_mean
-from registry.descriptions.searching import PARSER
+from registry.descriptions.values.searching import PARSER
 
 Sentence: TypeAlias = tuple[str, ...]
 

@@ -9,7 +9,7 @@ from certification.engine.selection.names import are_similar, bare, likeness
 from certification.engine.selection.orders import are_all_within, orders_of
 from certification.engine.selection.pairing import Pairing, pair
 from certification.engine.selection.signatures import Names, needed_fields
-from registry.descriptions.shapes import Fields, Record, Shape
+from registry.descriptions.values.shapes import Fields, Record, Shape
 
 MOST_INPUT_ORDERS = 120
 MOST_RESULT_ORDERS = 12

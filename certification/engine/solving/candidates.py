@@ -11,10 +11,18 @@ from random import Random
 from certification.engine.values.valid import Builder, NoValue, draw, edges
 from registry.descriptions.expressions.inference import step_of
 from registry.descriptions.expressions.operators import as_list, is_number
-from registry.descriptions.literals import typed
-from registry.descriptions.moments import Moment
-from registry.descriptions.shapes import Many, Number, Shape, Temporal, Text, Value, per_shape
-from registry.descriptions.validity import violation
+from registry.descriptions.values.literals import typed
+from registry.descriptions.values.moments import Moment
+from registry.descriptions.values.shapes import (
+    Many,
+    Number,
+    Shape,
+    Temporal,
+    Text,
+    Value,
+    per_shape,
+)
+from registry.descriptions.values.validity import violation
 
 MOST_LENGTH = 10_000
 MOST_ITEMS = 200

@@ -11,12 +11,12 @@ from certification.engine.solving.repair import Repair
 from certification.engine.solving.strangers import stranger
 from certification.engine.values.valid import draw, simplest
 from registry.descriptions.expressions.nodes import Constant, Node, Scope, all_of, value_or_null
-from registry.descriptions.interface import Operation
-from registry.descriptions.literals import typed
-from registry.descriptions.paths import Path, field_at
-from registry.descriptions.protocol import Transition
-from registry.descriptions.shapes import Fields, Record, Value
-from registry.descriptions.suite import Inputs
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.model.protocol import Transition
+from registry.descriptions.model.suite import Inputs
+from registry.descriptions.values.literals import typed
+from registry.descriptions.values.paths import Path, field_at
+from registry.descriptions.values.shapes import Fields, Record, Value
 
 PAST = MARGIN + 0.02  # how long after a deadline it has surely passed
 

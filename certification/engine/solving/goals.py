@@ -15,9 +15,9 @@ from registry.descriptions.expressions.nodes import (
     none_of,
     replaced,
 )
-from registry.descriptions.protocol import Edge, Protocol, Transition
-from registry.descriptions.shapes import Fields
-from registry.descriptions.suite import ANY_FAULT
+from registry.descriptions.model.protocol import Edge, Protocol, Transition
+from registry.descriptions.model.suite import ANY_FAULT
+from registry.descriptions.values.shapes import Fields
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,9 +1,9 @@
 """Puts one value into a message and keeps the rest of it valid."""
 
 from certification.engine.values.valid import Builder, simplest
-from registry.descriptions.paths import Path, field_at
-from registry.descriptions.shapes import Fields, Many, OneOf, Record, Shape, Value
-from registry.descriptions.validity import violation
+from registry.descriptions.values.paths import Path, field_at
+from registry.descriptions.values.shapes import Fields, Many, OneOf, Record, Shape, Value
+from registry.descriptions.values.validity import violation
 
 
 def placed(shape: Shape, whole: Value, path: Path, value: Value) -> Value:

@@ -14,9 +14,9 @@ from certification.engine.solving.goals import Goal, Move, wishes_along
 from certification.engine.solving.rehearsal import Rehearsal
 from registry.descriptions.expressions.inference import Inference
 from registry.descriptions.expressions.nodes import TRUE, Node, conjuncts
-from registry.descriptions.interface import Operation
-from registry.descriptions.paths import field_at
-from registry.descriptions.protocol import Edge, Transition
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.model.protocol import Edge, Transition
+from registry.descriptions.values.paths import field_at
 
 if TYPE_CHECKING:
     from certification.engine.solving.unrolling import Unrolling

@@ -10,8 +10,8 @@ from certification.engine.solving.repair import Repair
 from certification.engine.values.valid import NoValue, simplest
 from registry.descriptions.expressions.nodes import Scope, value_or_null
 from registry.descriptions.expressions.operators import Undefined
-from registry.descriptions.protocol import Transition
-from registry.descriptions.shapes import Fields, Value
+from registry.descriptions.model.protocol import Transition
+from registry.descriptions.values.shapes import Fields, Value
 
 
 def goal_of_move(composer: Composer, move: Move) -> Goal:

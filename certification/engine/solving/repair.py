@@ -20,9 +20,9 @@ from registry.descriptions.expressions.nodes import (
     value_or_null,
 )
 from registry.descriptions.expressions.operators import Undefined, is_number, subtract
-from registry.descriptions.paths import Path, field_at, overlap, value_at
-from registry.descriptions.shapes import Many, Shape, Value
-from registry.descriptions.validity import violation
+from registry.descriptions.values.paths import Path, field_at, overlap, value_at
+from registry.descriptions.values.shapes import Many, Shape, Value
+from registry.descriptions.values.validity import violation
 
 HOPELESS = 1_000  # the cost of a clause that no field of the message can change
 SIDESTEPS = 3

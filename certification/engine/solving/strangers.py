@@ -5,8 +5,8 @@ from itertools import islice
 from random import Random
 
 from certification.engine.values.valid import NoValue, draw, edges
-from registry.descriptions.shapes import Number, Shape, Text, Value
-from registry.descriptions.validity import violation
+from registry.descriptions.values.shapes import Number, Shape, Text, Value
+from registry.descriptions.values.validity import violation
 
 LARGEST = 2**31 - 1  # fits every stack's plain integer
 LETTERS = "abcdefghijklmnopqrstuvwxyz"

@@ -12,11 +12,11 @@ from certification.engine.solving.goals import Goal, Move, foreseen
 from registry.descriptions.expressions.inference import Inference
 from registry.descriptions.expressions.nodes import TRUE, Constant, Node, Reference, all_of, apply
 from registry.descriptions.expressions.terms import Formula, Term, Terms, named_term
-from registry.descriptions.interface import Operation
-from registry.descriptions.moments import moment_at
-from registry.descriptions.protocol import Edge, Protocol, Transition
-from registry.descriptions.shapes import Flag, Many, Number, Temporal, Text
-from registry.descriptions.suite import Step
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.model.protocol import Edge, Protocol, Transition
+from registry.descriptions.model.suite import Step
+from registry.descriptions.values.moments import moment_at
+from registry.descriptions.values.shapes import Flag, Many, Number, Temporal, Text
 
 # z3 counts its own steps, which keeps a run repeatable where a time limit would not.
 EFFORT = 3_000_000

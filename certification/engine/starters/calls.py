@@ -10,9 +10,9 @@ from certification.engine.identifiers.names import is_inert
 from certification.engine.solving.placing import placed
 from certification.engine.values.samples import samples
 from certification.engine.values.valid import simplest
-from registry.descriptions.interface import Operation
-from registry.descriptions.paths import Path, fields_of, value_at
-from registry.descriptions.shapes import Fields, Many, Shape, Value
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.values.paths import Path, fields_of, value_at
+from registry.descriptions.values.shapes import Fields, Many, Shape, Value
 
 
 @dataclass(frozen=True)

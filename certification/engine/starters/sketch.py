@@ -16,11 +16,11 @@ from certification.engine.identifiers.offers import Feed
 from certification.engine.solving.strangers import has_strangers, stranger
 from certification.engine.starters.calls import Call, call_of
 from certification.engine.values.valid import NoValue
-from registry.descriptions.interface import Operation
-from registry.descriptions.literals import typed
-from registry.descriptions.paths import Path, field_at, fields_of
-from registry.descriptions.shapes import Scalar, Shape, Text
-from registry.descriptions.validity import violation
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.values.literals import typed
+from registry.descriptions.values.paths import Path, field_at, fields_of
+from registry.descriptions.values.shapes import Scalar, Shape, Text
+from registry.descriptions.values.validity import violation
 
 MOST_CASES = 5
 MOST_CHECKS = 3

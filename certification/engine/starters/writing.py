@@ -14,10 +14,17 @@ from certification.engine.starters.sketch import Sketch
 from registry.descriptions.exports.documents import dump
 from registry.descriptions.exports.native import input_value
 from registry.descriptions.expressions.nodes import Reference
-from registry.descriptions.interface import Operation
-from registry.descriptions.paths import Path, fields_of, overlap, parse_path, path_text, value_at
-from registry.descriptions.shapes import Shape
+from registry.descriptions.model.interface import Operation
 from registry.descriptions.specification import Specification
+from registry.descriptions.values.paths import (
+    Path,
+    fields_of,
+    overlap,
+    parse_path,
+    path_text,
+    value_at,
+)
+from registry.descriptions.values.shapes import Shape
 from registry.descriptions.wording import clipped, printable, series
 
 NOWHERE = "http://service.example"

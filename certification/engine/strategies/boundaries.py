@@ -14,7 +14,7 @@ from certification.engine.strategies import probes, situations
 from certification.engine.strategies.routes import INFEASIBLE, calls_for, spare_manner
 from certification.engine.verdicts.coverage import Item
 from registry.descriptions.expressions.nodes import Apply, all_of
-from registry.descriptions.protocol import Edge
+from registry.descriptions.model.protocol import Edge
 
 CLOCK_PATIENCE = 60.0
 FARTHEST = 20

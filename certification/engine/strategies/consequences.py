@@ -27,8 +27,8 @@ from registry.descriptions.expressions.nodes import (
     apply,
     conjuncts,
 )
-from registry.descriptions.paths import parse_path
-from registry.descriptions.protocol import Edge, Transition
+from registry.descriptions.model.protocol import Edge, Transition
+from registry.descriptions.values.paths import parse_path
 
 MOST_USERS = 2
 MOST_INVALID = 2

@@ -16,8 +16,8 @@ from certification.engine.strategies import probes, situations
 from certification.engine.strategies.routes import calls_for, proven_transitions, spare_manner
 from certification.engine.values.partitions import partitions
 from certification.engine.values.valid import NoValue
-from registry.descriptions.protocol import Edge
-from registry.descriptions.shapes import Fields
+from registry.descriptions.model.protocol import Edge
+from registry.descriptions.values.shapes import Fields
 
 BATCH = 4
 MOST_PARTITIONS = 16

@@ -19,7 +19,7 @@ from certification.engine.strategies import probes
 from certification.engine.strategies.routes import calls_for, proven_edges, spare_manner
 from certification.engine.strategies.transitions import take
 from registry.descriptions.expressions.nodes import Node, all_of, conjuncts
-from registry.descriptions.protocol import Edge
+from registry.descriptions.model.protocol import Edge
 
 PATIENCE = 60.0
 LEAD = 0.06  # how much sooner than need be a call leaves that must beat a deadline

@@ -29,7 +29,7 @@ from registry.descriptions.expressions.nodes import (
     value_or_null,
 )
 from registry.descriptions.expressions.operators import ORDERINGS, is_number
-from registry.descriptions.protocol import Edge, Protocol
+from registry.descriptions.model.protocol import Edge, Protocol
 
 MOST_LIMITS = 4
 MOST_TOTALS = 4

@@ -20,8 +20,8 @@ from certification.engine.strategies.routes import spare_manner
 from certification.engine.values.invalid import broken
 from certification.engine.values.valid import NoValue, simplest
 from certification.engine.verdicts.coverage import Item
-from registry.descriptions.interface import Operation
-from registry.descriptions.paths import Path, overlap, parse_path
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.values.paths import Path, overlap, parse_path
 
 FIRST_BATCH = 4  # made for every operation, whatever the budget
 BATCH = 12

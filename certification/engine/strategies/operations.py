@@ -20,8 +20,8 @@ from certification.engine.strategies.routes import required_manner, spare_manner
 from certification.engine.values.partitions import partitions
 from certification.engine.values.valid import NoValue
 from certification.engine.verdicts.coverage import Item
-from registry.descriptions.interface import Operation
-from registry.descriptions.shapes import Fields
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.values.shapes import Fields
 
 TRIES = 3
 BATCH = 8

@@ -10,7 +10,7 @@ from certification.engine.solving.goals import Goal, goal_of
 from certification.engine.solving.planner import Planner
 from certification.engine.strategies import situations
 from registry.descriptions.expressions.nodes import TRUE, Reference, all_of, apply, none_of
-from registry.descriptions.protocol import Edge, Protocol, Transition
+from registry.descriptions.model.protocol import Edge, Protocol, Transition
 
 MOST_OBSERVERS = 2
 FARTHEST = 7

@@ -6,7 +6,7 @@ from certification.engine.solving.composer import Manner
 from certification.engine.solving.goals import Goal
 from certification.engine.solving.planner import Planner, Route
 from certification.engine.verdicts.coverage import Item
-from registry.descriptions.protocol import Edge, Transition
+from registry.descriptions.model.protocol import Edge, Transition
 from registry.descriptions.wording import series
 
 INFEASIBLE = "no conversation can bring it about"

@@ -20,7 +20,7 @@ from certification.engine.strategies.routes import (
 )
 from certification.engine.strategies.transitions import take
 from certification.engine.values.valid import simplest
-from registry.descriptions.protocol import Edge
+from registry.descriptions.model.protocol import Edge
 
 REPEATS = 5
 BATCH = 4

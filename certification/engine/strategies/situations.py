@@ -21,10 +21,10 @@ from registry.descriptions.expressions.nodes import (
     conjuncts,
     replaced,
 )
-from registry.descriptions.interface import Operation
-from registry.descriptions.paths import value_at
-from registry.descriptions.protocol import Transition
-from registry.descriptions.shapes import Flag, Many, Number, Shape, Temporal, Text, Value
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.model.protocol import Transition
+from registry.descriptions.values.paths import value_at
+from registry.descriptions.values.shapes import Flag, Many, Number, Shape, Temporal, Text, Value
 
 MOST_LISTED = 8
 CLOCK_WINDOW = Decimal("0.5")  # wide enough for a call, and for the margin on both of its sides

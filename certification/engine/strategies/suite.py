@@ -10,7 +10,7 @@ from certification.engine.suites.cue import Cue
 from certification.engine.values.valid import NoValue
 from certification.engine.verdicts.coverage import Item
 from registry.descriptions.literal.templates import params_in
-from registry.descriptions.suite import Case
+from registry.descriptions.model.suite import Case
 from registry.descriptions.wording import series
 
 MOST_TIMINGS = 200

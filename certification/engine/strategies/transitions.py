@@ -14,7 +14,7 @@ from certification.engine.strategies import probes
 from certification.engine.strategies.routes import REPLANS, required_manner, route_for
 from certification.engine.strategies.walks import wander
 from certification.engine.verdicts.coverage import Item
-from registry.descriptions.protocol import Edge
+from registry.descriptions.model.protocol import Edge
 
 
 def expect(stage: Stage) -> None:

@@ -13,7 +13,7 @@ from certification.engine.solving.goals import Move
 from certification.engine.solving.planner import Planner
 from certification.engine.strategies import operations, probes
 from certification.engine.strategies.routes import spare_manner
-from registry.descriptions.protocol import Edge, Transition
+from registry.descriptions.model.protocol import Edge, Transition
 
 LENGTHS = (12, 20, 36)
 ILLEGAL_SHARE = 0.15

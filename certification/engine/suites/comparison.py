@@ -6,9 +6,9 @@ from decimal import Decimal
 from itertools import zip_longest
 
 from registry.descriptions.expressions.operators import about_equal, as_list, equal
-from registry.descriptions.paths import Path, field_at, path_text
-from registry.descriptions.shapes import Number, Shape, Value, item_of
-from registry.descriptions.validity import written
+from registry.descriptions.values.paths import Path, field_at, path_text
+from registry.descriptions.values.shapes import Number, Shape, Value, item_of
+from registry.descriptions.values.validity import written
 
 
 @dataclass(frozen=True, slots=True)

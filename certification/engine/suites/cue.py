@@ -22,11 +22,11 @@ from certification.engine.verdicts.outcomes import STRONG_ONLY
 from portal.network.messages import Request
 from registry.descriptions.expressions.nodes import Scope, value_or_null
 from registry.descriptions.expressions.operators import show
-from registry.descriptions.paths import overlap
-from registry.descriptions.shapes import Value
-from registry.descriptions.suite import ANY_FAULT, Pin, Step
-from registry.descriptions.unread import read_at
-from registry.descriptions.validity import written
+from registry.descriptions.model.suite import ANY_FAULT, Pin, Step
+from registry.descriptions.values.paths import overlap
+from registry.descriptions.values.shapes import Value
+from registry.descriptions.values.unread import read_at
+from registry.descriptions.values.validity import written
 from registry.descriptions.wording import clipped, count, printable
 
 MOST_DIFFERENCES = 50

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from certification.engine.values.numbers import Numbers
 from certification.engine.values.times import shifted
 from certification.engine.values.valid import Builder, NoValue, edges, simplest
-from registry.descriptions.shapes import (
+from registry.descriptions.values.shapes import (
     Flag,
     Many,
     Number,
@@ -22,7 +22,7 @@ from registry.descriptions.shapes import (
     Value,
     per_shape,
 )
-from registry.descriptions.validity import FORMATS, violation, written
+from registry.descriptions.values.validity import FORMATS, violation, written
 
 S = TypeVar("S", bound=Shape)
 

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 from certification.engine.bindings.soap.envelopes import NoEnvelope
 from certification.engine.bindings.soap.garbling import garblings
 from certification.engine.values.invalid import broken
-from registry.descriptions.shapes import Fields, Record
+from registry.descriptions.values.shapes import Fields, Record
 
 Kind = Literal["failure", "delay", "noise", "wrong-data"]
 KINDS: tuple[Kind, ...] = get_args(Kind)

@@ -10,8 +10,17 @@ from random import Random
 
 from certification.engine.values.breaches import breaches
 from certification.engine.values.valid import Builder, NoValue
-from registry.descriptions.shapes import Field, Fields, Group, Many, OneOf, Record, Shape, Value
-from registry.descriptions.validity import violation
+from registry.descriptions.values.shapes import (
+    Field,
+    Fields,
+    Group,
+    Many,
+    OneOf,
+    Record,
+    Shape,
+    Value,
+)
+from registry.descriptions.values.validity import violation
 
 MOST_SPOTS = 300
 UNKNOWN_FIELD = "unexpectedField"

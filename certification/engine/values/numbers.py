@@ -8,7 +8,7 @@ from fractions import Fraction
 from random import Random
 
 from certification.engine.values.source import Source
-from registry.descriptions.shapes import Number, Value
+from registry.descriptions.values.shapes import Number, Value
 
 EXACT = Context(prec=2_000)
 MODERATE = 1_000

@@ -13,8 +13,17 @@ from typing import TypeAlias
 
 from certification.engine.values.source import NoValue
 from certification.engine.values.valid import Builder, counts_of, simplest, source_of
-from registry.descriptions.shapes import Field, Fields, Group, Many, OneOf, Record, Shape, Value
-from registry.descriptions.validity import violation
+from registry.descriptions.values.shapes import (
+    Field,
+    Fields,
+    Group,
+    Many,
+    OneOf,
+    Record,
+    Shape,
+    Value,
+)
+from registry.descriptions.values.validity import violation
 
 Node: TypeAlias = Field | Group | Shape
 Site: TypeAlias = tuple[int, ...]

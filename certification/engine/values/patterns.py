@@ -11,7 +11,7 @@ from functools import lru_cache
 from random import Random
 from typing import Any
 
-from registry.descriptions.searching import parsed
+from registry.descriptions.values.searching import parsed
 
 ENDLESS = 1 << 20
 LETTERS = string.ascii_lowercase + "1234567890" + string.ascii_uppercase

@@ -8,8 +8,8 @@ from random import Random
 from certification.engine.bindings.base import Binding
 from certification.engine.values.partitions import partitions
 from certification.engine.values.valid import NoValue, draw, simplest, with_gaps
-from registry.descriptions.interface import Operation
-from registry.descriptions.shapes import Fields, Record, Value
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.values.shapes import Fields, Record, Value
 
 SPARE_TRIES = 60
 SOAP_HEADERS = "header"  # requests that differ only here are shown last

@@ -8,9 +8,9 @@ from random import Random
 from typing import Generic, TypeVar
 
 from certification.engine.values.patterns import Pen, writer_of
-from registry.descriptions.literals import typed
-from registry.descriptions.shapes import Particular, Scalar, Shape, Value
-from registry.descriptions.validity import violation, written
+from registry.descriptions.values.literals import typed
+from registry.descriptions.values.shapes import Particular, Scalar, Shape, Value
+from registry.descriptions.values.validity import violation, written
 
 S = TypeVar("S", bound=Shape)
 

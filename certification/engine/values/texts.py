@@ -9,7 +9,7 @@ from uuid import UUID
 
 from certification.engine.values.patterns import Pen, writer_of
 from certification.engine.values.source import Source
-from registry.descriptions.shapes import Text, Value
+from registry.descriptions.values.shapes import Text, Value
 
 LONGEST = 1_024  # a maximum beyond this is not approached
 LONGEST_NEEDED = 1 << 20

@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 from random import Random
 
 from certification.engine.values.source import Source
-from registry.descriptions.literals import typed
-from registry.descriptions.moments import SECONDS_IN_DAY, Moment
-from registry.descriptions.shapes import Temporal, Value
+from registry.descriptions.values.literals import typed
+from registry.descriptions.values.moments import SECONDS_IN_DAY, Moment
+from registry.descriptions.values.shapes import Temporal, Value
 
 PLAUSIBLE = datetime(2030, 1, 15, 12)
 NOTABLE = (datetime(2024, 2, 29), datetime(1999, 12, 31, 23, 59, 59))

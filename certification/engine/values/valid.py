@@ -10,8 +10,8 @@ from certification.engine.values.numbers import Numbers
 from certification.engine.values.source import Listed, NoValue, Source, valid_among
 from certification.engine.values.texts import Texts
 from certification.engine.values.times import Times
-from registry.descriptions.literals import typed
-from registry.descriptions.shapes import (
+from registry.descriptions.values.literals import typed
+from registry.descriptions.values.shapes import (
     Field,
     Fields,
     Flag,
@@ -28,7 +28,7 @@ from registry.descriptions.shapes import (
     names_in,
     per_shape,
 )
-from registry.descriptions.validity import violation
+from registry.descriptions.values.validity import violation
 
 __all__ = ["NoValue", "draw", "edges", "simplest", "with_gaps"]
 

@@ -10,7 +10,7 @@ from certification.engine.pacing.timers import has_room
 from certification.engine.results import Doubt
 from certification.engine.running.stage import Stage
 from certification.engine.verdicts.coverage import Item
-from registry.descriptions.protocol import Edge
+from registry.descriptions.model.protocol import Edge
 from registry.descriptions.wording import count, series
 
 CANNED = (

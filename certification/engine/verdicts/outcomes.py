@@ -8,7 +8,7 @@ from certification.engine.judging.findings import Suspicion
 from certification.engine.results import CaseOutcome, CaseResult
 from certification.engine.running.stage import Stage
 from certification.engine.verdicts.coverage import Item
-from registry.descriptions.suite import Case
+from registry.descriptions.model.suite import Case
 
 STRONG_ONLY = "answer"  # the check that a field outside the chosen ones fails
 

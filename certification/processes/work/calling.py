@@ -9,8 +9,8 @@ from certification.engine.processes.mocking import headers_of
 from certification.engine.processes.partners import Partner, Partners
 from portal.network.messages import Request, Response
 from portal.sandbox.parent import ask
-from registry.descriptions.bpel.model import Process
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.formats.bpel.model import Process
 from registry.descriptions.problems import SpecificationError
 from registry.descriptions.specification import Specification, read_specification
 from registry.specifications.reading import Files

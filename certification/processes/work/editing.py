@@ -10,13 +10,13 @@ from certification.engine.processes.partners import Partners
 from certification.processes.work.reading import process_in
 from certification.processes.work.telling import case_in, row_of
 from portal.sandbox.plain import Plain
-from registry.descriptions.bpel.model import Invoke, Receive
-from registry.descriptions.documents import read_documents
 from registry.descriptions.exports.documents import dump
-from registry.descriptions.native.entries import Entry
+from registry.descriptions.files.documents import read_documents
+from registry.descriptions.files.xml import local
+from registry.descriptions.formats.bpel.model import Invoke, Receive
+from registry.descriptions.formats.native.entries import Entry
 from registry.descriptions.problems import Place
-from registry.descriptions.shapes import Fields
-from registry.descriptions.xml import local
+from registry.descriptions.values.shapes import Fields
 from registry.specifications.reading import Files
 
 

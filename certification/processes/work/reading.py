@@ -5,14 +5,14 @@ from contextlib import suppress
 
 from certification.engine.processes.partners import Partners
 from portal.sandbox.plain import Plain, storable
-from registry.descriptions.bpel.changes import changes
-from registry.descriptions.bpel.drawing import diagram
-from registry.descriptions.bpel.model import Process
-from registry.descriptions.bpel.reader import read_process
-from registry.descriptions.bpel.summary import summarise
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.formats.bpel.changes import changes
+from registry.descriptions.formats.bpel.drawing import diagram
+from registry.descriptions.formats.bpel.model import Process
+from registry.descriptions.formats.bpel.reader import read_process
+from registry.descriptions.formats.bpel.summary import summarise
+from registry.descriptions.formats.recognition import is_process, root_tags
 from registry.descriptions.problems import SpecificationError
-from registry.descriptions.recognition import is_process, root_tags
 from registry.specifications.reading import Files, Reading, Refusal, Upload, WatchedBundle
 
 

@@ -22,7 +22,7 @@ from frontend.views.common import SignedInRequest
 from frontend.views.confirming import confirm, form_page, posted
 from frontend.views.contracts.reading import contract_for
 from portal.accounts.models import User
-from registry.descriptions.agreements.reader import MOST_BYTES
+from registry.descriptions.formats.agreements.reader import MOST_BYTES
 from registry.services.listing import visible_to
 
 # Each is a rule, the fields that it takes, and what the user is told.

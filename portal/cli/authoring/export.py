@@ -10,8 +10,8 @@ from registry.descriptions.exports.dot import diagram
 from registry.descriptions.exports.native import protocol_yaml, suite_yaml
 from registry.descriptions.exports.plantuml import plantuml
 from registry.descriptions.exports.xmi import xmi
+from registry.descriptions.model.protocol import Protocol
 from registry.descriptions.problems import did_you_mean
-from registry.descriptions.protocol import Protocol
 from registry.descriptions.specification import read_parts
 from registry.descriptions.wording import printable, series
 

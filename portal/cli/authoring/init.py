@@ -11,9 +11,9 @@ from certification.engine.starters.writing import MANIFEST, PROTOCOL, SUITE, Sta
 from portal.cli.output import say, warn, write
 from portal.cli.sources import bundle_of, from_shared_folder
 from portal.cli.status import Status, UsageError
-from registry.descriptions.bundle import Bundle, is_url
-from registry.descriptions.provenance import RECORD
-from registry.descriptions.recognition import recognise
+from registry.descriptions.files.bundle import Bundle, is_url
+from registry.descriptions.files.provenance import RECORD
+from registry.descriptions.formats.recognition import recognise
 from registry.descriptions.specification import Specification, read_specification
 from registry.descriptions.wording import count, printable, series
 

@@ -8,12 +8,12 @@ from typing import Any
 from portal.cli.output import as_json, describe_json, say, write
 from portal.cli.sources import bundle_of, describe_paths
 from portal.cli.status import Status
-from registry.descriptions.bpel.reader import read_process, with_neighbours
-from registry.descriptions.bpel.summary import summarise as summarise_process
-from registry.descriptions.bundle import Bundle, is_url
-from registry.descriptions.facets.suites import FACET_ROOT
+from registry.descriptions.files.bundle import Bundle, is_url
+from registry.descriptions.formats.bpel.reader import read_process, with_neighbours
+from registry.descriptions.formats.bpel.summary import summarise as summarise_process
+from registry.descriptions.formats.facets.suites import FACET_ROOT
+from registry.descriptions.formats.recognition import is_process, recognise, root_tags
 from registry.descriptions.problems import SpecificationError
-from registry.descriptions.recognition import is_process, recognise, root_tags
 from registry.descriptions.specification import read_parts
 from registry.descriptions.summary import summarise
 from registry.descriptions.wording import count
@@ -71,7 +71,7 @@ def _parts(bundle: Bundle) -> dict[str, Any]:
 
 
 def _terms(bundle: Bundle) -> dict[str, Any]:
-    from registry.descriptions.facets.summary import summarise_terms  # slow to import
+    from registry.descriptions.formats.facets.summary import summarise_terms  # slow to import
 
     return summarise_terms({name: bundle.files[name] for name in bundle.given})
 

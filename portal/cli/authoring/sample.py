@@ -17,9 +17,9 @@ from portal.cli.output import warn
 from portal.cli.sources import bundle_of, describe_paths
 from portal.cli.status import Status, UsageError
 from registry.descriptions.expressions.nodes import Scope
-from registry.descriptions.interface import Operation
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.model.suite import Inputs
 from registry.descriptions.specification import read_specification
-from registry.descriptions.suite import Inputs
 from registry.descriptions.wording import count, printable
 
 NOWHERE = "http://service.example"  # WS-Addressing writes an endpoint into the message

@@ -12,8 +12,8 @@ from certification.engine.credentials.sections import PEM_MARK
 from portal.cli.remote import Portal, files_at
 from portal.cli.status import UsageError
 from portal.network.policy import ANYWHERE
-from registry.descriptions.bundle import Bundle, read_file
-from registry.descriptions.documents import text_of
+from registry.descriptions.files.bundle import Bundle, read_file
+from registry.descriptions.files.documents import text_of
 from registry.descriptions.problems import did_you_mean
 from registry.descriptions.wording import printable, series
 

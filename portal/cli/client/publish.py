@@ -6,7 +6,7 @@ from typing import Any
 
 from portal.cli.remote import Portal, add_portal_options, files_at, portal_of
 from portal.cli.status import Status, UsageError
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.specification import read_specification
 from registry.descriptions.wording import count, printable
 

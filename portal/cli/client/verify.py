@@ -15,7 +15,7 @@ from portal.cli.remote import Away, answer_to, json_at
 from portal.cli.status import Status, UsageError
 from portal.network.messages import Request
 from portal.network.policy import origin_of
-from registry.descriptions.bundle import is_url, read_file
+from registry.descriptions.files.bundle import is_url, read_file
 from registry.descriptions.wording import printable
 
 ON_A_PORTAL = re.compile(r"(?P<portal>[^?#]*?)(/api/v1)?/certificates/(?P<id>[0-9a-f-]{36})")

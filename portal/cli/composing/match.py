@@ -18,9 +18,9 @@ from portal.cli.hosting import describe_port, host_of
 from portal.cli.output import as_json, describe_json, say, write
 from portal.cli.sources import bundle_of
 from portal.cli.status import STATUSES, Status, UsageError
-from registry.descriptions.bundle import Bundle, read_file
 from registry.descriptions.exports.native import suite_yaml
-from registry.descriptions.interface import Interface
+from registry.descriptions.files.bundle import Bundle, read_file
+from registry.descriptions.model.interface import Interface
 from registry.descriptions.specification import read_specification
 from registry.descriptions.wording import count
 

@@ -22,9 +22,9 @@ from portal.cli.sources import bundle_of
 from portal.cli.status import UsageError
 from portal.network.pacing.pacer import own_pacer
 from portal.network.policy import ANYWHERE, LOOPBACK, check_url, is_loopback
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.formats.recognition import recognise
 from registry.descriptions.problems import did_you_mean
-from registry.descriptions.recognition import recognise
 from registry.descriptions.specification import Specification
 from registry.descriptions.wording import printable, series
 

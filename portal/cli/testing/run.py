@@ -14,7 +14,7 @@ from portal.cli.sources import bundle_of
 from portal.cli.status import STATUSES, Status
 from portal.cli.stopping import STOP
 from portal.cli.terminal import follow, tell_report
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.specification import Specification, read_specification
 
 PROXY_PORT = 8470

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from registry.descriptions.changes.model import Change, Party, paired
 from registry.descriptions.changes.shapes import Difference, differences
-from registry.descriptions.interface import Interface, Operation
-from registry.descriptions.openapi.messages import Reply
-from registry.descriptions.openapi.operation import RestOperation
-from registry.descriptions.openapi.parameters import schema_of
-from registry.descriptions.shapes import Anything, Field, Shape, record_of
-from registry.descriptions.wsdl.model import WsdlOperation
+from registry.descriptions.formats.openapi.messages import Reply
+from registry.descriptions.formats.openapi.operation import RestOperation
+from registry.descriptions.formats.openapi.parameters import schema_of
+from registry.descriptions.formats.wsdl.model import WsdlOperation
+from registry.descriptions.model.interface import Interface, Operation
+from registry.descriptions.values.shapes import Anything, Field, Shape, record_of
 
 
 def interface_changes(old: Interface, new: Interface) -> Iterator[Change]:

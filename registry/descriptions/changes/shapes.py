@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from registry.descriptions.changes.model import paired
-from registry.descriptions.shapes import (
+from registry.descriptions.values.shapes import (
     Anything,
     Field,
     Flag,
@@ -20,7 +20,7 @@ from registry.descriptions.shapes import (
     Temporal,
     Text,
 )
-from registry.descriptions.validity import written
+from registry.descriptions.values.validity import written
 from registry.descriptions.wording import series
 
 # Each with the way in which it moves to admit less: up, down, or by any change at all.

@@ -7,10 +7,10 @@ from typing import Any
 from registry.descriptions.changes.interfaces import interface_changes
 from registry.descriptions.changes.model import Change, Party, paired
 from registry.descriptions.exports.native import protocol_extras, suite_yaml, transition_keys
-from registry.descriptions.protocol import Edge, Protocol
-from registry.descriptions.requirements import Requirement
+from registry.descriptions.model.protocol import Edge, Protocol
+from registry.descriptions.model.requirements import Requirement
+from registry.descriptions.model.suite import Case
 from registry.descriptions.specification import Specification
-from registry.descriptions.suite import Case
 from registry.descriptions.wording import series
 
 

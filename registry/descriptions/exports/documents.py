@@ -5,8 +5,8 @@ from typing import Any
 
 import yaml
 
-from registry.descriptions.documents import plain_value
-from registry.descriptions.validity import written
+from registry.descriptions.files.documents import plain_value
+from registry.descriptions.values.validity import written
 
 ENDLESS = 1 << 30
 

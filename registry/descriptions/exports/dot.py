@@ -17,9 +17,9 @@ from threading import Lock
 import pygraphviz
 from lxml import etree
 
-from registry.descriptions import xml
+from registry.descriptions.files import xml
+from registry.descriptions.model.protocol import Edge, Protocol
 from registry.descriptions.problems import SpecificationError
-from registry.descriptions.protocol import Edge, Protocol
 from registry.descriptions.wording import clipped, printable
 
 MAX_EDGES = 300

@@ -7,7 +7,7 @@ from registry.descriptions.exports.documents import dump
 from registry.descriptions.exports.native import transition_keys
 from registry.descriptions.expressions.nodes import Node, Reference, all_of, conjuncts, rewritten
 from registry.descriptions.expressions.parser import as_earlier
-from registry.descriptions.protocol import Transition
+from registry.descriptions.model.protocol import Transition
 
 
 class _Attribute(Reference):

@@ -4,11 +4,11 @@ from typing import Any
 
 from registry.descriptions.exports.documents import dump
 from registry.descriptions.expressions.nodes import Apply, Constant, Node, conjuncts
-from registry.descriptions.native.pins import pin_extras
-from registry.descriptions.native.scripts import case_extras, interlude_keys, step_extras
-from registry.descriptions.paths import path_text
-from registry.descriptions.protocol import Protocol, Transition
-from registry.descriptions.suite import Case, Inputs, Step, Suite
+from registry.descriptions.formats.native.pins import pin_extras
+from registry.descriptions.formats.native.scripts import case_extras, interlude_keys, step_extras
+from registry.descriptions.model.protocol import Protocol, Transition
+from registry.descriptions.model.suite import Case, Inputs, Step, Suite
+from registry.descriptions.values.paths import path_text
 
 Keys = dict[str, Any]
 

@@ -5,7 +5,7 @@ import re
 from registry.descriptions.exports.documents import dump
 from registry.descriptions.exports.labels import lettering
 from registry.descriptions.exports.native import protocol_extras
-from registry.descriptions.protocol import Protocol
+from registry.descriptions.model.protocol import Protocol
 
 # Markup, line breaks, the start of a comment, and the preprocessor's functions.
 SPECIAL = re.compile(r"<(?=[/\w<&$#])|[\\%\x00-\x1f\x85\u2028\u2029]|/(?=')")

@@ -8,10 +8,10 @@ from registry.descriptions.exports.documents import dump
 from registry.descriptions.exports.labels import lettering
 from registry.descriptions.exports.native import protocol_extras
 from registry.descriptions.expressions.operators import show
+from registry.descriptions.files.xml import Element
+from registry.descriptions.model.protocol import Edge, Protocol
 from registry.descriptions.problems import SpecificationError
-from registry.descriptions.protocol import Edge, Protocol
-from registry.descriptions.shapes import Value
-from registry.descriptions.xml import Element
+from registry.descriptions.values.shapes import Value
 
 XMI = "http://www.omg.org/spec/XMI/20131001"
 UML = "http://www.eclipse.org/uml2/5.0.0/UML"

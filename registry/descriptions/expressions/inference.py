@@ -6,10 +6,19 @@ from math import gcd
 
 from registry.descriptions.expressions.nodes import Apply, Constant, Node, Reference
 from registry.descriptions.expressions.operators import is_number
-from registry.descriptions.interface import Operation
-from registry.descriptions.paths import field_at
-from registry.descriptions.protocol import Protocol
-from registry.descriptions.shapes import Anything, Flag, Many, Number, Shape, Temporal, Text, Value
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.model.protocol import Protocol
+from registry.descriptions.values.paths import field_at
+from registry.descriptions.values.shapes import (
+    Anything,
+    Flag,
+    Many,
+    Number,
+    Shape,
+    Temporal,
+    Text,
+    Value,
+)
 
 ONE = Decimal(1)
 FINEST_STEP = Decimal("0.01")  # for a number that may have any number of decimals

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from registry.descriptions.expressions.inference import Inference
 from registry.descriptions.expressions.nodes import Apply, Constant, Node, Reference, clauses
 from registry.descriptions.expressions.operators import ARITHMETIC, ORDERINGS, equal
-from registry.descriptions.interface import Operation
-from registry.descriptions.literals import typed
+from registry.descriptions.model.interface import Operation
 from registry.descriptions.problems import did_you_mean
-from registry.descriptions.shapes import Flag, Many, Number, Record, Shape, Temporal, Text
+from registry.descriptions.values.literals import typed
+from registry.descriptions.values.shapes import Flag, Many, Number, Record, Shape, Temporal, Text
 
 SORTS = {
     Flag: "true or false",

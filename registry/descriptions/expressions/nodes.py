@@ -9,9 +9,9 @@ from typing import Literal
 
 from registry.descriptions.expressions import operators
 from registry.descriptions.expressions.operators import ARITHMETIC, ORDERINGS, Undefined, truth
-from registry.descriptions.paths import Path, value_at
-from registry.descriptions.shapes import Fields, Value
-from registry.descriptions.unread import Unread, read_at
+from registry.descriptions.values.paths import Path, value_at
+from registry.descriptions.values.shapes import Fields, Value
+from registry.descriptions.values.unread import Unread, read_at
 
 Root = Literal["input", "result", "params", "status", "variables", "clocks"]
 

@@ -7,10 +7,10 @@ from contextlib import suppress
 from decimal import Context, Decimal
 from functools import reduce
 
-from registry.descriptions.moments import Moment
-from registry.descriptions.searching import fits
-from registry.descriptions.shapes import Value
-from registry.descriptions.validity import written
+from registry.descriptions.values.moments import Moment
+from registry.descriptions.values.searching import fits
+from registry.descriptions.values.shapes import Value
+from registry.descriptions.values.validity import written
 
 EXACT = Context(prec=100)
 SINGLE_PRECISION = Decimal("2e-7")

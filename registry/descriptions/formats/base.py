@@ -4,15 +4,15 @@ import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from registry.descriptions.documents import Mapping
+from registry.descriptions.files.documents import Mapping
 from registry.descriptions.formats.given import GivenFile
+from registry.descriptions.model.protocol import Protocol
+from registry.descriptions.model.suite import Suite
 from registry.descriptions.problems import Problem
-from registry.descriptions.protocol import Protocol
-from registry.descriptions.suite import Suite
 
 if TYPE_CHECKING:
-    from registry.descriptions.drawings.chart import Chart
-    from registry.descriptions.soapui.project import Project
+    from registry.descriptions.formats.drawings.chart import Chart
+    from registry.descriptions.formats.soapui.project import Project
 
 
 @dataclass

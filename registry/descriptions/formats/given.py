@@ -6,8 +6,8 @@ from functools import cached_property
 
 from lxml import etree
 
-from registry.descriptions import xml
-from registry.descriptions.documents import SNIFFED_BYTES, start_of
+from registry.descriptions.files import xml
+from registry.descriptions.files.documents import SNIFFED_BYTES, start_of
 from registry.descriptions.problems import Place
 
 PEEKED_BYTES = 512

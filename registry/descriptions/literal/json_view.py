@@ -5,7 +5,7 @@ from typing import Any
 
 from lxml import etree
 
-from registry.descriptions.xml import Element
+from registry.descriptions.files.xml import Element
 
 NAMESPACE = "urn:audition:json"
 NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")

@@ -8,7 +8,7 @@ from typing import Any
 
 from registry.descriptions.expressions.operators import Undefined
 from registry.descriptions.literal.templates import pieces
-from registry.descriptions.suite import Template
+from registry.descriptions.model.suite import Template
 
 MAX_SECONDS = 5
 MAX_LENGTH = 10_000

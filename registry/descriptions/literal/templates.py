@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from registry.descriptions.suite import Action, Jump, Let, Step, Template
+from registry.descriptions.model.suite import Action, Jump, Let, Step, Template
 from registry.descriptions.wording import clipped
 
 PARAMS = "params."

@@ -10,10 +10,10 @@ from elementpath import ElementPathError, XPath2Parser, XPathContext, XPathNode,
 from lxml import etree
 
 from registry.descriptions.expressions.operators import Undefined
+from registry.descriptions.files.xml import Element, parser
 from registry.descriptions.literal.json_paths import Number
 from registry.descriptions.literal.json_view import NAMESPACE, View
 from registry.descriptions.wording import clipped
-from registry.descriptions.xml import Element, parser
 
 DECLARATION = re.compile(
     r"""\s*declare\s+(?:namespace\s+([\w.-]+)\s*=|default\s+element\s+namespace)"""

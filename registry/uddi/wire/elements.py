@@ -5,8 +5,8 @@ import re
 from lxml import etree
 from lxml.builder import ElementMaker
 
-from registry.descriptions.xml import XML, local, parser, qualified, tag_of
-from registry.descriptions.xml import Element as Element
+from registry.descriptions.files.xml import XML, local, parser, qualified, tag_of
+from registry.descriptions.files.xml import Element as Element
 
 UDDI = "urn:uddi-org:api_v3"
 DSIG = "http://www.w3.org/2000/09/xmldsig#"

@@ -3,7 +3,7 @@
 from lxml import etree
 from lxml.builder import E, ElementMaker
 
-from registry.descriptions import xml
+from registry.descriptions.files import xml
 from registry.descriptions.problems import SpecificationError
 from registry.uddi.wire.elements import Element, name_of
 from registry.uddi.wire.errors import Code, UddiError

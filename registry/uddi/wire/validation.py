@@ -9,9 +9,9 @@ from typing import Any
 from lxml import etree
 from lxml.builder import ElementMaker
 
-from registry.descriptions.xml import XML
-from registry.descriptions.xsd.nodes import XSD
-from registry.descriptions.xsd.standard import standard_schema
+from registry.descriptions.files.xml import XML
+from registry.descriptions.formats.xsd.nodes import XSD
+from registry.descriptions.formats.xsd.standard import standard_schema
 from registry.uddi.wire import grammar
 from registry.uddi.wire.elements import DSIG, UDDI, Element, collapsed, name_of
 from registry.uddi.wire.errors import Code, UddiError

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from registry.descriptions import searching
 from registry.descriptions.problems import SpecificationError
+from registry.descriptions.values import searching
 from tests.providers import files
 from tests.support.auditions import musts, report_of
 from tests.support.hostile import ENVELOPE

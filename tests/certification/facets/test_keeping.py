@@ -4,7 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from lxml import etree
 
 from certification.facets import keeping, minimising, serving
-from registry.descriptions.facets.writer import LINK
+from registry.descriptions.formats.facets.writer import LINK
 from registry.services.listing import set_status
 from registry.services.models import Status
 from tests.certification.facets.using import LEVELS, PINNED, browser, work

@@ -5,7 +5,7 @@ import pytest
 
 from certification.outlines.facets import limits_of
 from certification.outlines.trees import MOST_ROWS, tree_of
-from registry.descriptions.shapes import Field, Flag, Group, Many, Number, Text, record_of
+from registry.descriptions.values.shapes import Field, Flag, Group, Many, Number, Text, record_of
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from certification.engine.mock.host import Host
 from certification.engine.mock.stand_in import Mock
 from portal.cli.main import main
 from portal.demo.examples.soap import SPECIFICATIONS
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.specification import read_specification
 from tests.support.auditions import report_of
 from tests.support.servers import serve

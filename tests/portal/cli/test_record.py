@@ -10,9 +10,9 @@ import yaml
 from certification.engine.recording import session
 from portal.cli.main import main
 from portal.demo.examples.catalogue import EXAMPLES
-from registry.descriptions.agreements.model import Agreement, Objective
-from registry.descriptions.facets.model import Facet, FacetSuite
-from registry.descriptions.facets.writer import facet_files
+from registry.descriptions.formats.agreements.model import Agreement, Objective
+from registry.descriptions.formats.facets.model import Facet, FacetSuite
+from registry.descriptions.formats.facets.writer import facet_files
 
 LOCATOR = EXAMPLES["locator"].specification
 LIBRARY = EXAMPLES["library"].specification / "library.wsdl"

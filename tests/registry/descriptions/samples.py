@@ -6,14 +6,14 @@ from textwrap import dedent
 import pytest
 
 from portal.demo.examples.catalogue import EXAMPLES
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.problems import SpecificationError
 from registry.descriptions.specification import read_parts
 from registry.descriptions.summary import summarise
 
 FOLDER = EXAMPLES["files"].specification
 INTERFACE = {name: (FOLDER / name).read_text() for name in ("files.wsdl", "files.xsd")}
-DRAWN = Path(__file__).parent / "drawings" / "files"
+DRAWN = Path(__file__).parent / "formats" / "drawings" / "files"
 # One protocol of that service in each notation.
 ACCESS = {
     each.name: each.read_text()

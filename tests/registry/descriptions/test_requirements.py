@@ -1,6 +1,6 @@
 import pytest
 
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.problems import SpecificationError
 from registry.descriptions.specification import read_specification
 from registry.descriptions.summary import summarise

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.problems import SpecificationError
 from registry.descriptions.specification import read_specification
 from tests.registry.descriptions.samples import (

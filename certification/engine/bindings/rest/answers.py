@@ -13,14 +13,23 @@ from certification.engine.bindings.rest.content import Undated, is_html
 from certification.engine.bindings.rest.wire import as_read
 from certification.engine.bindings.traces import holds_stack_trace
 from portal.network.messages import Response
-from registry.descriptions.openapi.json_text import NotJsonValueError, parsed
-from registry.descriptions.openapi.messages import Reply, is_xml
-from registry.descriptions.openapi.operation import Api, RestOperation
-from registry.descriptions.openapi.parameters import schema_of
-from registry.descriptions.openapi.references import Node
-from registry.descriptions.openapi.schemas import Reading
-from registry.descriptions.shapes import Anything, Flag, Many, Number, OneOf, Record, Text, Value
-from registry.descriptions.xml import cause_of, is_past_limits, parser
+from registry.descriptions.files.xml import cause_of, is_past_limits, parser
+from registry.descriptions.formats.openapi.json_text import NotJsonValueError, parsed
+from registry.descriptions.formats.openapi.messages import Reply, is_xml
+from registry.descriptions.formats.openapi.operation import Api, RestOperation
+from registry.descriptions.formats.openapi.parameters import schema_of
+from registry.descriptions.formats.openapi.references import Node
+from registry.descriptions.formats.openapi.schemas import Reading
+from registry.descriptions.values.shapes import (
+    Anything,
+    Flag,
+    Many,
+    Number,
+    OneOf,
+    Record,
+    Text,
+    Value,
+)
 
 WITHOUT_BODY = frozenset({204, 205, 304})
 EXPLAINING_KEYS = ("message", "detail", "error_description", "title", "error", "errors", "msg")

@@ -8,10 +8,10 @@ from certification.engine.bindings.rest.answers import Answers
 from certification.engine.bindings.rest.wire import breach_of
 from certification.engine.bindings.rest.writer import Writer
 from portal.network.messages import Request, Response
-from registry.descriptions.interface import Interface, Operation
-from registry.descriptions.openapi.json_text import dumped
-from registry.descriptions.openapi.operation import RestOperation
-from registry.descriptions.shapes import Fields
+from registry.descriptions.formats.openapi.json_text import dumped
+from registry.descriptions.formats.openapi.operation import RestOperation
+from registry.descriptions.model.interface import Interface, Operation
+from registry.descriptions.values.shapes import Fields
 
 
 class RestBinding(Binding):

@@ -4,11 +4,19 @@ import re
 from contextlib import suppress
 
 from certification.engine.bindings.content_types import ContentType
-from registry.descriptions.literals import typed
-from registry.descriptions.paths import Path, value_at
-from registry.descriptions.shapes import Many, OneOf, Record, Shape, Temporal, Value, per_shape
-from registry.descriptions.unread import Unread
-from registry.descriptions.validity import violation
+from registry.descriptions.values.literals import typed
+from registry.descriptions.values.paths import Path, value_at
+from registry.descriptions.values.shapes import (
+    Many,
+    OneOf,
+    Record,
+    Shape,
+    Temporal,
+    Value,
+    per_shape,
+)
+from registry.descriptions.values.unread import Unread
+from registry.descriptions.values.validity import violation
 
 WHOLE_PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE)
 MARKUP = re.compile(r"\s*<[a-z!]", re.IGNORECASE)

@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Iterator
 
 from certification.engine.bindings.rest.styles import Escape, for_url, pairs, text_of
-from registry.descriptions.openapi.media_types import essence, is_json
-from registry.descriptions.openapi.messages import JSON, Body
-from registry.descriptions.openapi.parameters import Style
-from registry.descriptions.shapes import Fields, Shape, Text, Value, item_of
+from registry.descriptions.formats.openapi.media_types import essence, is_json
+from registry.descriptions.formats.openapi.messages import JSON, Body
+from registry.descriptions.formats.openapi.parameters import Style
+from registry.descriptions.values.shapes import Fields, Shape, Text, Value, item_of
 
 REPEATED = Style()
 AS_JSON = Style(as_json=True)

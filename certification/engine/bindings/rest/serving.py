@@ -22,14 +22,14 @@ from certification.engine.bindings.serving import (
     tidy,
 )
 from certification.engine.values.valid import NoValue, simplest
-from registry.descriptions.interface import Interface
-from registry.descriptions.literals import typed
-from registry.descriptions.openapi import messages
-from registry.descriptions.openapi.json_text import dumped
-from registry.descriptions.openapi.media_types import is_json
-from registry.descriptions.openapi.operation import RestOperation
-from registry.descriptions.openapi.parameters import TEMPLATE, Style, schema_of
-from registry.descriptions.shapes import Shape, Text, Value
+from registry.descriptions.formats.openapi import messages
+from registry.descriptions.formats.openapi.json_text import dumped
+from registry.descriptions.formats.openapi.media_types import is_json
+from registry.descriptions.formats.openapi.operation import RestOperation
+from registry.descriptions.formats.openapi.parameters import TEMPLATE, Style, schema_of
+from registry.descriptions.model.interface import Interface
+from registry.descriptions.values.literals import typed
+from registry.descriptions.values.shapes import Shape, Text, Value
 
 FOR_ILLEGAL = (409, 422, 400)
 FOR_INVALID = (400, 422)

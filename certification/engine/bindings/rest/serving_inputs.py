@@ -9,12 +9,12 @@ from urllib.parse import parse_qsl, unquote
 from certification.engine.bindings.content_types import content_type_of
 from certification.engine.bindings.rest.forms import style_in
 from certification.engine.bindings.serving import Incoming
-from registry.descriptions.openapi.inputs import Inputs
-from registry.descriptions.openapi.json_text import parsed
-from registry.descriptions.openapi.messages import Body
-from registry.descriptions.openapi.parameters import Style
-from registry.descriptions.paths import field_at, fields_of
-from registry.descriptions.shapes import (
+from registry.descriptions.formats.openapi.inputs import Inputs
+from registry.descriptions.formats.openapi.json_text import parsed
+from registry.descriptions.formats.openapi.messages import Body
+from registry.descriptions.formats.openapi.parameters import Style
+from registry.descriptions.values.paths import field_at, fields_of
+from registry.descriptions.values.shapes import (
     Anything,
     Fields,
     Many,

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from urllib.parse import quote
 
-from registry.descriptions.openapi.json_text import dumped
-from registry.descriptions.openapi.parameters import Style
-from registry.descriptions.shapes import Value
-from registry.descriptions.validity import written
+from registry.descriptions.formats.openapi.json_text import dumped
+from registry.descriptions.formats.openapi.parameters import Style
+from registry.descriptions.values.shapes import Value
+from registry.descriptions.values.validity import written
 
 Escape = Callable[[str], str]
 

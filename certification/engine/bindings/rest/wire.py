@@ -3,12 +3,12 @@
 from certification.engine.bindings.rest.forms import style_in
 from certification.engine.bindings.rest.styles import text_of
 from certification.engine.bindings.rest.writer import Missing, Writer
-from registry.descriptions.literals import typed
-from registry.descriptions.openapi.json_text import plain
-from registry.descriptions.openapi.messages import Body
-from registry.descriptions.openapi.parameters import Parameter, Style
-from registry.descriptions.openapi.schemas import Reading
-from registry.descriptions.shapes import (
+from registry.descriptions.formats.openapi.json_text import plain
+from registry.descriptions.formats.openapi.messages import Body
+from registry.descriptions.formats.openapi.parameters import Parameter, Style
+from registry.descriptions.formats.openapi.schemas import Reading
+from registry.descriptions.values.literals import typed
+from registry.descriptions.values.shapes import (
     Anything,
     Fields,
     Many,
@@ -18,7 +18,7 @@ from registry.descriptions.shapes import (
     Temporal,
     Value,
 )
-from registry.descriptions.validity import violation
+from registry.descriptions.values.validity import violation
 
 
 class Unclear(Exception):

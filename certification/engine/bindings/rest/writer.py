@@ -15,13 +15,13 @@ from certification.engine.bindings.rest.styles import (
     text_of,
 )
 from portal.network.messages import Request
-from registry.descriptions.openapi.json_text import dumped, plain
-from registry.descriptions.openapi.media_types import is_json
-from registry.descriptions.openapi.messages import JSON
-from registry.descriptions.openapi.operation import RestOperation
-from registry.descriptions.openapi.parameters import TEMPLATE, Style
-from registry.descriptions.openapi.schemas import Reading
-from registry.descriptions.shapes import Fields, Value
+from registry.descriptions.formats.openapi.json_text import dumped, plain
+from registry.descriptions.formats.openapi.media_types import is_json
+from registry.descriptions.formats.openapi.messages import JSON
+from registry.descriptions.formats.openapi.operation import RestOperation
+from registry.descriptions.formats.openapi.parameters import TEMPLATE, Style
+from registry.descriptions.formats.openapi.schemas import Reading
+from registry.descriptions.values.shapes import Fields, Value
 
 IN_PATH = "/:@!$&'()*+,;=%"
 METHODS_WITH_BODY = ("POST", "PUT", "PATCH")

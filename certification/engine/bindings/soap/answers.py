@@ -14,9 +14,9 @@ from certification.engine.bindings.soap.faults import read_fault
 from certification.engine.bindings.soap.reader import Reader
 from certification.engine.bindings.traces import SEARCHED_CHARACTERS, holds_stack_trace
 from portal.network.messages import Response
-from registry.descriptions.unread import TOO_DEEP
-from registry.descriptions.wsdl.model import Signature
-from registry.descriptions.xsd.validator import Validator
+from registry.descriptions.formats.wsdl.model import Signature
+from registry.descriptions.formats.xsd.validator import Validator
+from registry.descriptions.values.unread import TOO_DEEP
 
 HTML = re.compile(r"<!doctype html|<(?:html|body|h1)[\s>]", re.IGNORECASE)
 

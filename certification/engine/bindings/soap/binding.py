@@ -19,17 +19,17 @@ from certification.engine.bindings.soap.versions import BY_NUMBER
 from certification.engine.bindings.soap.writer import Writer
 from certification.engine.options import OptionError
 from portal.network.messages import Request, Response
-from registry.descriptions.interface import Interface, Operation
-from registry.descriptions.problems import did_you_mean
-from registry.descriptions.shapes import Fields
-from registry.descriptions.wsdl.model import (
+from registry.descriptions.formats.wsdl.model import (
     Signature,
     WsdlBinding,
     WsdlInterface,
     WsdlOperation,
     path_of,
 )
-from registry.descriptions.xsd.validator import Validator
+from registry.descriptions.formats.xsd.validator import Validator
+from registry.descriptions.model.interface import Interface, Operation
+from registry.descriptions.problems import did_you_mean
+from registry.descriptions.values.shapes import Fields
 
 # What is only noted in an answer, but makes a request invalid: a part that is nil, out of order
 # or in a namespace, and a missing header.

@@ -9,12 +9,12 @@ from certification.engine.bindings.soap.encoded import encoded_breach, inline_re
 from certification.engine.bindings.soap.envelopes import Envelope
 from certification.engine.bindings.soap.reader import Reader, is_nil
 from certification.engine.bindings.soap.unread import Pickers, UnreadMessage
-from registry.descriptions.shapes import Fields, Group
-from registry.descriptions.wsdl.messages import Message, Part
-from registry.descriptions.xml import Element, local, namespace_of, tag_of
-from registry.descriptions.xsd.complaints import described
-from registry.descriptions.xsd.model import XmlField
-from registry.descriptions.xsd.validator import Validator
+from registry.descriptions.files.xml import Element, local, namespace_of, tag_of
+from registry.descriptions.formats.wsdl.messages import Message, Part
+from registry.descriptions.formats.xsd.complaints import described
+from registry.descriptions.formats.xsd.model import XmlField
+from registry.descriptions.formats.xsd.validator import Validator
+from registry.descriptions.values.shapes import Fields, Group
 
 RPC_RESULT = "{http://www.w3.org/2003/05/soap-rpc}result"
 ROOT = "{http://schemas.xmlsoap.org/soap/encoding/}root"

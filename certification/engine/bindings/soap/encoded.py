@@ -3,11 +3,11 @@
 from copy import deepcopy
 
 from certification.engine.bindings.soap.reader import XSI_NIL, XSI_TYPE
-from registry.descriptions.shapes import Anything, Many, Shape, Value
-from registry.descriptions.validity import violation
-from registry.descriptions.xml import Element, local, qualified, resolve, tag_of
-from registry.descriptions.xsd.model import TYPE, EncodedArray, Family, XmlRecord
-from registry.descriptions.xsd.nodes import SOAP12_ENCODING
+from registry.descriptions.files.xml import Element, local, qualified, resolve, tag_of
+from registry.descriptions.formats.xsd.model import TYPE, EncodedArray, Family, XmlRecord
+from registry.descriptions.formats.xsd.nodes import SOAP12_ENCODING
+from registry.descriptions.values.shapes import Anything, Many, Shape, Value
+from registry.descriptions.values.validity import violation
 
 ID, REF = qualified(SOAP12_ENCODING, "id"), qualified(SOAP12_ENCODING, "ref")
 MOST_COPIED = 200_000

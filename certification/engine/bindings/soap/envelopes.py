@@ -8,8 +8,8 @@ from lxml import etree
 from certification.engine.bindings.content_types import content_type_of
 from certification.engine.bindings.soap.mime import MimePart, inline_binaries, unpacked
 from certification.engine.bindings.soap.versions import BY_ENVELOPE, SOAP11, Version
-from registry.descriptions.xml import Element, cause_of, is_past_limits, parser, tag_of
-from registry.descriptions.xsd.complaints import described
+from registry.descriptions.files.xml import Element, cause_of, is_past_limits, parser, tag_of
+from registry.descriptions.formats.xsd.complaints import described
 
 Departures = list[tuple[str, str]]
 MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)

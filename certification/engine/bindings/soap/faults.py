@@ -5,11 +5,11 @@ from certification.engine.bindings.soap.envelopes import Envelope
 from certification.engine.bindings.soap.reader import XSI_TYPE
 from certification.engine.bindings.soap.versions import SOAP11
 from certification.engine.bindings.traces import holds_stack_trace
+from registry.descriptions.files.xml import Element, local, namespace_of, resolve, tag_of
+from registry.descriptions.formats.wsdl.messages import Part
+from registry.descriptions.formats.wsdl.model import Signature
+from registry.descriptions.formats.xsd.validator import Validator
 from registry.descriptions.wording import clipped
-from registry.descriptions.wsdl.messages import Part
-from registry.descriptions.wsdl.model import Signature
-from registry.descriptions.xml import Element, local, namespace_of, resolve, tag_of
-from registry.descriptions.xsd.validator import Validator
 
 CHILDREN = {"faultcode", "faultstring", "faultactor", "detail"}
 SECURITY_NAMESPACES = ("http://docs.oasis-open.org/wss/", "http://docs.oasis-open.org/ws-sx/")

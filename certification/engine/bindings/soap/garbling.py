@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from certification.engine.bindings.soap.envelopes import open_envelope
-from registry.descriptions.xml import Element, local, namespace_of, qualified, tag_of
+from registry.descriptions.files.xml import Element, local, namespace_of, qualified, tag_of
 
 
 def garblings(envelope: bytes) -> Iterator[tuple[str, bytes]]:

@@ -3,8 +3,8 @@
 import re
 
 from certification.engine.bindings.soap.versions import Version
-from registry.descriptions.xml import XML, local, namespace_of
-from registry.descriptions.xsd.nodes import XSD, XSI
+from registry.descriptions.files.xml import XML, local, namespace_of
+from registry.descriptions.formats.xsd.nodes import XSD, XSI
 
 # A parser would turn a bare carriage return into a line feed, and in an attribute any blank
 # into a space.

@@ -7,7 +7,7 @@ from email import message_from_bytes
 from urllib.parse import unquote
 
 from certification.engine.bindings.content_types import content_type_of
-from registry.descriptions.xml import Element
+from registry.descriptions.files.xml import Element
 
 XOP_INCLUDE = "{http://www.w3.org/2004/08/xop/include}Include"
 ROOT_ID = "envelope@audition.invalid"

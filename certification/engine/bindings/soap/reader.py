@@ -6,11 +6,10 @@ from typing import Any
 
 from lxml import etree
 
-from registry.descriptions.shapes import Anything, Fields, Group, Scalar, Shape, Value
-from registry.descriptions.xml import Element, local, namespace_of, qualified, resolve, tag_of
-from registry.descriptions.xsd.builtins import built_in
-from registry.descriptions.xsd.lexical import Parser, parser_of
-from registry.descriptions.xsd.model import (
+from registry.descriptions.files.xml import Element, local, namespace_of, qualified, resolve, tag_of
+from registry.descriptions.formats.xsd.builtins import built_in
+from registry.descriptions.formats.xsd.lexical import Parser, parser_of
+from registry.descriptions.formats.xsd.model import (
     ANY,
     TEXT,
     TYPE,
@@ -19,7 +18,8 @@ from registry.descriptions.xsd.model import (
     XmlField,
     XmlRecord,
 )
-from registry.descriptions.xsd.nodes import XSI, is_count
+from registry.descriptions.formats.xsd.nodes import XSI, is_count
+from registry.descriptions.values.shapes import Anything, Fields, Group, Scalar, Shape, Value
 
 Read = Callable[[Element], Value]
 XSI_NIL, XSI_TYPE = qualified(XSI, "nil"), qualified(XSI, "type")

@@ -9,10 +9,10 @@ from certification.engine.bindings.soap.mime import ROOT_ID, MimePart, packed
 from certification.engine.bindings.soap.versions import SOAP11
 from certification.engine.bindings.soap.writer import Writer
 from portal.network.messages import Request
-from registry.descriptions.shapes import Fields, Value
-from registry.descriptions.wsdl.model import Signature
-from registry.descriptions.xml import qualified
-from registry.descriptions.xsd.standard import ADDRESSING
+from registry.descriptions.files.xml import qualified
+from registry.descriptions.formats.wsdl.model import Signature
+from registry.descriptions.formats.xsd.standard import ADDRESSING
+from registry.descriptions.values.shapes import Fields, Value
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 PRINTABLE = "".join(chr(code) for code in range(32, 127) if chr(code) not in '"\\')

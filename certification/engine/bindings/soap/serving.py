@@ -23,14 +23,14 @@ from certification.engine.bindings.soap.reader import Reader
 from certification.engine.bindings.soap.requests import DECLARATION, RequestWriter
 from certification.engine.bindings.soap.versions import BY_NUMBER, SOAP11, SOAP12, Version
 from certification.engine.bindings.soap.writer import Writer
-from registry.descriptions.interface import Interface
+from registry.descriptions.files.xml import local, tag_of
+from registry.descriptions.formats.wsdl.model import Signature, WsdlInterface, WsdlOperation
+from registry.descriptions.formats.xsd.model import XmlRecord
+from registry.descriptions.formats.xsd.validator import Validator
+from registry.descriptions.model.interface import Interface
+from registry.descriptions.model.suite import ANY_FAULT
 from registry.descriptions.problems import did_you_mean
-from registry.descriptions.shapes import Value
-from registry.descriptions.suite import ANY_FAULT
-from registry.descriptions.wsdl.model import Signature, WsdlInterface, WsdlOperation
-from registry.descriptions.xml import local, tag_of
-from registry.descriptions.xsd.model import XmlRecord
-from registry.descriptions.xsd.validator import Validator
+from registry.descriptions.values.shapes import Value
 
 ACTION = re.compile(r'action="([^"]*)"')
 MOST_TRIED = 50

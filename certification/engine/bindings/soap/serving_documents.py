@@ -7,9 +7,9 @@ from functools import cached_property
 from lxml import etree
 
 from certification.engine.bindings.serving import Reply, in_plain_text
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.files.xml import Element, parse
 from registry.descriptions.problems import SpecificationError
-from registry.descriptions.xml import Element, parse
 
 IMPORTS = ("{*}import", "{*}include", "{*}redefine")
 

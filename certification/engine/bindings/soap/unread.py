@@ -4,11 +4,11 @@ from functools import partial
 from itertools import islice
 
 from certification.engine.bindings.soap.reader import Read, RecordReader, unless_nil
-from registry.descriptions.paths import Path, value_at
-from registry.descriptions.shapes import Fields, Scalar, Value
-from registry.descriptions.unread import Unread
-from registry.descriptions.xml import Element
-from registry.descriptions.xsd.model import XmlRecord
+from registry.descriptions.files.xml import Element
+from registry.descriptions.formats.xsd.model import XmlRecord
+from registry.descriptions.values.paths import Path, value_at
+from registry.descriptions.values.shapes import Fields, Scalar, Value
+from registry.descriptions.values.unread import Unread
 
 
 class Pickers(dict[Path, Read | None]):

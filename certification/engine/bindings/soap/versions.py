@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from registry.descriptions.xml import qualified
-from registry.descriptions.xsd.nodes import SOAP12_ENCODING, SOAP_ENCODING
+from registry.descriptions.files.xml import qualified
+from registry.descriptions.formats.xsd.nodes import SOAP12_ENCODING, SOAP_ENCODING
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,10 +10,8 @@ from lxml import etree
 
 from certification.engine.bindings.soap.markup import Prefixes, as_name, escaped, quoted
 from certification.engine.bindings.soap.versions import SOAP11, Version
-from registry.descriptions.shapes import Anything, Fields, Many, OneOf, Scalar, Shape, Text, Value
-from registry.descriptions.validity import spelled, written
-from registry.descriptions.xml import namespace_of, parser, qualified, tag_of
-from registry.descriptions.xsd.model import (
+from registry.descriptions.files.xml import namespace_of, parser, qualified, tag_of
+from registry.descriptions.formats.xsd.model import (
     ANY,
     TEXT,
     TYPE,
@@ -24,7 +22,18 @@ from registry.descriptions.xsd.model import (
     XmlField,
     XmlRecord,
 )
-from registry.descriptions.xsd.nodes import ANY_TYPE, XSD
+from registry.descriptions.formats.xsd.nodes import ANY_TYPE, XSD
+from registry.descriptions.values.shapes import (
+    Anything,
+    Fields,
+    Many,
+    OneOf,
+    Scalar,
+    Shape,
+    Text,
+    Value,
+)
+from registry.descriptions.values.validity import spelled, written
 
 Write = Callable[[Value], str]
 NIL = ' xsi:nil="true">'

@@ -11,8 +11,8 @@ from certification.engine.processes.analysis.formulas import Formulas
 from certification.engine.processes.analysis.scouting import Run
 from certification.engine.processes.analysis.solving import related
 from certification.engine.processes.analysis.terms import Term, either, negation
-from registry.descriptions.bpel.xpath import COMPARISONS
 from registry.descriptions.expressions.terms import Formula
+from registry.descriptions.formats.bpel.xpath import COMPARISONS
 
 GAPS = ("0", "1/100", "1", "100")
 MOST_RUNS_TRIED = 3

@@ -17,10 +17,10 @@ from certification.engine.processes.analysis.terms import (
 )
 from certification.engine.processes.messages import NIL
 from certification.engine.processes.running.trees import Step, Steps, fields_at, record_of, text_of
-from registry.descriptions.bpel.data import Kind
-from registry.descriptions.shapes import Anything, Group, Scalar, Shape, Text
-from registry.descriptions.xml import Element
-from registry.descriptions.xsd.model import TEXT, Family, Gap, XmlField
+from registry.descriptions.files.xml import Element
+from registry.descriptions.formats.bpel.data import Kind
+from registry.descriptions.formats.xsd.model import TEXT, Family, Gap, XmlField
+from registry.descriptions.values.shapes import Anything, Group, Scalar, Shape, Text
 
 DEEPEST = 150
 NIL_WORDS = Text(enumeration=("true", "1"))

@@ -7,7 +7,7 @@ from functools import reduce
 from certification.engine.processes.analysis.exploring import Explorer
 from certification.engine.processes.analysis.scouting import Run
 from certification.engine.processes.analysis.terms import TRUE, both
-from registry.descriptions.bpel.model import Loop, Scope
+from registry.descriptions.formats.bpel.model import Loop, Scope
 
 MOST_TRIES = 4  # for one branch, straight from a run that passes it
 MOST_DETOURS = 300

@@ -12,9 +12,9 @@ from certification.engine.processes.analysis.solving import Solver, Values, rela
 from certification.engine.processes.analysis.survey import Survey
 from certification.engine.processes.analysis.symbols import candidates
 from certification.engine.processes.analysis.terms import Spot
-from registry.descriptions.bpel.model import BPEL, Flow, ForEach, Process, Scope, is_vendors
-from registry.descriptions.paths import value_at
-from registry.descriptions.xml import namespace_of
+from registry.descriptions.files.xml import namespace_of
+from registry.descriptions.formats.bpel.model import BPEL, Flow, ForEach, Process, Scope, is_vendors
+from registry.descriptions.values.paths import value_at
 
 MOST_REPAIRS = 10
 MOST_GUESSES = 24

@@ -10,9 +10,9 @@ from certification.engine.processes.analysis.symbols import Numeric, Symbols, nu
 from certification.engine.processes.analysis.terms import Spot, Term
 from certification.engine.processes.running.evaluating import TRUE, number_of
 from certification.engine.processes.running.trees import text_of
-from registry.descriptions.bpel.xpath import COMPARISONS
 from registry.descriptions.expressions.terms import ORDERINGS, Formula
-from registry.descriptions.shapes import Flag, Number
+from registry.descriptions.formats.bpel.xpath import COMPARISONS
+from registry.descriptions.values.shapes import Flag, Number
 
 RELATIONS: dict[str, Callable[[Any, Any], Formula]] = ORDERINGS | {
     "=": operator.eq,

@@ -9,7 +9,7 @@ from certification.engine.processes.analysis.covering import Coverer
 from certification.engine.processes.analysis.exploring import Explorer
 from certification.engine.processes.analysis.recording import Fork
 from certification.engine.processes.analysis.scouting import Run
-from registry.descriptions.bpel.model import Loop, Process
+from registry.descriptions.formats.bpel.model import Loop, Process
 from registry.descriptions.problems import SpecificationError, did_you_mean
 
 ROUNDS = 2

@@ -3,8 +3,8 @@
 from graphlib import TopologicalSorter
 from itertools import permutations
 
-from registry.descriptions.bpel.data import Variable
-from registry.descriptions.bpel.model import (
+from registry.descriptions.formats.bpel.data import Variable
+from registry.descriptions.formats.bpel.model import (
     Activity,
     Flow,
     ForEach,

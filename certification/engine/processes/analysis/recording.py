@@ -22,10 +22,10 @@ from certification.engine.processes.running.evaluating import evaluate
 from certification.engine.processes.running.faults import Fault
 from certification.engine.processes.running.instance import Frame
 from certification.engine.processes.running.trees import Datum, Step, Steps
-from registry.descriptions.bpel.data import Copy, Expression, Form, Location, Variable
-from registry.descriptions.bpel.model import Activity, ForEach
-from registry.descriptions.bpel.xpath import Syntax
-from registry.descriptions.xml import Element, tag_of
+from registry.descriptions.files.xml import Element, tag_of
+from registry.descriptions.formats.bpel.data import Copy, Expression, Form, Location, Variable
+from registry.descriptions.formats.bpel.model import Activity, ForEach
+from registry.descriptions.formats.bpel.xpath import Syntax
 
 MOST_FORKS = 2_000
 TIMES = {"duration": "PT1H", "deadline": "2030-01-15T12:00:00Z"}

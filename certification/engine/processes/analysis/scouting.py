@@ -16,8 +16,9 @@ from certification.engine.processes.partners import Partners
 from certification.engine.processes.running.instance import Call, Frame, Offer
 from certification.engine.processes.running.trees import Message
 from certification.engine.values.injection import Injection
-from registry.descriptions.bpel.data import Form
-from registry.descriptions.bpel.model import (
+from registry.descriptions.files.xml import local, namespace_of
+from registry.descriptions.formats.bpel.data import Form
+from registry.descriptions.formats.bpel.model import (
     BPEL,
     Activity,
     Invoke,
@@ -28,7 +29,6 @@ from registry.descriptions.bpel.model import (
     While,
     written_by,
 )
-from registry.descriptions.xml import local, namespace_of
 
 MOST_MOVES = 500
 PATIENCE = 3  # how often the same message is sent unasked, before a loop is taken to be endless

@@ -11,11 +11,11 @@ from certification.engine.processes.analysis.symbols import Symbols
 from certification.engine.processes.analysis.terms import Origin, Spot, Term
 from certification.engine.processes.messages import NIL, flaw_in, item_of
 from certification.engine.processes.running.trees import record_of
-from registry.descriptions.bpel.data import Form
 from registry.descriptions.expressions.terms import Formula
-from registry.descriptions.paths import value_at
-from registry.descriptions.shapes import Fields, Group, Value, names_in
-from registry.descriptions.xsd.model import XmlField
+from registry.descriptions.formats.bpel.data import Form
+from registry.descriptions.formats.xsd.model import XmlField
+from registry.descriptions.values.paths import value_at
+from registry.descriptions.values.shapes import Fields, Group, Value, names_in
 
 EFFORT = 2_000_000  # z3's own steps, so that an answer does not depend on the machine
 MOST_MILLISECONDS = 2_000  # its theory of strings does not count all its steps

@@ -21,10 +21,10 @@ from certification.engine.processes.analysis.terms import (
     negation,
     unknown,
 )
-from registry.descriptions.bpel import model
-from registry.descriptions.bpel.data import Copy, Link, Location, Variable
-from registry.descriptions.bpel.model import Activity, Arm, Port, Process, Scope, written_by
-from registry.descriptions.xml import namespace_of
+from registry.descriptions.files.xml import namespace_of
+from registry.descriptions.formats.bpel import model
+from registry.descriptions.formats.bpel.data import Copy, Link, Location, Variable
+from registry.descriptions.formats.bpel.model import Activity, Arm, Port, Process, Scope, written_by
 
 Store = dict[tuple[Variable, str], Content]
 

@@ -16,7 +16,7 @@ from certification.engine.processes.running.evaluating import TRUE, number_of
 from certification.engine.processes.running.trees import text_of
 from certification.engine.values.valid import NoValue, draw, edges
 from registry.descriptions.expressions.terms import Formula
-from registry.descriptions.shapes import Flag, Many, Number, Shape, Text, Value, per_shape
+from registry.descriptions.values.shapes import Flag, Many, Number, Shape, Text, Value, per_shape
 
 LARGEST_PLAIN = 10**9  # libxml2 writes larger numbers with an exponent
 ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")

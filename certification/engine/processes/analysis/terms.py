@@ -9,11 +9,11 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from certification.engine.processes.running.trees import text_of
-from registry.descriptions.bpel.xpath import LEVELS
-from registry.descriptions.paths import Path
-from registry.descriptions.shapes import Shape
+from registry.descriptions.formats.bpel.xpath import LEVELS
+from registry.descriptions.formats.xsd.model import XmlField
+from registry.descriptions.values.paths import Path
+from registry.descriptions.values.shapes import Shape
 from registry.descriptions.wording import clipped
-from registry.descriptions.xsd.model import XmlField
 
 LONGEST_TEXT = 400
 DEEPEST_SHOWN = 40

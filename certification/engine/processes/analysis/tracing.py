@@ -17,9 +17,9 @@ from certification.engine.processes.analysis.terms import (
 )
 from certification.engine.processes.running.evaluating import manifestation
 from certification.engine.processes.running.trees import Step, Steps, step_of
-from registry.descriptions.bpel.data import Copy, Expression, Link, Literal, Location
-from registry.descriptions.bpel.names import FUNCTIONS
-from registry.descriptions.bpel.xpath import COMPARISONS, Syntax
+from registry.descriptions.formats.bpel.data import Copy, Expression, Link, Literal, Location
+from registry.descriptions.formats.bpel.names import FUNCTIONS
+from registry.descriptions.formats.bpel.xpath import COMPARISONS, Syntax
 
 DEEPEST = 600
 ARITIES = {

@@ -16,10 +16,10 @@ from certification.engine.processes.harness import declared_fault
 from certification.engine.processes.messages import flaw_in, plain
 from certification.engine.processes.running.trees import text_of
 from certification.engine.values.injection import KINDS, Injection, Kind
-from registry.descriptions.bpel.model import Process
-from registry.descriptions.documents import read_documents
 from registry.descriptions.exports.documents import dump
-from registry.descriptions.native.entries import Entry
+from registry.descriptions.files.documents import read_documents
+from registry.descriptions.formats.bpel.model import Process
+from registry.descriptions.formats.native.entries import Entry
 from registry.descriptions.problems import Place, Problem, SpecificationError, did_you_mean
 from registry.descriptions.wording import series
 

@@ -21,10 +21,10 @@ from certification.engine.processes.cases.model import Behaviour, Case, Rules, S
 from certification.engine.processes.messages import overlaid, usual
 from certification.engine.processes.partners import Partners
 from certification.engine.values.injection import KINDS, PHRASES, Injection, Kind
-from registry.descriptions.bpel.changes import changes, fingerprint
-from registry.descriptions.bpel.model import Invoke, Process
+from registry.descriptions.formats.bpel.changes import changes, fingerprint
+from registry.descriptions.formats.bpel.model import Invoke, Process
 from registry.descriptions.problems import SpecificationError
-from registry.descriptions.shapes import Fields
+from registry.descriptions.values.shapes import Fields
 from registry.descriptions.wording import clipped, series
 
 DELAY = 86_400

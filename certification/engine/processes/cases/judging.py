@@ -11,9 +11,9 @@ from certification.engine.processes.findings import Finding
 from certification.engine.processes.partners import Partners
 from certification.engine.processes.running.faults import UNREACHABLE, UNREADABLE
 from certification.engine.results import Verdict
-from registry.descriptions.bpel.model import Process
+from registry.descriptions.files.xml import local
+from registry.descriptions.formats.bpel.model import Process
 from registry.descriptions.wording import count, series
-from registry.descriptions.xml import local
 
 GRAVE = ("unhandled-fault", "no-reply", "uncompensated", "protocol", "deadlock")
 Status = Literal["passed", "failed", "inconclusive", "skipped"]

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from certification.engine.values.injection import Injection
+from registry.descriptions.model.suite import Level
 from registry.descriptions.problems import Place
-from registry.descriptions.shapes import Fields
-from registry.descriptions.suite import Level
+from registry.descriptions.values.shapes import Fields
 
 TYPES = {
     1: "a partner on its own",

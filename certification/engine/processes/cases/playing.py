@@ -14,9 +14,9 @@ from certification.engine.processes.running.faults import OURS, Fault
 from certification.engine.processes.running.instance import Call, Happening, Offer
 from certification.engine.processes.running.trees import Message
 from certification.engine.values.injection import PHRASES
-from registry.descriptions.bpel.data import PortOperation
-from registry.descriptions.bpel.model import Process, Scope
-from registry.descriptions.xml import local, namespace_of
+from registry.descriptions.files.xml import local, namespace_of
+from registry.descriptions.formats.bpel.data import PortOperation
+from registry.descriptions.formats.bpel.model import Process, Scope
 
 MOST_MOVES = 2_000
 

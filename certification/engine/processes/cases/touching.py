@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from certification.engine.processes.cases.judging import played
 from certification.engine.processes.cases.model import Case
 from certification.engine.processes.partners import Partners
-from registry.descriptions.bpel.changes import changes
-from registry.descriptions.bpel.model import Process
+from registry.descriptions.formats.bpel.changes import changes
+from registry.descriptions.formats.bpel.model import Process
 
 
 def touched(cases: Iterable[Case], earlier: Process, later: Process) -> list[Case]:

@@ -12,9 +12,9 @@ from certification.engine.processes.running.faults import Fault, Halt, standard
 from certification.engine.processes.running.instance import Frame
 from certification.engine.processes.running.kernel import Group, Signal, Turn, Work
 from certification.engine.processes.running.trees import Datum, holding
-from registry.descriptions.bpel import model
-from registry.descriptions.bpel.data import Expression
-from registry.descriptions.bpel.model import Activity, ForEach
+from registry.descriptions.formats.bpel import model
+from registry.descriptions.formats.bpel.data import Expression
+from registry.descriptions.formats.bpel.model import Activity, ForEach
 
 MOST_PARALLEL = 10_000
 

@@ -19,7 +19,8 @@ from certification.engine.processes.running.trees import (
     step_of,
     text_of,
 )
-from registry.descriptions.bpel.data import (
+from registry.descriptions.files.xml import Element, local, qualified, tag_of
+from registry.descriptions.formats.bpel.data import (
     Copy,
     Endpoint,
     Expression,
@@ -27,9 +28,8 @@ from registry.descriptions.bpel.data import (
     Location,
     Variable,
 )
-from registry.descriptions.bpel.model import Activity, Assign
-from registry.descriptions.xml import Element, local, qualified, tag_of
-from registry.descriptions.xsd.standard import ADDRESSING
+from registry.descriptions.formats.bpel.model import Activity, Assign
+from registry.descriptions.formats.xsd.standard import ADDRESSING
 
 SERVICE_REF = "{http://docs.oasis-open.org/wsbpel/2.0/serviceref}service-ref"
 MOST_BYTES = 4 << 20

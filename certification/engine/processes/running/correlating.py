@@ -6,10 +6,10 @@ from certification.engine.processes.running.evaluating import evaluate
 from certification.engine.processes.running.faults import Fault, standard
 from certification.engine.processes.running.instance import Frame
 from certification.engine.processes.running.trees import Datum, Message, text_of
-from registry.descriptions.bpel.data import CorrelationSet, Expression, Form, Kind, Property
-from registry.descriptions.bpel.model import Port
-from registry.descriptions.literals import typed
-from registry.descriptions.shapes import Text
+from registry.descriptions.formats.bpel.data import CorrelationSet, Expression, Form, Kind, Property
+from registry.descriptions.formats.bpel.model import Port
+from registry.descriptions.values.literals import typed
+from registry.descriptions.values.shapes import Text
 
 
 class Key(NamedTuple):

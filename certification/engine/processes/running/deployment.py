@@ -19,8 +19,8 @@ from certification.engine.processes.running.instance import (
 )
 from certification.engine.processes.running.scopes import report_uncompensated
 from certification.engine.processes.running.trees import Message
-from registry.descriptions.bpel.model import Port, Process
-from registry.descriptions.xml import qualified
+from registry.descriptions.files.xml import qualified
+from registry.descriptions.formats.bpel.model import Port, Process
 
 MOST_STEPS = 100_000
 PLACEHOLDER = "urn:audition:partner:"

@@ -12,11 +12,11 @@ from certification.engine.processes.running.instance import Frame
 from certification.engine.processes.running.overtime import watched
 from certification.engine.processes.running.transforms import transform
 from certification.engine.processes.running.trees import text_of
-from registry.descriptions.bpel.data import Expression, Kind, Link, Location
-from registry.descriptions.bpel.xpath import Syntax
-from registry.descriptions.moments import SECONDS_IN_DAY, Moment, MomentKind
-from registry.descriptions.shapes import Flag, Many, Number, Scalar
-from registry.descriptions.xml import Element
+from registry.descriptions.files.xml import Element
+from registry.descriptions.formats.bpel.data import Expression, Kind, Link, Location
+from registry.descriptions.formats.bpel.xpath import Syntax
+from registry.descriptions.values.moments import SECONDS_IN_DAY, Moment, MomentKind
+from registry.descriptions.values.shapes import Flag, Many, Number, Scalar
 
 OWN = "urn:audition:xpath"
 PREFIX = "audition.own"

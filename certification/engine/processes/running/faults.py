@@ -1,9 +1,9 @@
 """The ways in which an activity ends before its time."""
 
 from certification.engine.processes.running.trees import Message
-from registry.descriptions.bpel.data import Form
-from registry.descriptions.bpel.model import BPEL
-from registry.descriptions.xml import local, namespace_of, qualified
+from registry.descriptions.files.xml import local, namespace_of, qualified
+from registry.descriptions.formats.bpel.data import Form
+from registry.descriptions.formats.bpel.model import BPEL
 
 # The standard names no fault for a partner that cannot be reached or understood.
 OURS = "urn:audition:faults"

@@ -8,7 +8,7 @@ from typing import Any, Literal, Protocol
 from certification.engine.processes.running.faults import Fault, Halt, Terminated, standard
 from certification.engine.processes.running.kernel import Kernel, Signal, Work
 from certification.engine.processes.running.trees import Datum, Message
-from registry.descriptions.bpel.data import (
+from registry.descriptions.formats.bpel.data import (
     Copy,
     Declaration,
     Expression,
@@ -16,7 +16,7 @@ from registry.descriptions.bpel.data import (
     PortOperation,
     Variable,
 )
-from registry.descriptions.bpel.model import Activity, Arm, Invoke, Port, Process, Scope
+from registry.descriptions.formats.bpel.model import Activity, Arm, Invoke, Port, Process, Scope
 
 MOST_BYTES_COPIED = 256 << 20
 

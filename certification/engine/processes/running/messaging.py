@@ -8,8 +8,8 @@ from certification.engine.processes.running.faults import Fault, standard
 from certification.engine.processes.running.instance import Call, Frame, Offer, Request
 from certification.engine.processes.running.kernel import Signal
 from certification.engine.processes.running.trees import Datum, Message, rebuilt
-from registry.descriptions.bpel.data import Form, Kind, Location, Variable
-from registry.descriptions.bpel.model import (
+from registry.descriptions.formats.bpel.data import Form, Kind, Location, Variable
+from registry.descriptions.formats.bpel.model import (
     DEFAULT_EXCHANGE,
     Choice,
     Invoke,

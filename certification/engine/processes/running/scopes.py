@@ -9,8 +9,9 @@ from certification.engine.processes.running.faults import Fault, Halt, Terminate
 from certification.engine.processes.running.instance import Frame, Offer
 from certification.engine.processes.running.kernel import Group, Signal, Task
 from certification.engine.processes.running.messaging import due_of, first_of, store, take
-from registry.descriptions.bpel.data import Form, Variable
-from registry.descriptions.bpel.model import (
+from registry.descriptions.files.xml import local
+from registry.descriptions.formats.bpel.data import Form, Variable
+from registry.descriptions.formats.bpel.model import (
     Arm,
     Catch,
     Compensate,
@@ -18,7 +19,6 @@ from registry.descriptions.bpel.model import (
     read_by,
     written_by,
 )
-from registry.descriptions.xml import local
 
 
 async def scope(activity: Scope, outer: Frame, arrival: Offer | None = None) -> bool:

@@ -8,10 +8,10 @@ from lxml import etree
 from certification.engine.processes.running.faults import standard
 from certification.engine.processes.running.overtime import watched
 from certification.engine.processes.running.trees import rebuilt, text_of
-from registry.descriptions.bpel.model import Process
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.files.xml import Element, parse, tag_of
+from registry.descriptions.formats.bpel.model import Process
 from registry.descriptions.problems import SpecificationError
-from registry.descriptions.xml import Element, parse, tag_of
 
 SCHEME = "audition:"
 LINKS = [f"{{http://www.w3.org/1999/XSL/Transform}}{name}" for name in ("import", "include")]

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, TypeAlias
 from lxml import etree
 
 from certification.engine.bindings.soap.reader import XSI_NIL
-from registry.descriptions.bpel.xpath import Syntax
-from registry.descriptions.shapes import Shape
-from registry.descriptions.xml import Element, local, qualified, tag_of
-from registry.descriptions.xsd.model import Family, XmlField, XmlRecord
+from registry.descriptions.files.xml import Element, local, qualified, tag_of
+from registry.descriptions.formats.bpel.xpath import Syntax
+from registry.descriptions.formats.xsd.model import Family, XmlField, XmlRecord
+from registry.descriptions.values.shapes import Shape
 
 DEEPEST = 200
 is_too_deep = etree.XPath(f"boolean({'/'.join('*' * DEEPEST)})")

@@ -6,11 +6,11 @@ from certification.engine.selection.adapters.spelling import identifiers, litera
 from certification.engine.solving.composer import evaluated, pinned
 from certification.engine.values.valid import NoValue, simplest
 from registry.descriptions.expressions.nodes import Apply, Constant, Node, Reference, Scope
-from registry.descriptions.interface import Operation
-from registry.descriptions.literals import typed
-from registry.descriptions.paths import field_at
-from registry.descriptions.shapes import Shape
-from registry.descriptions.suite import Case, Step
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.model.suite import Case, Step
+from registry.descriptions.values.literals import typed
+from registry.descriptions.values.paths import field_at
+from registry.descriptions.values.shapes import Shape
 
 INFIX = ("and", "or", "in", "<", "<=", ">", ">=", "+", "-", "*", "/")
 CALLS = {"=": "same", "<>": "not same", "not": "not ", "size": "len", "abs": "abs", "sum": "sum"}

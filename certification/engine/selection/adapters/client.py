@@ -15,8 +15,8 @@ from certification.engine.selection.adapters.wires import about, how_to_call
 from certification.engine.selection.examples import Examples
 from certification.engine.selection.signatures import needed_fields
 from certification.engine.selection.wrappers import Mapping, Wrapper, faults_meant, frame_of
-from registry.descriptions.bundle import Bundle
-from registry.descriptions.interface import Interface, Operation
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.model.interface import Interface, Operation
 
 PARTS = f"{__package__}.parts"
 WIDTH = 96

@@ -23,12 +23,12 @@ from certification.engine.selection.adapted import adapted_stage
 from certification.engine.selection.wrappers import Wrapper
 from certification.engine.solving.composer import Manner
 from portal.network.client import Line
-from registry.descriptions.bundle import Bundle
-from registry.descriptions.interface import Interface
-from registry.descriptions.paths import with_leaves
-from registry.descriptions.shapes import Value
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.model.interface import Interface
+from registry.descriptions.model.suite import ANY_FAULT
 from registry.descriptions.specification import Specification
-from registry.descriptions.suite import ANY_FAULT
+from registry.descriptions.values.paths import with_leaves
+from registry.descriptions.values.shapes import Value
 
 COOKIE = "audition-adapter"
 MOST_CALLERS = 200

@@ -7,10 +7,19 @@ from decimal import Decimal
 from typing import Any
 
 from certification.engine.selection.signatures import DEEPEST, needed_fields
-from registry.descriptions.moments import Moment
-from registry.descriptions.paths import fields_of
-from registry.descriptions.shapes import Flag, Many, Number, Record, Shape, Temporal, Text, Value
-from registry.descriptions.xsd.model import unused
+from registry.descriptions.formats.xsd.model import unused
+from registry.descriptions.values.moments import Moment
+from registry.descriptions.values.paths import fields_of
+from registry.descriptions.values.shapes import (
+    Flag,
+    Many,
+    Number,
+    Record,
+    Shape,
+    Temporal,
+    Text,
+    Value,
+)
 
 MOMENTS = {"date": "date", "dateTime": "datetime", "time": "time"}
 # A method or parameter of such a name would hide a type from the annotations that follow it.

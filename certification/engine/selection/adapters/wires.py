@@ -7,17 +7,17 @@ import zlib
 from typing import Any
 from urllib.parse import quote
 
-from registry.descriptions.bundle import Bundle, is_url
-from registry.descriptions.interface import Interface, Operation
-from registry.descriptions.openapi.operation import RestOperation
+from registry.descriptions.files.bundle import Bundle, is_url
+from registry.descriptions.files.xml import local
+from registry.descriptions.formats.openapi.operation import RestOperation
+from registry.descriptions.formats.wsdl.messages import Message
+from registry.descriptions.formats.wsdl.model import WsdlOperation
+from registry.descriptions.formats.xsd.model import Family, XmlField
+from registry.descriptions.formats.xsd.nodes import SOAP_ENCODING
+from registry.descriptions.formats.xsd.standard import SHIPPED, standard_schema
+from registry.descriptions.model.interface import Interface, Operation
 from registry.descriptions.problems import Place, SpecificationError
-from registry.descriptions.shapes import Record
-from registry.descriptions.wsdl.messages import Message
-from registry.descriptions.wsdl.model import WsdlOperation
-from registry.descriptions.xml import local
-from registry.descriptions.xsd.model import Family, XmlField
-from registry.descriptions.xsd.nodes import SOAP_ENCODING
-from registry.descriptions.xsd.standard import SHIPPED, standard_schema
+from registry.descriptions.values.shapes import Record
 
 SERVE_INSTEAD = "Serve the adapter as an endpoint instead."
 

@@ -36,7 +36,7 @@ from certification.engine.selection.examples import read_examples
 from certification.engine.selection.results import Selected
 from certification.engine.selection.selecting import select
 from certification.engine.verdicts.verdict import report
-from registry.descriptions.interface import Interface
+from registry.descriptions.model.interface import Interface
 from registry.descriptions.wording import count, series
 
 SUITABLE = "It passed all four steps."

@@ -14,11 +14,11 @@ from certification.engine.solving.placing import placed
 from certification.engine.strategies.routes import required_manner
 from certification.engine.values.partitions import partitions
 from certification.engine.values.valid import NoValue, edges, simplest
-from registry.descriptions.interface import Operation
-from registry.descriptions.literals import typed
-from registry.descriptions.paths import field_at
-from registry.descriptions.shapes import Fields
-from registry.descriptions.validity import violation
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.values.literals import typed
+from registry.descriptions.values.paths import field_at
+from registry.descriptions.values.shapes import Fields
+from registry.descriptions.values.validity import violation
 
 ACTIVITY = "Trying boundary values"
 MOST_MESSAGES = 16  # of one operation, from each interface

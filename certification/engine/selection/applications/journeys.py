@@ -9,7 +9,7 @@ from certification.engine.selection.applications.paths import Path, Visit
 from certification.engine.selection.applications.walking import Walk
 from registry.descriptions.expressions.nodes import Node, Scope, value_or_null
 from registry.descriptions.expressions.operators import show
-from registry.descriptions.shapes import Fields
+from registry.descriptions.values.shapes import Fields
 
 
 @dataclass

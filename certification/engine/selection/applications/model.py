@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from registry.descriptions.bundle import Bundle
 from registry.descriptions.expressions.nodes import Node
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.model.protocol import Protocol
 from registry.descriptions.problems import Place
-from registry.descriptions.protocol import Protocol
-from registry.descriptions.shapes import Fields
 from registry.descriptions.specification import Specification
+from registry.descriptions.values.shapes import Fields
 
 
 class Bound(NamedTuple):

@@ -12,7 +12,7 @@ from certification.engine.selection.applications.model import Application
 from certification.engine.selection.wrappers import Wrapper
 from portal.network.pacing.pacer import own_pacer
 from portal.network.policy import LOOPBACK
-from registry.descriptions.interface import Interface
+from registry.descriptions.model.interface import Interface
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeAlias, TypeVar
 
 from certification.engine.selection.applications.model import Application, Component, Link
 from registry.descriptions.expressions.nodes import TRUE
+from registry.descriptions.model.protocol import Edge
 from registry.descriptions.problems import Place, SpecificationError
-from registry.descriptions.protocol import Edge
 
 MOST_PATHS = 2_000
 LONGEST_PATH = 200

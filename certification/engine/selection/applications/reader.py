@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import partial
 
 from certification.engine.selection.applications.model import Application, Bound, Component, Link
-from registry.descriptions.bundle import Bundle
-from registry.descriptions.documents import Mapping, read_documents
 from registry.descriptions.expressions.nodes import Apply, Constant, Node, Reference, conjuncts
 from registry.descriptions.expressions.operators import is_number
 from registry.descriptions.expressions.parser import Names
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.files.documents import Mapping, read_documents
+from registry.descriptions.formats.native.entries import Entry, plain
 from registry.descriptions.graphs import reached
-from registry.descriptions.native.entries import Entry, plain
 from registry.descriptions.problems import Place, SpecificationError
 from registry.descriptions.specification import read_specification
 

@@ -13,8 +13,8 @@ from certification.engine.running.stage import Stage
 from certification.engine.solving.goals import Move, wishes_along
 from certification.engine.strategies.routes import required_manner
 from registry.descriptions.expressions.nodes import all_of
-from registry.descriptions.protocol import Edge
-from registry.descriptions.shapes import Fields
+from registry.descriptions.model.protocol import Edge
+from registry.descriptions.values.shapes import Fields
 
 
 @dataclass

@@ -17,13 +17,13 @@ from certification.engine.suites.literal.filling import (
     selected_text,
 )
 from registry.descriptions.expressions.operators import Undefined
+from registry.descriptions.files.xml import Element
 from registry.descriptions.literal.json_paths import is_definite
 from registry.descriptions.literal.selection import MAX_SECONDS, is_json_path, select
 from registry.descriptions.literal.xml_paths import root_of, shown
-from registry.descriptions.paths import with_leaves
-from registry.descriptions.suite import Check
+from registry.descriptions.model.suite import Check
+from registry.descriptions.values.paths import with_leaves
 from registry.descriptions.wording import clipped, printable, series
-from registry.descriptions.xml import Element
 
 SHOWN_VALUE = 120
 PUNCTUATION = re.compile(r"""[\s"']""")

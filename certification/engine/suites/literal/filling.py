@@ -11,10 +11,10 @@ from lxml import etree
 from certification.engine.bindings.rest.styles import for_url, text_of
 from registry.descriptions.expressions.nodes import Scope
 from registry.descriptions.expressions.operators import Undefined
+from registry.descriptions.files.xml import parser
 from registry.descriptions.literal.selection import is_json_path, select
 from registry.descriptions.literal.templates import PARAMS, Placeholder, pieces
-from registry.descriptions.suite import Template
-from registry.descriptions.xml import parser
+from registry.descriptions.model.suite import Template
 
 # Takes the text so far and a value.
 Escape: TypeAlias = Callable[[str, str], str]

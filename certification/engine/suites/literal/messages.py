@@ -17,14 +17,14 @@ from certification.engine.suites.literal.filling import Filler, escape_for, in_x
 from certification.engine.suites.written_headers import NOT_SENT, STEERING, STEERS, UNSAFE
 from portal.network.messages import HTTP_TOKEN, Request
 from registry.descriptions.expressions.operators import Undefined
-from registry.descriptions.interface import Operation
-from registry.descriptions.literals import typed
-from registry.descriptions.openapi.json_text import parsed
-from registry.descriptions.openapi.operation import RestOperation
-from registry.descriptions.openapi.parameters import TEMPLATE
-from registry.descriptions.shapes import Fields
-from registry.descriptions.suite import Message
-from registry.descriptions.wsdl.model import Signature, WsdlInterface, WsdlOperation
+from registry.descriptions.formats.openapi.json_text import parsed
+from registry.descriptions.formats.openapi.operation import RestOperation
+from registry.descriptions.formats.openapi.parameters import TEMPLATE
+from registry.descriptions.formats.wsdl.model import Signature, WsdlInterface, WsdlOperation
+from registry.descriptions.model.interface import Operation
+from registry.descriptions.model.suite import Message
+from registry.descriptions.values.literals import typed
+from registry.descriptions.values.shapes import Fields
 
 DECLARED_ENCODING = re.compile(r"""\A(<\?xml[^>]*?)\s+encoding\s*=\s*["'][^"']*["']""")
 

@@ -20,7 +20,7 @@ from certification.engine.suites.literal.messages import Written, write
 from portal.network.messages import Response
 from registry.descriptions.expressions.nodes import Scope
 from registry.descriptions.expressions.operators import Undefined
-from registry.descriptions.suite import Case, Jump, Label, Let, Step, Wait
+from registry.descriptions.model.suite import Case, Jump, Label, Let, Step, Wait
 
 MOST_LOOPS = 100
 OTHER_VERSION = (

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from certification.engine.selection.applications.model import Application
 from certification.engine.selection.applications.reader import read_application
-from registry.descriptions.bundle import ZIP_MAGIC, Bundle, read_file
+from registry.descriptions.files.bundle import ZIP_MAGIC, Bundle, read_file
 
 
 def describe_application(parser: argparse.ArgumentParser) -> None:

@@ -13,7 +13,7 @@ from portal.cli.composing.process import inputs
 from portal.cli.composing.process.showing import report_lines, show
 from portal.cli.output import describe_json
 from portal.cli.status import Status
-from registry.descriptions.bpel.changes import changes
+from registry.descriptions.formats.bpel.changes import changes
 from registry.descriptions.wording import series
 
 EXAMPLES = {

@@ -5,7 +5,7 @@ import argparse
 from portal.cli.composing.process import inputs
 from portal.cli.output import describe_out, write
 from portal.cli.status import Status
-from registry.descriptions.bpel.drawing import diagram
+from registry.descriptions.formats.bpel.drawing import diagram
 
 EXAMPLES = {
     "Draw the process": "audition process draw loan/loan.bpel --out loan.svg",

@@ -17,11 +17,11 @@ from portal.cli.arguments import assignment, positive
 from portal.cli.output import remark, warn
 from portal.cli.status import Status, UsageError
 from portal.network.policy import ANYWHERE, check_url, is_loopback
-from registry.descriptions.bpel.model import Process
-from registry.descriptions.bpel.reader import read_process, with_neighbours
-from registry.descriptions.bundle import Bundle, read_file
-from registry.descriptions.shapes import Fields
+from registry.descriptions.files.bundle import Bundle, read_file
+from registry.descriptions.formats.bpel.model import Process
+from registry.descriptions.formats.bpel.reader import read_process, with_neighbours
 from registry.descriptions.specification import read_specification
+from registry.descriptions.values.shapes import Fields
 
 
 def describe_process(parser: argparse.ArgumentParser) -> None:

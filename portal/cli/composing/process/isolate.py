@@ -10,7 +10,7 @@ from portal.cli.arguments import assignment
 from portal.cli.composing.process import inputs
 from portal.cli.output import describe_out, write
 from portal.cli.status import Status, UsageError
-from registry.descriptions.bpel.model import Process
+from registry.descriptions.formats.bpel.model import Process
 from registry.descriptions.problems import did_you_mean
 
 EXAMPLES = {

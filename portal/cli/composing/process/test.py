@@ -15,8 +15,8 @@ from portal.cli.composing.process.cases import describe_generation, generate
 from portal.cli.composing.process.showing import report_lines, show
 from portal.cli.output import describe_json, warn, write
 from portal.cli.status import Status, UsageError
-from registry.descriptions.bpel.changes import fingerprint
-from registry.descriptions.bpel.model import Process
+from registry.descriptions.formats.bpel.changes import fingerprint
+from registry.descriptions.formats.bpel.model import Process
 
 MOST_HISTORY = 20
 

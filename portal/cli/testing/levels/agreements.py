@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from portal.cli.output import warn
-from registry.descriptions.agreements.model import Agreement
-from registry.descriptions.agreements.reader import read_agreement
-from registry.descriptions.bundle import read_file
+from registry.descriptions.files.bundle import read_file
+from registry.descriptions.formats.agreements.model import Agreement
+from registry.descriptions.formats.agreements.reader import read_agreement
 
 
 def agreement_in(path: Path) -> Agreement:

@@ -12,7 +12,7 @@ from portal.cli.sources import bundle_of
 from portal.cli.status import Status
 from portal.cli.terminal import last_of
 from portal.cli.testing.levels.agreements import agreement_in
-from registry.descriptions.agreements.fitting import fitted
+from registry.descriptions.formats.agreements.fitting import fitted
 from registry.descriptions.specification import read_specification
 from registry.descriptions.wording import printable
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from portal.cli.output import describe_out, write
 from portal.cli.status import Status
 from portal.cli.testing.levels.agreements import agreement_in
-from registry.descriptions.agreements.native import levels_yaml
-from registry.descriptions.agreements.wsla_writer import wsla
+from registry.descriptions.formats.agreements.native import levels_yaml
+from registry.descriptions.formats.agreements.wsla_writer import wsla
 
 EXAMPLES = {
     "Write them as WSLA": "audition levels convert levels.yaml --to wsla --out levels.xml",

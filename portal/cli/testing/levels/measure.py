@@ -11,9 +11,9 @@ from portal.cli.output import check_writable, write
 from portal.cli.sources import bundle_of, spare_sources
 from portal.cli.status import Status
 from portal.cli.terminal import last_of
-from registry.descriptions.agreements.model import Agreement
-from registry.descriptions.agreements.native import levels_yaml
-from registry.descriptions.agreements.wsla_writer import wsla
+from registry.descriptions.formats.agreements.model import Agreement
+from registry.descriptions.formats.agreements.native import levels_yaml
+from registry.descriptions.formats.agreements.wsla_writer import wsla
 from registry.descriptions.specification import read_specification
 from registry.descriptions.wording import count, printable
 

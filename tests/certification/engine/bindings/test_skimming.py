@@ -9,10 +9,17 @@ import pytest
 from certification.engine.bindings.soap.unread import UnreadMessage
 from portal.network.messages import Response
 from registry.descriptions.expressions.operators import Undefined
-from registry.descriptions.paths import value_at
-from registry.descriptions.unread import read_at
-from tests.registry.descriptions.openapi.samples import TEXT, Call, thing
-from tests.registry.descriptions.wsdl.samples import Echo, echo, element, envelope, sequence, wsdl
+from registry.descriptions.values.paths import value_at
+from registry.descriptions.values.unread import read_at
+from tests.registry.descriptions.formats.openapi.samples import TEXT, Call, thing
+from tests.registry.descriptions.formats.wsdl.samples import (
+    Echo,
+    echo,
+    element,
+    envelope,
+    sequence,
+    wsdl,
+)
 from tests.support.auditions import report_of
 from tests.support.servers import serve
 

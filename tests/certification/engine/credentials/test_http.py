@@ -9,8 +9,8 @@ from certification.engine.credentials.signer import CredentialError, Signer
 from certification.engine.options import Options
 from portal.network.messages import Request
 from portal.network.policy import LOOPBACK
-from registry.descriptions.bundle import Bundle
-from registry.descriptions.fetching import bundle_from_url
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.files.fetching import bundle_from_url
 from registry.descriptions.specification import read_specification
 from tests.certification.engine.credentials.support import OK, answer, guarded, openapi
 from tests.support.servers import serve

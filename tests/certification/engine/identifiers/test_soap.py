@@ -5,8 +5,8 @@ from xml.sax.saxutils import escape
 import pytest
 from lxml import etree
 
-from tests.registry.descriptions.wsdl import samples
-from tests.registry.descriptions.wsdl.samples import element, envelope, sequence
+from tests.registry.descriptions.formats.wsdl import samples
+from tests.registry.descriptions.formats.wsdl.samples import element, envelope, sequence
 from tests.support.auditions import report_of
 from tests.support.servers import serve
 

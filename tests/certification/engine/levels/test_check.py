@@ -7,7 +7,7 @@ import pytest
 
 from certification.engine.levels.baseline import Aims, measure_baseline
 from certification.engine.levels.check import check
-from registry.descriptions.agreements.model import Objective
+from registry.descriptions.formats.agreements.model import Objective
 from tests.certification.engine.recording.support import files_of, options_for, specification_of
 from tests.support.servers import closed_port, serve
 

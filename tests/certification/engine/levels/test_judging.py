@@ -10,7 +10,7 @@ from benchmarks.false_alerts import Simulation
 from certification.engine.levels.breaches import breaches, suspected
 from certification.engine.levels.judging import chance_of, judge
 from certification.engine.levels.usage import Usage, judge_window, rolled_up
-from registry.descriptions.agreements.model import DAY, Objective
+from registry.descriptions.formats.agreements.model import DAY, Objective
 
 AIMS = [{}, {"percentile": 95}, {"metric": "throughput"}]
 

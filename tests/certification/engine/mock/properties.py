@@ -9,7 +9,7 @@ from certification.engine.options import Options
 from certification.engine.reports.text import story
 from certification.engine.run import audition
 from portal.network.policy import LOOPBACK
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.specification import read_specification
 
 NEEDED = ("operation", "transition", "illegal call")

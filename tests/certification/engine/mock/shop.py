@@ -3,7 +3,7 @@
 import json
 
 from certification.engine.mock.stand_in import Mock
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.specification import read_specification
 
 API = """

@@ -12,7 +12,7 @@ from certification.engine.mock.random_walks import incoming
 from certification.engine.mock.stand_in import Mock
 from certification.engine.values.valid import draw
 from portal.demo.examples.catalogue import EXAMPLES
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.specification import read_specification
 from tests.certification.engine.mock.shop import specification_of
 

@@ -4,9 +4,9 @@ from certification.engine.processes.cases.judging import played
 from certification.engine.processes.cases.model import Case, Step
 from certification.engine.processes.partners import Partners
 from portal.demo.examples.soap import SPECIFICATIONS
-from registry.descriptions.bpel.model import BPEL
-from registry.descriptions.bpel.reader import read_process
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.formats.bpel.model import BPEL
+from registry.descriptions.formats.bpel.reader import read_process
 
 LOAN = SPECIFICATIONS / "loan"
 WSDL = """

@@ -12,8 +12,8 @@ from certification.engine.processes.cases.judging import report_of
 from certification.engine.processes.partners import Partner, Partners, sender
 from certification.engine.processes.serving import Service
 from portal.network.policy import LOOPBACK
-from registry.descriptions.bpel.reader import read_process
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.formats.bpel.reader import read_process
 from tests.certification.engine.processes.making import (
     GET,
     REPLY,

@@ -15,7 +15,7 @@ from portal.demo.examples.travel import Travel
 from portal.demo.seeding import files_of
 from portal.network.pacing.pacer import own_pacer
 from portal.network.policy import LOOPBACK
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from tests.support.auditions import report_of
 
 

@@ -18,7 +18,7 @@ from portal.network.pacing.pacer import Pacer
 from portal.network.pacing.store import MemoryStore
 from portal.network.pacing.terms import Limit
 from portal.network.policy import LOOPBACK
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 
 DONE = {"responses": {"204": {"description": "Done"}, "409": {"description": "Refused"}}}
 DOOR = {

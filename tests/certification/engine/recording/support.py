@@ -12,7 +12,7 @@ from certification.engine.options import Options
 from certification.engine.recording.exploring import record
 from portal.demo.examples.catalogue import EXAMPLES
 from portal.network.policy import LOOPBACK
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.specification import read_specification
 from tests.support.auditions import report_of
 

@@ -8,7 +8,7 @@ from certification.engine.options import Options
 from certification.engine.selection.examples import read_examples
 from certification.engine.selection.selecting import select
 from portal.network.policy import LOOPBACK
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.specification import read_specification
 from tests.support.servers import serve
 

@@ -16,7 +16,7 @@ from certification.engine.selection.examples import read_examples
 from certification.engine.selection.selecting import select
 from portal.demo.examples.catalogue import EXAMPLES
 from portal.demo.examples.choices import CANDIDATES, REQUIRED_CALCULATOR
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.specification import read_specification
 from tests.certification.engine.selection.services import (
     api,

@@ -17,7 +17,7 @@ from certification.engine.selection.applications.reader import read_application
 from certification.engine.selection.examples import read_examples
 from certification.engine.selection.selecting import select
 from portal.demo.examples.choices import AGENCY, CANDIDATES
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.problems import SpecificationError
 from tests.certification.engine.selection.services import api, interface, options, running
 from tests.support.servers import closed_port, serve

@@ -6,7 +6,7 @@ from certification.engine.selection.ranking import digest_of, rank
 from certification.engine.selection.signatures import restored, signatures_of, stored
 from certification.engine.selection.wrappers import mappings_of
 from portal.demo.examples.catalogue import EXAMPLES
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from tests.certification.engine.selection.services import api, interface
 
 QUOTE = {"symbol": "string", "shares": "integer:int32"}, {"price": "number"}

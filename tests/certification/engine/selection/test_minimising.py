@@ -3,7 +3,7 @@ from random import Random
 
 from certification.engine.selection.covering import masks_of, smallest_cover
 from certification.engine.selection.minimising import minimise
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.specification import read_specification
 from tests.certification.engine.selection.services import api
 

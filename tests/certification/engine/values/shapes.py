@@ -3,8 +3,8 @@
 import re
 from decimal import Decimal
 
-from registry.descriptions.moments import Moment
-from registry.descriptions.shapes import (
+from registry.descriptions.values.moments import Moment
+from registry.descriptions.values.shapes import (
     Field,
     Flag,
     Group,

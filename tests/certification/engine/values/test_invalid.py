@@ -6,8 +6,8 @@ import pytest
 
 from certification.engine.values.invalid import broken
 from certification.engine.values.valid import simplest
-from registry.descriptions.shapes import Flag, OneOf, Text, record_of
-from registry.descriptions.validity import violation
+from registry.descriptions.values.shapes import Flag, OneOf, Text, record_of
+from registry.descriptions.values.validity import violation
 from tests.certification.engine.values.shapes import PAYMENT, day, field, number
 
 VALID = simplest(PAYMENT)

@@ -4,7 +4,7 @@ from random import Random
 
 from certification.engine.values.partitions import partitions
 from certification.engine.values.valid import simplest
-from registry.descriptions.validity import violation
+from registry.descriptions.values.validity import violation
 from tests.certification.engine.values.shapes import PAYMENT, TREE, day
 
 MESSAGES = list(partitions(PAYMENT, Random(1)))

@@ -1,5 +1,5 @@
 from certification.engine.values.samples import samples
-from tests.registry.descriptions.wsdl.samples import Echo, element, sequence
+from tests.registry.descriptions.formats.wsdl.samples import Echo, element, sequence
 
 
 def test_a_sample_shows_no_empty_text_while_there_is_other():

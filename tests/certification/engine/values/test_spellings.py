@@ -6,8 +6,8 @@ import pytest
 
 from certification.engine.values.partitions import partitions
 from certification.engine.values.valid import NoValue, simplest
-from registry.descriptions.moments import Moment
-from tests.registry.descriptions.wsdl.samples import (
+from registry.descriptions.values.moments import Moment
+from tests.registry.descriptions.formats.wsdl.samples import (
     Echo,
     echo,
     element,

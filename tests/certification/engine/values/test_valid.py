@@ -6,8 +6,8 @@ import pytest
 from jsonschema_rs import is_valid
 
 from certification.engine.values.valid import NoValue, draw, edges, simplest
-from registry.descriptions.shapes import Group, Many, Record, Temporal, Text, record_of
-from registry.descriptions.validity import violation
+from registry.descriptions.values.shapes import Group, Many, Record, Temporal, Text, record_of
+from registry.descriptions.values.validity import violation
 from tests.certification.engine.values.shapes import (
     PAYMENT,
     TREE,

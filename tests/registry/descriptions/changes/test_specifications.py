@@ -1,7 +1,7 @@
 import pytest
 
-from registry.descriptions.bundle import Bundle
 from registry.descriptions.changes.specifications import changes
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.specification import read_specification
 from tests.library import library
 

@@ -7,7 +7,7 @@ import pytest
 from registry.descriptions.expressions.nodes import Scope, unreadable
 from registry.descriptions.expressions.operators import Undefined
 from registry.descriptions.expressions.parser import ExpressionError, Names, parse
-from registry.descriptions.moments import Moment
+from registry.descriptions.values.moments import Moment
 
 VARIABLES = {"n": 7, "none": None, "items": [1, 2], "day": Moment.parse("date", "2027-02-28")}
 NAMES = Names(VARIABLES)

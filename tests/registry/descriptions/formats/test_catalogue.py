@@ -1,12 +1,12 @@
 import pytest
 
-from registry.descriptions.bundle import Bundle
-from registry.descriptions.documents import text_of
+from registry.descriptions.files.bundle import Bundle
+from registry.descriptions.files.documents import text_of
 from registry.descriptions.formats.base import Format
 from registry.descriptions.formats.catalogue import FORMATS
+from registry.descriptions.model.suite import Case, Step, Suite
 from registry.descriptions.problems import Place, SpecificationError
 from registry.descriptions.specification import read_specification
-from registry.descriptions.suite import Case, Step, Suite
 
 API = b"""
 openapi: 3.0.3

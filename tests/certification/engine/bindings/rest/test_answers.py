@@ -3,8 +3,15 @@ from decimal import Decimal
 import pytest
 
 from certification.engine.bindings.base import Outcome
-from registry.descriptions.moments import Moment
-from tests.registry.descriptions.openapi.samples import TEXT, WHOLE, Call, content, ref, thing
+from registry.descriptions.values.moments import Moment
+from tests.registry.descriptions.formats.openapi.samples import (
+    TEXT,
+    WHOLE,
+    Call,
+    content,
+    ref,
+    thing,
+)
 
 ITEM = thing(
     "price",

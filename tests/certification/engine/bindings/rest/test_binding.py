@@ -1,7 +1,7 @@
 import pytest
 
 from certification.engine.bindings.rest.binding import RestBinding
-from tests.registry.descriptions.openapi.samples import read
+from tests.registry.descriptions.formats.openapi.samples import read
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ import pytest
 from certification.engine.bindings.rest.binding import RestBinding
 from portal.network.client import fetch
 from portal.network.policy import AddressPolicy
-from registry.descriptions.moments import Moment
-from tests.registry.descriptions.openapi.samples import TEXT, WHOLE, Call, parameter, thing
+from registry.descriptions.values.moments import Moment
+from tests.registry.descriptions.formats.openapi.samples import TEXT, WHOLE, Call, parameter, thing
 from tests.support.servers import serve
 
 LOOPBACK = AddressPolicy(public=False, networks=(ip_network("127.0.0.0/8"),))

@@ -4,8 +4,8 @@ from random import Random
 import pytest
 
 from certification.engine.bindings.base import Outcome
-from registry.descriptions.moments import Moment
-from tests.registry.descriptions.wsdl.samples import (
+from registry.descriptions.values.moments import Moment
+from tests.registry.descriptions.formats.wsdl.samples import (
     SOAP12,
     TEXT_ECHO,
     Echo,

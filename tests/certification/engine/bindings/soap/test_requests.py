@@ -6,7 +6,7 @@ from lxml import etree
 from certification.engine.bindings.soap.binding import SoapBinding
 from certification.engine.bindings.soap.mime import unpacked
 from certification.engine.options import OptionError
-from tests.registry.descriptions.wsdl.samples import (
+from tests.registry.descriptions.formats.wsdl.samples import (
     ELEMENT_PART,
     LITERAL,
     SOAP12,

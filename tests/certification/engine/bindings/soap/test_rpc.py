@@ -1,6 +1,6 @@
 import pytest
 
-from tests.registry.descriptions.wsdl.samples import (
+from tests.registry.descriptions.formats.wsdl.samples import (
     Echo,
     bound,
     element,

@@ -10,11 +10,11 @@ import pytest
 from certification.engine.options import OptionError, Options
 from certification.engine.run import audition
 from portal.network.policy import LOOPBACK
-from registry.descriptions.bundle import Bundle
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.problems import SpecificationError
 from registry.descriptions.specification import read_specification
-from tests.registry.descriptions.soapui import projects as p
-from tests.registry.descriptions.soapui.test_reader import mangled
+from tests.registry.descriptions.formats.soapui import projects as p
+from tests.registry.descriptions.formats.soapui.test_reader import mangled
 from tests.support.auditions import musts, report_of
 from tests.support.servers import serve
 
