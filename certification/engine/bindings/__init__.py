@@ -1,0 +1,1 @@
+"""All that tells SOAP from REST: writing a call and reading its answer, and the reverse."""

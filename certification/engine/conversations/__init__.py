@@ -1,0 +1,1 @@
+"""Sequences of calls, and how the protocols follow them."""

@@ -1,0 +1,1 @@
+"""Reads credentials, puts them on requests, and keeps them out of reports."""

@@ -1,0 +1,1 @@
+"""Passes ids between calls where no protocol does."""

@@ -13,7 +13,7 @@ from certification.engine.identifiers.suspects import is_far_bound, stand_in
 from certification.engine.solving.composer import Pins
 from certification.engine.solving.strangers import has_strangers, stranger
 from registry.descriptions.model.interface import Operation
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.paths import Path, field_at, path_text, value_at
 from registry.descriptions.values.shapes import Fields, Shape, Value
 from registry.descriptions.values.validity import violation, written

@@ -1,0 +1,1 @@
+"""From a wrong answer to a finding: the charge, its proof and its shortest story."""

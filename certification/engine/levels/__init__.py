@@ -1,0 +1,1 @@
+"""Checks of a contract: a service's behaviour, speed and availability."""

@@ -19,7 +19,7 @@ from registry.descriptions.expressions.nodes import (
     value_or_null,
 )
 from registry.descriptions.expressions.operators import Undefined
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.paths import Path, field_at, fields_of
 from registry.descriptions.values.shapes import Shape, Text, Value, per_shape
 from registry.descriptions.values.validity import violation

@@ -1,0 +1,1 @@
+"""When a call may leave, and how a run pauses and goes on."""

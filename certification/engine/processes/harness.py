@@ -21,7 +21,7 @@ from portal.network.messages import Response
 from registry.descriptions.files.xml import local
 from registry.descriptions.formats.bpel.data import Form, PortOperation
 from registry.descriptions.formats.bpel.model import Port, Reply
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 
 START = 1_735_689_600.0  # 2025-01-01T00:00:00Z
 MOST_STEPS = 20_000

@@ -16,7 +16,7 @@ from registry.descriptions.files.xml import Element, parser, tag_of
 from registry.descriptions.formats.bpel.data import Form
 from registry.descriptions.formats.xsd.model import Family, XmlField, XmlRecord
 from registry.descriptions.problems import SpecificationError
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.moments import Moment
 from registry.descriptions.values.shapes import (
     Field,

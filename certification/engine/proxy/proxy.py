@@ -111,9 +111,8 @@ class Proxy:
         with self._lock:
             fresh = [each for ledger in self._ledgers for each in ledger.memories()]
         # A caller that keeps a token for long was most likely given it early.
-        return list(dict.fromkeys([*fresh[: MOST_MEMORIES // 2], *self.dependency.recalled]))[
-            :MOST_MEMORIES
-        ]
+        kept = dict.fromkeys([*fresh[: MOST_MEMORIES // 2], *self.dependency.recalled])
+        return list(kept)[:MOST_MEMORIES]
 
     def _stray(self, request: Incoming, reply: Reply, window: Window | None) -> Reply:
         """A request for no operation. To ask for the WSDL, or whether anyone is there, is fine."""

@@ -1,0 +1,1 @@
+"""Makes a suite from what a service answers today."""

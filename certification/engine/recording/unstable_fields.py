@@ -49,6 +49,10 @@ OF_THE_CALENDAR = re.compile(
 SPAN = re.compile(r"-?\d{1,6}(\.\d+)?")
 DAYS_IN = {"day": [1.0], "week": [7.0], "month": [30.44], "year": [365.25], "age": [1.0, 365.25]}
 RECENT_DAYS, COMING_DAYS = 400, 4_000
+CALENDAR_PARTS = (
+    *("%Y", "%m", "%d", "%j", "%V", "%H", "%u", "%w"),
+    *("%A", "%a", "%B", "%b", "%H:%M", "%Y-%m"),
+)
 SCANNED = 2_000  # characters of a text
 
 
@@ -123,26 +127,10 @@ def _is_sent_as_id(turns: list[Turn], text: str) -> bool:
 
 def _readings() -> set[str]:
     """The parts of this moment, here and in UTC."""
-    parts = [
-        "%Y",
-        "%m",
-        "%d",
-        "%j",
-        "%V",
-        "%H",
-        "%u",
-        "%w",
-        "%A",
-        "%a",
-        "%B",
-        "%b",
-        "%H:%M",
-        "%Y-%m",
-    ]
     texts = {
         now.strftime(e).lower()
         for now in (datetime.now(UTC), datetime.now().astimezone())
-        for e in parts
+        for e in CALENDAR_PARTS
     }
     return texts | {each.lstrip("0") for each in texts}
 

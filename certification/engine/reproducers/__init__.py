@@ -1,0 +1,1 @@
+"""A finding as a suite and as a shell script."""

@@ -13,7 +13,7 @@ from certification.engine.selection.wrappers import Mapping, Wrapper, faults_mea
 from portal.network.messages import Request, Response
 from registry.descriptions.model.interface import Interface, Operation
 from registry.descriptions.specification import Specification
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.shapes import Fields
 from registry.descriptions.values.validity import violation
 

@@ -14,7 +14,7 @@ from certification.engine.values.valid import NoValue, draw
 from registry.descriptions.expressions.nodes import Constant
 from registry.descriptions.model.interface import Operation
 from registry.descriptions.model.suite import Case, Step
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.paths import field_at, overlap
 from registry.descriptions.values.shapes import Number, Shape, Value
 from registry.descriptions.values.validity import violation

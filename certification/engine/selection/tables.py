@@ -13,7 +13,7 @@ from registry.descriptions.formats.native.entries import plain
 from registry.descriptions.model.interface import Interface, Operation
 from registry.descriptions.model.suite import Case, Step, Suite
 from registry.descriptions.problems import Place, SpecificationError, did_you_mean
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.paths import Path, field_at, parse_path
 from registry.descriptions.values.shapes import Flag, Many, Number, Record, Shape, Value
 from registry.descriptions.values.validity import violation

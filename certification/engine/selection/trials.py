@@ -8,6 +8,7 @@ from math import inf
 from typing import Literal, NamedTuple, NoReturn
 
 from certification.engine.bindings.base import BARRIER_STATUSES, Answer, Outcome
+from certification.engine.checks.catalogue import is_mere_advice
 from certification.engine.conversations.conversation import Conversation
 from certification.engine.conversations.endings import Over, Purse, Spent
 from certification.engine.conversations.turns import Intent, Turn, outcome_of, steps_of
@@ -193,7 +194,7 @@ class _Trial(Conversation):
 
     def _ruled(self, has_ended: bool) -> Ruling:
         steps, last = len(self.turns), self.turns[-1]
-        charges = [each.charge for each in self.purse.kept or () if each.charge.check != "practice"]
+        charges = [each.charge for each in self.purse.kept or () if not is_mere_advice(each.charge)]
         if has_ended and not charges:
             return Ruling("passed", steps)
         call, answer = self._last_exchange()

@@ -11,7 +11,7 @@ from random import Random
 from certification.engine.values.valid import Builder, NoValue, draw, edges
 from registry.descriptions.expressions.inference import step_of
 from registry.descriptions.expressions.operators import as_list, is_number
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.moments import Moment
 from registry.descriptions.values.shapes import (
     Many,

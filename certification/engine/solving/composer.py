@@ -14,7 +14,7 @@ from registry.descriptions.expressions.nodes import Constant, Node, Scope, all_o
 from registry.descriptions.model.interface import Operation
 from registry.descriptions.model.protocol import Transition
 from registry.descriptions.model.suite import Inputs
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.paths import Path, field_at
 from registry.descriptions.values.shapes import Fields, Record, Value
 

@@ -1,0 +1,1 @@
+"""The first files of a specification, made from its interface."""

@@ -17,7 +17,7 @@ from certification.engine.solving.strangers import has_strangers, stranger
 from certification.engine.starters.calls import Call, call_of
 from certification.engine.values.valid import NoValue
 from registry.descriptions.model.interface import Operation
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.paths import Path, field_at, fields_of
 from registry.descriptions.values.shapes import Scalar, Shape, Text
 from registry.descriptions.values.validity import violation

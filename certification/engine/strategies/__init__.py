@@ -1,0 +1,1 @@
+"""The tasks of a run, one module for each kind of test."""

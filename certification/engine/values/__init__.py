@@ -1,0 +1,1 @@
+"""Makes valid and invalid values of a shape."""

@@ -8,7 +8,7 @@ from random import Random
 from typing import Generic, TypeVar
 
 from certification.engine.values.patterns import Pen, writer_of
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.shapes import Particular, Scalar, Shape, Value
 from registry.descriptions.values.validity import violation, written
 

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from random import Random
 
 from certification.engine.values.source import Source
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.moments import SECONDS_IN_DAY, Moment
 from registry.descriptions.values.shapes import Temporal, Value
 

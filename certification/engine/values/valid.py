@@ -10,7 +10,7 @@ from certification.engine.values.numbers import Numbers
 from certification.engine.values.source import Listed, NoValue, Source, valid_among
 from certification.engine.values.texts import Texts
 from certification.engine.values.times import Times
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.shapes import (
     Field,
     Fields,

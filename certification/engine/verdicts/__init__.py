@@ -1,0 +1,1 @@
+"""The report of a run: its coverage, doubts, notes and verdict."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from certification.engine.checks.catalogue import is_of_every_answer
+from certification.engine.checks.catalogue import is_mere_advice
 from certification.engine.judging.charge import Needs
 from certification.engine.judging.findings import Suspicion
 from certification.engine.results import CaseOutcome, CaseResult
@@ -28,7 +28,7 @@ def _result(stage: Stage, suite: str, case: Case, item: Item) -> CaseResult:
     held = [
         each
         for key, each in findings.by_case.get(case, {}).items()
-        if each.charge.level == "must" or not is_of_every_answer(each.charge.check)
+        if not is_mere_advice(each.charge)
         if each.charge.needs is Needs.NOTHING or key in findings.proven
     ]
     under_soft = [each for each in held if each.charge.check != STRONG_ONLY]

@@ -1,0 +1,1 @@
+"""Whether what was read makes sense as a whole."""

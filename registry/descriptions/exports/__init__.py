@@ -1,0 +1,1 @@
+"""Writes protocols and suites in each notation."""

@@ -1,0 +1,1 @@
+"""The language of guards, expectations and assignments."""

@@ -8,7 +8,7 @@ from registry.descriptions.expressions.nodes import Apply, Constant, Node, Refer
 from registry.descriptions.expressions.operators import ARITHMETIC, ORDERINGS, equal
 from registry.descriptions.model.interface import Operation
 from registry.descriptions.problems import did_you_mean
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.shapes import Flag, Many, Number, Record, Shape, Temporal, Text
 
 SORTS = {

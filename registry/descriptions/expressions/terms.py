@@ -16,7 +16,7 @@ from registry.descriptions.expressions.inference import Inference, step_of
 from registry.descriptions.expressions.nodes import Apply, Constant, Node, Reference
 from registry.descriptions.expressions.operators import is_number
 from registry.descriptions.model.interface import Operation
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.moments import Moment
 from registry.descriptions.values.paths import Path
 from registry.descriptions.values.shapes import (

@@ -1,0 +1,1 @@
+"""One folder for each format. `catalogue` lists those of a specification."""

@@ -1,0 +1,1 @@
+"""Messages as text: templates, XPath and JSONPath."""

@@ -1,0 +1,1 @@
+"""What every format becomes: interface, protocols, suites and requirements."""

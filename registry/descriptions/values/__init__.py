@@ -1,0 +1,1 @@
+"""Shapes, and the values that fit them."""

@@ -15,7 +15,8 @@ from certification.engine.bindings.traces import holds_stack_trace
 from portal.network.messages import Response
 from registry.descriptions.files.xml import cause_of, is_past_limits, parser
 from registry.descriptions.formats.openapi.json_text import NotJsonValueError, parsed
-from registry.descriptions.formats.openapi.messages import Reply, is_xml
+from registry.descriptions.formats.openapi.media_types import is_xml
+from registry.descriptions.formats.openapi.messages import Reply
 from registry.descriptions.formats.openapi.operation import Api, RestOperation
 from registry.descriptions.formats.openapi.parameters import schema_of
 from registry.descriptions.formats.openapi.references import Node

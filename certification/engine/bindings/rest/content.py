@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from certification.engine.bindings.content_types import ContentType
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.paths import Path, value_at
 from registry.descriptions.values.shapes import (
     Many,

@@ -28,7 +28,7 @@ from registry.descriptions.formats.openapi.media_types import is_json
 from registry.descriptions.formats.openapi.operation import RestOperation
 from registry.descriptions.formats.openapi.parameters import TEMPLATE, Style, schema_of
 from registry.descriptions.model.interface import Interface
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.shapes import Shape, Text, Value
 
 FOR_ILLEGAL = (409, 422, 400)

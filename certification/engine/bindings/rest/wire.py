@@ -7,7 +7,7 @@ from registry.descriptions.formats.openapi.json_text import plain
 from registry.descriptions.formats.openapi.messages import Body
 from registry.descriptions.formats.openapi.parameters import Parameter, Style
 from registry.descriptions.formats.openapi.schemas import Reading
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.shapes import (
     Anything,
     Fields,

@@ -1,0 +1,1 @@
+"""The paths of a process, and the messages that lead along each."""

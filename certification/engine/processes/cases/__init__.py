@@ -1,0 +1,1 @@
+"""Makes, stores and plays the cases of a process."""

@@ -8,7 +8,7 @@ from certification.engine.processes.running.instance import Frame
 from certification.engine.processes.running.trees import Datum, Message, text_of
 from registry.descriptions.formats.bpel.data import CorrelationSet, Expression, Form, Kind, Property
 from registry.descriptions.formats.bpel.model import Port
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.shapes import Text
 
 

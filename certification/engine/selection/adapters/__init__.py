@@ -1,0 +1,1 @@
+"""A wrapper as an endpoint, or as a generated client."""

@@ -8,7 +8,7 @@ from certification.engine.values.valid import NoValue, simplest
 from registry.descriptions.expressions.nodes import Apply, Constant, Node, Reference, Scope
 from registry.descriptions.model.interface import Operation
 from registry.descriptions.model.suite import Case, Step
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.paths import field_at
 from registry.descriptions.values.shapes import Shape
 

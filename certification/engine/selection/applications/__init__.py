@@ -1,0 +1,1 @@
+"""Whether a service suits one component of an application."""

@@ -40,9 +40,8 @@ from registry.descriptions.model.interface import Interface
 from registry.descriptions.wording import count, series
 
 SUITABLE = "It passed all four steps."
-Stop = tuple[
-    Verdict, str, list[Step]
-]  # why a candidate goes no further, with the calls that show it
+# Why a candidate goes no further, with the calls that show it.
+Stop = tuple[Verdict, str, list[Step]]
 
 
 def assess(

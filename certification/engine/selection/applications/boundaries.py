@@ -15,7 +15,7 @@ from certification.engine.strategies.routes import required_manner
 from certification.engine.values.partitions import partitions
 from certification.engine.values.valid import NoValue, edges, simplest
 from registry.descriptions.model.interface import Operation
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.paths import field_at
 from registry.descriptions.values.shapes import Fields
 from registry.descriptions.values.validity import violation

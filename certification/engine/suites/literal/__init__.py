@@ -1,0 +1,1 @@
+"""Cases that spell out their messages, as those from SoapUI do."""

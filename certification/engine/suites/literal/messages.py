@@ -23,7 +23,7 @@ from registry.descriptions.formats.openapi.parameters import TEMPLATE
 from registry.descriptions.formats.wsdl.model import Signature, WsdlInterface, WsdlOperation
 from registry.descriptions.model.interface import Operation
 from registry.descriptions.model.suite import Message
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.shapes import Fields
 
 DECLARED_ENCODING = re.compile(r"""\A(<\?xml[^>]*?)\s+encoding\s*=\s*["'][^"']*["']""")

@@ -1,0 +1,1 @@
+"""Service levels in WSLA, WS-Agreement and native YAML."""

@@ -1,0 +1,1 @@
+"""Testing facets: the suites and service levels that are published with a service."""

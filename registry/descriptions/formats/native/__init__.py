@@ -1,0 +1,1 @@
+"""Audition's own YAML: protocols, suites and `audition.yaml`."""

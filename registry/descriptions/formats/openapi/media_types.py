@@ -7,3 +7,7 @@ def essence(media_type: str) -> str:
 
 def is_json(media_type: str) -> bool:
     return essence(media_type).endswith(("/json", "+json"))
+
+
+def is_xml(media_type: str) -> bool:
+    return essence(media_type).endswith(("/xml", "+xml"))

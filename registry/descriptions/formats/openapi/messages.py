@@ -44,10 +44,6 @@ class Reply:
         return self.content[ranked[0]] if ranked and kind_of(ranked[0]) == "json" else None
 
 
-def is_xml(media_type: str) -> bool:
-    return essence(media_type).endswith(("/xml", "+xml"))
-
-
 def kind_of(media_type: str) -> BodyKind:
     name = essence(media_type)
     if is_json(name) or name in ("*/*", "application/*"):

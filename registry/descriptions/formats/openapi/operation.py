@@ -11,13 +11,8 @@ from registry.descriptions.formats.openapi.checks import Check
 from registry.descriptions.formats.openapi.composition import Composition
 from registry.descriptions.formats.openapi.inputs import Inputs
 from registry.descriptions.formats.openapi.keywords import Schema
-from registry.descriptions.formats.openapi.messages import (
-    Body,
-    Reply,
-    is_xml,
-    read_body,
-    read_replies,
-)
+from registry.descriptions.formats.openapi.media_types import is_xml
+from registry.descriptions.formats.openapi.messages import Body, Reply, read_body, read_replies
 from registry.descriptions.formats.openapi.parameters import (
     Parameter,
     declared_parameters,

@@ -1,10 +1,10 @@
 """Shapes from converted schemas. The schemas that apply to one value are its parts."""
 
 import re
-from decimal import Decimal
 from functools import partial
 from typing import Any, TypeAlias
 
+from registry.descriptions.expressions.operators import is_number
 from registry.descriptions.formats.openapi.checks import Check
 from registry.descriptions.formats.openapi.json_text import plain
 from registry.descriptions.formats.openapi.keywords import TYPED_PATTERN, Schema
@@ -21,7 +21,7 @@ from registry.descriptions.formats.openapi.patterns import for_python
 from registry.descriptions.formats.openapi.references import Node
 from registry.descriptions.formats.openapi.scalars import all_of, number_of, text_of
 from registry.descriptions.formats.openapi.schemas import NOTHING, Reading, Schemas
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.shapes import Anything, Field, Group, Number, Particular, Shape
 
 # Finds the text that does not travel well in a path, a header or the like. None within JSON.
@@ -149,8 +149,7 @@ def _item_schemas(parts: list[Schema]) -> list[Schema]:
 
 def _listed(shape: Shape, value: Any) -> Any:
     """Only numbers are turned: a listed "1" does not make 1 valid."""
-    is_number = isinstance(value, int | Decimal) and not isinstance(value, bool)
-    return typed(shape, value) if is_number and isinstance(shape, Number) else value
+    return typed(shape, value) if is_number(value) and isinstance(shape, Number) else value
 
 
 def _closed(parts: list[Schema]) -> bool:

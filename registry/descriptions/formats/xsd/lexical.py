@@ -5,7 +5,7 @@ from collections.abc import Callable
 from decimal import Decimal, InvalidOperation
 from functools import partial
 
-from registry.descriptions.values.literals import FLAGS
+from registry.descriptions.values.conversion import FLAGS
 from registry.descriptions.values.moments import Moment, MomentKind
 from registry.descriptions.values.shapes import (
     Flag,

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from registry.descriptions.values.literals import typed
+from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.shapes import (
     Anything,
     Flag,
