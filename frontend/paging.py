@@ -4,8 +4,10 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
+from rest_framework.exceptions import NotFound
 from rest_framework.pagination import CursorPagination, PageNumberPagination
 
 LONG = 1000  # rows
@@ -47,6 +49,16 @@ class Numbered(PageNumberPagination):
 
 class Newest(CursorPagination):
     """For a log. It has no count, and a page costs the same however far back it lies."""
+
+    def paginate_queryset(self, queryset: Any, request: Any, view: Any = None) -> list[Any] | None:
+        """DRF hands a cursor's position to the query unchecked."""
+        if cursor := self.decode_cursor(request):
+            [order] = self.get_ordering(request, queryset, view)
+            try:
+                queryset.model._meta.get_field(order.lstrip("-")).to_python(cursor.position)
+            except ValidationError as error:
+                raise NotFound(self.invalid_cursor_message) from error
+        return super().paginate_queryset(queryset, request, view)
 
     def get_ordering(self, request: Any, queryset: Any, view: Any) -> tuple[str, ...]:
         return tuple(queryset.model._meta.ordering[:1])

@@ -85,6 +85,7 @@ class Alerts(Resource):
     queryset = Notice.objects.none()
     lookup_field, lookup_url_kwarg = "alert_id", "id"
     scope = Scope.SERVICES
+    summaries = {"retrieve": "One alert, with its state for your organisation."}
 
     def get_queryset(self) -> QuerySet[Notice]:
         return inbox.notices_of(self.user)
@@ -97,6 +98,7 @@ class Alerts(Resource):
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def acknowledge(self, request: Request, **_: Any) -> Response:
+        """Acknowledges the alert, which takes it off the top of every page."""
         inbox.acknowledge(notice := self.get_object(), self.user)
         return self.shown(notice)
 
@@ -115,23 +117,29 @@ class Destinations(Resource):
     permission_classes = SIGNED_IN
     queryset = Destination.objects.none()
     scope = Scope.SERVICES
+    summaries = {"retrieve": "One address that alerts go to."}
 
     def get_queryset(self) -> QuerySet[Destination]:
         return destinations.destinations_of(self.user)
 
     @extend_schema(request=AddedDestinationSerializer, responses={201: AddedDestinationSerializer})
     def create(self, request: Request) -> Response:
-        """It is sent a code, and no alert until it is confirmed."""
+        """Adds an address for alerts.
+
+        It is sent a code, and no alert until it is confirmed.
+        """
         added = destinations.add(self.user, **validated(AddedDestinationSerializer, request))
         return Response(AddedDestinationSerializer(added).data, 201)
 
     def destroy(self, request: Request, pk: str) -> Response:
+        """Removes the address."""
         destinations.remove(self.get_object(), self.user)
         return Response(status=204)
 
     @extend_schema(request=ConfirmationCodeSerializer)
     @action(detail=True, methods=["post"])
     def confirm(self, request: Request, pk: str) -> Response:
+        """Confirms the address with the code that was sent to it."""
         found = self.get_object()
         destinations.confirm(found, self.user, **validated(ConfirmationCodeSerializer, request))
         return self.shown(found)
@@ -151,6 +159,7 @@ class Deliveries(Resource):
     permission_classes = SIGNED_IN
     queryset = Delivery.objects.none()
     scope = Scope.SERVICES
+    summaries = {"retrieve": "One delivery, with its attempts."}
 
     def get_queryset(self) -> QuerySet[Delivery]:
         return destinations.deliveries_of(self.user)
@@ -158,5 +167,6 @@ class Deliveries(Resource):
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def retry(self, request: Request, pk: str) -> Response:
+        """Sends an alert again that failed to reach a hook."""
         outbox.retry(found := self.get_object())
         return self.shown(found)

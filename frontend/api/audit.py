@@ -21,13 +21,14 @@ class AuditEntrySerializer(serializers.ModelSerializer[AuditEntry]):
 
 @extend_schema_view(list=extend_schema(parameters=[OpenApiParameter("q")]))
 class AuditLog(Resource):
-    """What concerns the organisation that you act for, newest first."""
+    """The audit log of the organisation that you act for, newest first. `q` searches."""
 
     queryset = AuditEntry.objects.none()
     serializer_class = AuditEntrySerializer
     permission_classes: list[Any] = SIGNED_IN
     pagination_class = Newest
     lookup_value_converter = "int"
+    summaries = {"retrieve": "One entry of your organisation's audit log."}
 
     def get_queryset(self) -> QuerySet[AuditEntry]:
         return audit.search(self.entries(), self.request.query_params.get("q", ""))
@@ -37,9 +38,10 @@ class AuditLog(Resource):
 
 
 class WholeAuditLog(AuditLog):
-    """Every entry, newest first."""
+    """The audit log of the whole portal, newest first. `q` searches."""
 
     permission_classes = OPERATOR
+    summaries = {"retrieve": "One entry of the portal's audit log."}
 
     def entries(self) -> QuerySet[AuditEntry]:
         return audit.whole_log()

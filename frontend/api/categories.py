@@ -62,7 +62,7 @@ class ServiceCategories(GenericViewSet[Service]):
 
     @categories.mapping.put
     def replace_categories(self, request: Request, pk: str) -> Response:
-        """Replaces them. That needs no new audition."""
+        """Replaces the service's categories. That needs no new audition."""
         service = self.get_object()
         set_categories(service, validated(ServiceCategoriesSerializer, request)["categories"])
         return Response({"categories": categories_of(service)})

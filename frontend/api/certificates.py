@@ -51,6 +51,7 @@ class Certificates(Resource):
 
     serializer_class = CertificateSerializer
     scope = Scope.REVIEWS
+    summaries = {"retrieve": "One certificate, with its present status, its claims and its JWS."}
 
     def get_queryset(self) -> QuerySet[Certificate]:
         user = self.request.user
@@ -96,7 +97,7 @@ class Certificates(Resource):
     @extend_schema(request=ReasonSerializer)
     @action(detail=True, methods=["post"])
     def revoke(self, request: Request, pk: str) -> Response:
-        """For good. The reason is public."""
+        """Revokes the certificate for good. The reason is public."""
         return self._act(oversight.revoke)
 
     def _act(self, rule: Callable[[Certificate, User, str], None]) -> Response:
@@ -112,7 +113,10 @@ class KeySerializer(serializers.ModelSerializer[SigningKey]):
 
 
 class Keys(mixins.ListModelMixin, viewsets.GenericViewSet[SigningKey]):
-    """For the operator. Anyone reads the public keys at /.well-known/jwks.json."""
+    """The keys that sign certificates, or once did.
+
+    Anyone reads the public keys at /.well-known/jwks.json.
+    """
 
     serializer_class = KeySerializer
     queryset = SigningKey.objects.all()

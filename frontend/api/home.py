@@ -68,7 +68,7 @@ class HitSerializer(serializers.Serializer[Any]):
 class Search(viewsets.ViewSet):
     @extend_schema(parameters=[SearchQuerySerializer], responses=HitSerializer(many=True))
     def list(self, request: Request) -> Response:
-        """What matches, of what you may see. A page holds up to 20 of each kind."""
+        """Searches all that you may see. A page holds up to 20 hits of each kind."""
         asked = SearchQuerySerializer().run_validation(request.query_params)
         first = (asked["page"] - 1) * HITS_OF_A_KIND
         hits = [
@@ -92,7 +92,7 @@ class Verification(viewsets.ViewSet):
 
     @extend_schema(request=PresentedSerializer, responses={200: CertificateSerializer})
     def create(self, request: Request) -> Response:
-        """The certificate with its present status, or 400 if this portal did not issue it."""
+        """Checks a certificate: gives its present status, or 400 if it was not issued here."""
         found = presented(validated(PresentedSerializer, request)["certificate"])
         return Response(CertificateSerializer(found).data)
 
@@ -109,6 +109,7 @@ class Jobs(Resource):
     serializer_class = JobSerializer
     permission_classes = SIGNED_IN
     scope = Scope.SERVICES
+    summaries = {"retrieve": "One job, with its state and progress."}
 
     def get_queryset(self) -> QuerySet[Job]:
         own = Job.objects.filter(organisation__in=organisations_of(self.request.user))
@@ -117,5 +118,6 @@ class Jobs(Resource):
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, pk: str) -> Response:
+        """Cancels a job that has not finished."""
         queue.cancel(job := self.get_object())
         return self.shown(job)

@@ -115,10 +115,11 @@ class ServiceLimits(Resource):
         return self.get_paginated_response(self.get_serializer(rows, many=True).data)
 
     def retrieve(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        """What one of your services will bear. Null is no limit."""
         return Response(self.get_serializer(setting.stated_for(self.get_object())).data)
 
     def partial_update(self, request: Request, pk: str) -> Response:
-        """Runs under way follow the change within seconds."""
+        """Changes what the service will bear. Runs under way follow within seconds."""
         service = self.get_object()
         values = validated(ServiceLimitSerializer, request, setting.stated_for(service))
         return Response(self.get_serializer(setting.limit_service(self.user, service, values)).data)
@@ -139,7 +140,10 @@ class ServiceLimits(Resource):
     @extend_schema(request=SubscriberLimitSerializer, responses=SubscriberLimitSerializer)
     @action(detail=True, methods=["patch"], url_path="subscribers/<uuid:organisation>")
     def subscriber(self, request: Request, pk: str, organisation: UUID) -> Response:
-        """For one that has tested the service or has a contract. Null is as for the others."""
+        """Sets the limits for one organisation. Null is as for the others.
+
+        It must have tested the service, or have a contract.
+        """
         service = self.get_object()
         subscriber = get_object_or_404(setting.subscribers_of(service), id=organisation)
         own = setting.stated_for_one(service, subscriber)

@@ -36,23 +36,26 @@ class Materials(Resource):
     serializer_class = MaterialSerializer
     permission_classes = SIGNED_IN
     scope = Scope.REVIEWS
+    summaries = {"retrieve": "One material of your library, with what it contains."}
 
     def get_queryset(self) -> QuerySet[Material]:
         return library.library_of(self.request.user)
 
     @extend_schema(request={MultiPartParser.media_type: ShelvingSerializer})
     def create(self, request: Request) -> Response:
+        """Adds a material to a certifier's library."""
         library.require_certifier(user := cast(User, request.user))
         given = validated(ShelvingSerializer, request)
         material = library.shelve(user, contents_of(given["files"]), given["name"])
         return self.shown(material, status.HTTP_201_CREATED)
 
     def destroy(self, request: Request, pk: str) -> Response:
-        """Reviews that use it keep it."""
+        """Removes the material from your library. Reviews that use it keep it."""
         library.unshelve(self.get_object(), cast(User, request.user))
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     @extend_schema(responses={(200, "application/zip"): bytes})
     @action(detail=True)
     def files(self, request: Request, pk: str) -> FileResponse:
+        """The material's files as a zip."""
         return archive_of(self.get_object())

@@ -50,25 +50,32 @@ class AcceptanceSerializer(serializers.Serializer[Any]):
 
 
 class Members(Resource):
-    """Of the organisation that you act for."""
+    """The members of the organisation that you act for."""
 
     queryset = Membership.objects.none()
     serializer_class = MemberSerializer
     permission_classes = SIGNED_IN
     scope, any_role = Scope.ORGANISATION, True  # a viewer may leave, and the rest takes an admin
+    summaries = {"retrieve": "One member, with their role."}
 
     def get_queryset(self) -> QuerySet[Membership]:
         return organisations.members_of(self.user.organisation)
 
     def partial_update(self, request: Request, pk: str) -> Response:
-        """Changes the role. The last admin stays one."""
+        """Changes the member's role.
+
+        For an admin. The last admin stays one.
+        """
         member = self.get_object()
         require_admin(self.user)
         organisations.change_role(self.user, member, **validated(MemberSerializer, request))
         return self.shown(member)
 
     def destroy(self, request: Request, pk: str) -> Response:
-        """Removes the member. Anyone but the last admin may remove themselves."""
+        """Removes the member.
+
+        For an admin. Anyone but the last admin may also remove themselves.
+        """
         organisations.remove(self.user, self.get_object())
         return Response(status=204)
 
@@ -80,19 +87,23 @@ class Invitations(Resource):
     serializer_class = InvitationSerializer
     permission_classes = SIGNED_IN
     scope = Scope.ORGANISATION
+    summaries = {"retrieve": "One open invitation."}
 
     def get_queryset(self) -> QuerySet[Invitation]:
         return invitations.invitations_of(self.user.organisation)
 
     @extend_schema(responses={201: NewInvitationSerializer})
     def create(self, request: Request) -> Response:
-        """Mails a link to `email`. Without one, anyone who has the link may accept, once."""
+        """Invites someone in a role, and gives the link.
+
+        For an admin. The link is mailed to `email`. Without one, whoever has it may accept, once.
+        """
         require_admin(self.user)
         invitation, link = invitations.invite(self.user, **validated(InvitationSerializer, request))
         return Response({**InvitationSerializer(invitation).data, "link": link}, 201)
 
     def destroy(self, request: Request, pk: str) -> Response:
-        """Cancels it."""
+        """Cancels the invitation. For an admin."""
         invitations.cancel(self.user, self.get_object())
         return Response(status=204)
 

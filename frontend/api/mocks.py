@@ -48,7 +48,7 @@ class MockRoutes(Holding):
     @extend_schema(responses=MockSerializer)
     @action(detail=True, permission_classes=[IsAuthenticated])
     def mock(self, request: Request, pk: str) -> Response:
-        """Where the specification's mock answers."""
+        """Where the specification's mock answers. For its owner."""
         return Response(MockSerializer(hosting.mock_of(self._own())).data)
 
     @extend_schema(request=None, responses=MockSerializer)
@@ -73,7 +73,10 @@ class MockRoutes(Holding):
     @extend_schema(responses=MeasurementSerializer)
     @action(detail=True, permission_classes=[IsAuthenticated])
     def strength(self, request: Request, pk: str) -> Response:
-        """The share of mutants that the specification catches, and the survivors."""
+        """The share of mutants that the specification catches, and the survivors.
+
+        For its owner. `result` is that of `audition strength --json`. 404 until it is asked for.
+        """
         if not (measurement := measuring.measurement_of(self._own())):
             raise NotFound("This specification has not been measured. POST here to measure it.")
         return Response(MeasurementSerializer(measurement).data)

@@ -45,19 +45,20 @@ class AllOrganisations(Resource):
     serializer_class = OrganisationSerializer
     permission_classes = OPERATOR
     scope = Scope.OPERATOR
+    summaries = {"retrieve": "One organisation, with its requests for a capacity."}
 
     def get_queryset(self) -> QuerySet[Organisation]:
         return capacities.all_organisations(self.request.query_params.get("q", ""))
 
     @action(detail=True, methods=["put"], url_path="name")
     def rename(self, request: Request, pk: str) -> Response:
-        """Renames it, also where it is a standards body or certifier."""
+        """Renames the organisation, also where it is a standards body or certifier."""
         return self._apply(rename_as_operator, **validated(OrganisationSerializer, request))
 
     @extend_schema(responses=MemberSerializer(many=True))
     @action(detail=True)
     def members(self, request: Request, pk: str) -> Response:
-        """Its members."""
+        """The organisation's members."""
         return self.paged(members_of(self.get_object()), MemberSerializer)
 
     @extend_schema(request=CapacityGrantSerializer)
@@ -96,6 +97,7 @@ class Outbox(Resource):
     serializer_class = MailSerializer
     permission_classes = OPERATOR
     scope = Scope.OPERATOR
+    summaries = {"retrieve": "One mail, with its state and attempts."}
 
     @extend_schema(request=None, responses={202: MailSerializer})
     @action(detail=True, methods=["post"])

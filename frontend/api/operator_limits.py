@@ -65,12 +65,12 @@ class DefaultLimits(GenericViewSet[Any]):
 
     @action(detail=False)
     def defaults(self, request: Request) -> Response:
-        """For every user, organisation and host. Null is no limit."""
+        """The default limits for every user, organisation and host. Null is no limit."""
         return Response(self.get_serializer(Defaults.current()).data)
 
     @defaults.mapping.patch
     def change(self, request: Request) -> Response:
-        """Runs under way follow the change within seconds."""
+        """Changes the default limits. Runs under way follow within seconds."""
         row = Defaults.current()
         return Response(_saved(self, row, row))
 
@@ -89,10 +89,16 @@ class Editable(OperatorsResource):
 
 
 class Plans(Editable):
-    """What a plan leaves null, the defaults decide."""
+    """The plans. What a plan leaves null, the defaults decide."""
 
     queryset = Plan.objects.all()
     serializer_class = PlanSerializer
+    summaries = {
+        "retrieve": "One plan, with its limits.",
+        "create": "Adds a plan.",
+        "partial_update": "Changes a plan's name or limits.",
+        "destroy": "Removes a plan.",
+    }
 
 
 class Hosts(Editable):
@@ -100,6 +106,12 @@ class Hosts(Editable):
 
     queryset = HostLimit.objects.all()
     serializer_class = HostLimitSerializer
+    summaries = {
+        "retrieve": "The limits for one host.",
+        "create": "Gives a host limits of its own.",
+        "partial_update": "Changes a host's limits.",
+        "destroy": "Returns a host to the default limits.",
+    }
 
 
 class Enrolments(OperatorsResource):
@@ -107,13 +119,14 @@ class Enrolments(OperatorsResource):
 
     queryset = Organisation.objects.none()
     serializer_class = EnrolmentSerializer
+    summaries = {"retrieve": "One organisation's plan, and its calls today."}
 
     def get_queryset(self) -> QuerySet[Organisation]:
         organisations = all_organisations(self.request.query_params.get("q", ""))
         return usage.with_today(organisations).select_related("enrolment__plan")
 
     def partial_update(self, request: Request, pk: str) -> Response:
-        """With a null `plan`, it has the defaults."""
+        """Puts the organisation on a plan. With a null `plan`, it has the defaults."""
         organisation = self.get_object()
         plan = validated(EnrolmentSerializer, request)["enrolment"]["plan"]
         setting.enrol(self.user, organisation, plan)

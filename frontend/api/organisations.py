@@ -63,12 +63,16 @@ class DomainClaimSerializer(DomainSerializer):
 
 
 class Organisations(Resource):
-    """Yours. A token sees only its own, and only the one that you act for can be changed."""
+    """Your organisations.
+
+    A token sees only its own, and only the one that you act for can be changed.
+    """
 
     queryset = Organisation.objects.none()
     serializer_class = OwnOrganisationSerializer
     permission_classes = SIGNED_IN
     scope, any_role = Scope.ORGANISATION, True  # whatever changes one takes an admin
+    summaries = {"retrieve": "One of your organisations."}
 
     def get_queryset(self) -> QuerySet[Organisation]:
         if self.action not in ("list", "retrieve", "switch"):
@@ -78,14 +82,14 @@ class Organisations(Resource):
 
     @extend_schema(request=OrganisationSerializer, responses={201: OrganisationSerializer})
     def create(self, request: Request) -> Response:
-        """Founds one, with you as its admin."""
+        """Founds an organisation, with you as its admin."""
         given = validated(OrganisationSerializer, request)
         founded = organisations.found_organisation(self.user, **given)
         return Response(OrganisationSerializer(founded).data, 201)
 
     @extend_schema(request=OrganisationSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
-        """Renames it."""
+        """Renames the organisation. For an admin."""
         organisation = self._administered()
         organisations.rename(self.user, **validated(OrganisationSerializer, request))
         return self.shown(organisation)
@@ -108,7 +112,7 @@ class Organisations(Resource):
     @extend_schema(request=DomainSerializer, responses=DomainClaimSerializer)
     @domain.mapping.put
     def claim_domain(self, request: Request, pk: str) -> Response:
-        """Names the domain to be verified."""
+        """Names the domain to be verified. For an admin."""
         self._administered()
         claim = domains.claim_domain(self.user, **validated(DomainSerializer, request))
         return Response(domains.instructions(claim))
@@ -116,7 +120,7 @@ class Organisations(Resource):
     @extend_schema(request=None)
     @domain.mapping.post
     def verify_domain(self, request: Request, pk: str) -> Response:
-        """Looks for the token."""
+        """Looks for the token, and verifies the domain if it is there. For an admin."""
         organisation = self._administered()
         domains.verify_domain(self.user, portal_policy())
         return self.shown(organisation)
@@ -124,7 +128,7 @@ class Organisations(Resource):
     @extend_schema(request=CapacityRequestSerializer, responses={202: OwnOrganisationSerializer})
     @action(detail=True, methods=["post"], url_path="capacities")
     def ask(self, request: Request, pk: str) -> Response:
-        """Asks the operator to let it act as a standards body or certifier."""
+        """Asks the operator to let it act as a standards body or certifier. For an admin."""
         organisation = self._administered()
         capacities.ask(self.user, **validated(CapacityRequestSerializer, request))
         return self.shown(organisation, 202)
@@ -132,14 +136,14 @@ class Organisations(Resource):
     @extend_schema(request=None, responses=FILE)
     @action(detail=True, methods=["post"])
     def export(self, request: Request, pk: str) -> FileResponse:
-        """A zip of its records, files, certificates and evidence, without its secrets."""
+        """A zip of its records, files, certificates and evidence, without secrets. For an admin."""
         self._administered()
         return export_of(self.user)
 
     @extend_schema(request=DeletionSerializer, responses={204: None})
     @action(detail=True, methods=["post"])
     def deletion(self, request: Request, pk: str) -> Response:
-        """Deletes it for good, revokes its certificates and ends its contracts.
+        """Deletes it for good, revokes its certificates and ends its contracts. For an admin.
 
         Published specifications, issued certificates, their evidence and the audit log stay.
         """

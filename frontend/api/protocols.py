@@ -97,7 +97,7 @@ class ProtocolRoutes(Holding):
     @extend_schema(request=TextSerializer)
     @protocols.mapping.post
     def add_protocol(self, request: Request, pk: str) -> Response:
-        """Adds a protocol to the specification."""
+        """Adds a native protocol to the specification, and answers with its service or version."""
         holder = self.holder(as_owner=True)
         return self.shown(_written(holder, NEW, validated(TextSerializer, request)), 201)
 
@@ -127,14 +127,21 @@ class ProtocolRoutes(Holding):
     @extend_schema(responses=dict)
     @action(detail=True, url_path=f"{ONE}/labels", permission_classes=[IsAuthenticated])
     def labels(self, request: Request, pk: str, number: int) -> Response:
-        """A drawing's labels, each with its likely operations, and its unreadable phrases."""
+        """A drawing's labels, each with its likely operations, and its unreadable phrases.
+
+        For its owner. They come as `labels`, `phrases`, `variables` and `inputs`.
+        """
         drawing_of(holder := self.holder(as_owner=True), number)
         return Response(revising.sheet_of(holder.specification, number))
 
     @extend_schema(request=BindingSerializer)
     @labels.mapping.patch
     def bind_labels(self, request: Request, pk: str, number: int) -> Response:
-        """Makes these changes in the specification's audition.yaml."""
+        """Binds a drawing's labels and phrases, in the specification's audition.yaml.
+
+        Send only what is to change. `inputs`, `set` and `variables` are YAML texts, so that a
+        decimal stays exact, and an empty one removes what was there.
+        """
         drawing_of(holder := self.holder(as_owner=True), number)
         given = validated(BindingSerializer, request)
         params = given.pop("params", {})
@@ -150,7 +157,7 @@ class ProtocolRoutes(Holding):
     @extend_schema(responses=FILE)
     @action(detail=True, url_path="suites/<int:number>/as/yaml")
     def suite_file(self, request: Request, pk: str, number: int) -> FileResponse:
-        """The suite as native YAML."""
+        """The suite as native YAML, unless it is private."""
         return exported(request.user, self.holder(), "suites", number, "yaml")
 
 

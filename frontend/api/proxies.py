@@ -84,6 +84,7 @@ class ServiceProxies(GenericViewSet[Service]):
     @extend_schema(request=NamingSerializer, responses={201: LinkSerializer})
     @links.mapping.post
     def name_dependency(self, request: Request, pk: str) -> Response:
+        """Names a dependency of the service, which gets a proxy."""
         service = self.get_object()
         row = dependencies.name_dependency(service, **validated(NamingSerializer, request))
         link = link_to(service, row.target.id)
@@ -92,6 +93,7 @@ class ServiceProxies(GenericViewSet[Service]):
     @extend_schema(request=StubbingSerializer)
     @action(detail=True, methods=["put"], url_path="dependencies/<uuid:target_id>")
     def stub(self, request: Request, pk: str, target_id: UUID) -> Response:
+        """Chooses whether the dependency's mock answers every call."""
         link = link_to(service := self.get_object(), target_id)
         dependencies.set_stubbed(link, validated(StubbingSerializer, request)["stubbed"])
         return Response(LinkSerializer(link_to(service, target_id)).data)
@@ -99,19 +101,24 @@ class ServiceProxies(GenericViewSet[Service]):
     @extend_schema(responses={204: None})
     @stub.mapping.delete
     def remove(self, request: Request, pk: str, target_id: UUID) -> Response:
+        """Removes a dependency of the service."""
         dependencies.remove_dependency(link_to(self.get_object(), target_id))
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     @extend_schema(request=None, responses={201: AuditionCredentialSerializer})
     @action(detail=True, methods=["post"], url_path="audition-credential")
     def credential(self, request: Request, pk: str) -> Response:
-        """For the test deployment, whose look-ups then give proxies. Replaces the one before."""
+        """Makes the service's audition credential, in place of the one before.
+
+        It is for the test deployment, whose look-ups then give proxies.
+        """
         secret = proxies.issue_credential(self.get_object(), cast(User, request.user))
         return Response({"credential": secret}, status.HTTP_201_CREATED)
 
     @extend_schema(responses={204: None})
     @credential.mapping.delete
     def revoke(self, request: Request, pk: str) -> Response:
+        """Revokes the service's audition credential."""
         proxies.revoke_credential(self.get_object(), cast(User, request.user))
         return Response(status=status.HTTP_204_NO_CONTENT)
 
@@ -124,6 +131,7 @@ class ServiceProxies(GenericViewSet[Service]):
     @extend_schema(request=ForwardingSerializer, responses=ForwardingSerializer)
     @forwarding.mapping.put
     def set_forwarding(self, request: Request, pk: str) -> Response:
+        """Allows or forbids other providers' proxies to forward to this service."""
         service, given = self.get_object(), validated(ForwardingSerializer, request)
         routing.set_consent(service, cast(User, request.user), given["allowed"])
         return Response(given)

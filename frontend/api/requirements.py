@@ -88,7 +88,7 @@ class RequirementRoutes(Holding):
     @extend_schema(responses=SourceSerializer(many=True))
     @action(detail=True, permission_classes=SIGNED_IN)
     def sources(self, request: Request, pk: str) -> Response:
-        """The specification's files."""
+        """The names and sizes of the specification's files. For its owner."""
         return self.paged(self.holder(as_owner=True).specification.sizes(), SourceSerializer)
 
     @extend_schema(request=TextsSerializer)

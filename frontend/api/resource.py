@@ -3,12 +3,14 @@
 from typing import Any, cast
 
 from drf_spectacular.types import OpenApiTypes
+from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ReadOnlyModelViewSet
 
 from portal.accounts.models import Scope, User
+from portal.sandbox.plain import storable
 
 SIGNED_IN = [IsAuthenticated]
 FILE = {(200, "application/octet-stream"): OpenApiTypes.BINARY}  # describes a download
@@ -18,6 +20,7 @@ class Resource(ReadOnlyModelViewSet[Any]):
     lookup_value_converter = "uuid"
     scope: Scope | None = None  # that a token needs to change anything here
     any_role = False  # whether a viewer may, since nothing of the organisation's changes
+    summaries: dict[str, str] = {}  # by action, for those that have no docstring
 
     @property
     def user(self) -> User:
@@ -34,6 +37,20 @@ class Resource(ReadOnlyModelViewSet[Any]):
 
 def validated(serializer: Any, request: Request, changed: Any = None) -> dict[str, Any]:
     """For a row that is to be `changed`, no field is required."""
-    given = serializer(changed, data=request.data, partial=changed is not None)
-    given.is_valid(raise_exception=True)
+    options = {"partial": changed is not None, "context": {"request": request}}
+    try:
+        given = serializer(changed, data=request.data, **options)
+        given.is_valid(raise_exception=True)
+        for field, value in given.validated_data.items():
+            _check_keys(field, value)
+    except RecursionError as error:
+        raise ParseError("This JSON is nested too deeply.") from error
     return dict(given.validated_data)
+
+
+def _check_keys(field: str, value: Any) -> None:
+    """DRF refuses a NUL or half a surrogate pair in a text, but not in an object's key."""
+    for key, item in value.items() if isinstance(value, dict) else ():
+        if storable(key) != key:
+            raise ValidationError({field: [f"The key {key!a} holds an invalid character."]})
+        _check_keys(field, item)

@@ -22,11 +22,12 @@ from portal.accounts.models import Scope, User
 
 
 class Reviews(Resource):
-    """Those of your services, and those that ask you to certify. Newest first."""
+    """The reviews of your services, and those that ask you to certify. Newest first."""
 
     serializer_class = shapes.ReviewSerializer
     permission_classes = SIGNED_IN
     scope = Scope.REVIEWS
+    summaries = {"retrieve": "One review, with its stage and decision."}
 
     def get_queryset(self) -> QuerySet[Review]:
         return access.reviews_visible_to(self.request.user)
@@ -58,12 +59,13 @@ class Reviews(Resource):
     @extend_schema(responses=shapes.MessageSerializer(many=True))
     @action(detail=True)
     def messages(self, request: Request, pk: str) -> Response:
+        """The certifier's questions and the provider's answers."""
         return self.paged(self.get_object().messages.all(), shapes.MessageSerializer)
 
     @extend_schema(request=shapes.MessageSerializer)
     @messages.mapping.post
     def write(self, request: Request, pk: str) -> Response:
-        """The certifier's question, or the provider's answer."""
+        """Writes the certifier's question, or the provider's answer."""
         review, user = self.get_object(), cast(User, request.user)
         deciding.write(review, user, **validated(shapes.MessageSerializer, request))
         return self.shown(review)
@@ -71,12 +73,13 @@ class Reviews(Resource):
     @extend_schema(request=shapes.WaivingSerializer)
     @action(detail=True, methods=["post"])
     def waivers(self, request: Request, pk: str) -> Response:
-        """The certificate will show each point, and the reason."""
+        """Waives points of the evidence. The certificate will show each, and the reason."""
         return self._act(deciding.waive, shapes.WaivingSerializer)
 
     @extend_schema(responses=shapes.ReviewSerializer)
     @action(detail=True, methods=["delete"], url_path="waivers/<slug:point>")
     def withdraw_waiver(self, request: Request, pk: str, point: str) -> Response:
+        """Withdraws the waiver of one point."""
         return self._act(deciding.withdraw_waiver, point_id=point)
 
     @extend_schema(request=shapes.AddingSerializer)
@@ -94,18 +97,20 @@ class Reviews(Resource):
     @extend_schema(responses=shapes.ReviewSerializer)
     @action(detail=True, methods=["delete"], url_path="additions/<uuid:material>")
     def remove_addition(self, request: Request, pk: str, material: UUID) -> Response:
+        """Takes an added material out of the audition."""
         found = get_object_or_404(self.get_object().materials, id=material)
         return self._act(library.remove, material=found)
 
     @extend_schema(request=shapes.ApprovalSerializer)
     @action(detail=True, methods=["post"])
     def approve(self, request: Request, pk: str) -> Response:
-        """Issues the certificate."""
+        """Approves the application, and issues the certificate. For its certifier."""
         return self._act(deciding.approve, shapes.ApprovalSerializer)
 
     @extend_schema(request=shapes.RejectionSerializer)
     @action(detail=True, methods=["post"])
     def reject(self, request: Request, pk: str) -> Response:
+        """Rejects the application, with a reason. For its certifier."""
         return self._act(deciding.reject, shapes.RejectionSerializer)
 
     def _act(self, rule: Callable[..., object], serializer: Any = None, **given: Any) -> Response:

@@ -103,6 +103,9 @@ class Runs(Resource):
     pagination_class = Newest
     permission_classes = SIGNED_IN
     scope = Scope.SERVICES
+    summaries = {
+        "retrieve": "One run, with its progress or verdict. Poll it until `state` is `finished`."
+    }
 
     def get_queryset(self) -> QuerySet[Run]:
         allowed = {"cancel": runs_asked_by, "replay": providers_runs}.get(
@@ -124,18 +127,27 @@ class Runs(Resource):
     @extend_schema(responses=FindingSerializer(many=True))
     @action(detail=True, pagination_class=Numbered)
     def findings(self, request: Request, pk: str) -> Response:
-        """Each way in which the service was wrong, with its steps and exchanges."""
+        """Each way in which the service was wrong, with its steps and exchanges.
+
+        Each also comes as a `suite` and as `curl` commands. Either of those may be empty.
+        """
         return self.paged(self.get_object().findings.all(), FindingSerializer)
 
     @extend_schema(request=None, responses={202: RunSerializer})
     @action(detail=True, methods=["post"], url_path="findings/<int:number>/replays")
     def replay(self, request: Request, pk: str, number: int) -> Response:
-        """Runs the finding's case alone, as a run that touches no certificate or listing."""
+        """Runs the finding's case alone, as a run that touches no certificate or listing.
+
+        Read its `replay.fault`, which ends as `present`, `gone` or `unknown`, and not its verdict.
+        """
         replay = request_replay(finding_of(self.get_object(), number), self.user)
         return self.shown(replay, status.HTTP_202_ACCEPTED)
 
     @extend_schema(responses=CoverageSerializer(many=True))
     @action(detail=True, pagination_class=Numbered)
     def coverage(self, request: Request, pk: str) -> Response:
-        """Each thing to be tested, with the exchange that tested it."""
+        """Each thing to be tested, with the exchange that tested it.
+
+        `mark` is its place on a protocol's diagram.
+        """
         return self.paged(self.get_object().coverage.all(), CoverageSerializer)

@@ -35,13 +35,15 @@ from registry.uddi.directory import filtered
 
 @extend_schema_view(
     list=extend_schema(
-        description="The directory, or with `mine=true` your own services in every status.",
         parameters=[OpenApiParameter("q"), OpenApiParameter("mine", bool), *FILTER_PARAMETERS],
     )
 )
 class Services(SpecificationRoutes, ProtocolRoutes, RequirementRoutes, MockRoutes, ValueRoutes):
+    """The directory, or with `mine=true` your own services in every status. `q` searches."""
+
     serializer_class = ServiceSerializer
     scope = Scope.SERVICES
+    summaries = {"retrieve": "One service, with the id of its valid certificate."}
 
     def get_queryset(self) -> QuerySet[Service]:
         user, asked = self.request.user, self.request.query_params
@@ -65,7 +67,10 @@ class Services(SpecificationRoutes, ProtocolRoutes, RequirementRoutes, MockRoute
 
     @extend_schema(request=AmendmentSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
-        """A new name, release, endpoint, specification or profile revokes the certificate."""
+        """Changes the service, and starts no run.
+
+        A new name, release, endpoint, specification or profile revokes the certificate.
+        """
         service = self.get_object()
         given = {name: getattr(service, name) for name in submission.DETAILS}
         given |= validated(AmendmentSerializer, request, service)

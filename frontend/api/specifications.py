@@ -71,5 +71,8 @@ class SpecificationRoutes(Holding):
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     @action(detail=True)
     def files(self, request: Request, pk: str) -> FileResponse:
-        """The specification as a zip, which `audition run` takes."""
+        """The specification as a zip, which `audition run` takes.
+
+        Others than its owner get it without what is private.
+        """
         return archive_of(request.user, self.holder())

@@ -28,13 +28,15 @@ from registry.standards.models import Standard
 
 @extend_schema_view(
     list=extend_schema(
-        description="The catalogue, or with `mine=true` your own standards with their drafts.",
         parameters=[OpenApiParameter("q"), OpenApiParameter("mine", bool)],
     )
 )
 class Standards(Resource):
+    """The catalogue, or with `mine=true` your own standards with their drafts. `q` searches."""
+
     serializer_class = StandardSerializer
     scope = Scope.STANDARDS
+    summaries = {"retrieve": "One standard, with its certifiers and versions."}
 
     def get_queryset(self) -> QuerySet[Standard]:
         user, asked = self.request.user, self.request.query_params
@@ -76,7 +78,7 @@ class Standards(Resource):
     @extend_schema(responses=VersionSerializer(many=True))
     @action(detail=True)
     def versions(self, request: Request, pk: str) -> Response:
-        """Its versions, the newest first. Only the body sees drafts."""
+        """The standard's versions, the newest first. Only the body sees drafts."""
         found = catalogue.versions_visible_to(request.user).filter(standard=self.get_object())
         return self.paged(found, VersionSerializer)
 

@@ -37,6 +37,7 @@ class Tokens(Resource):
     serializer_class = TokenSerializer
     permission_classes = SIGNED_IN
     scope, any_role = Scope.ORGANISATION, True
+    summaries = {"retrieve": "One of your tokens, without its secret."}
 
     def get_queryset(self) -> QuerySet[ApiToken]:
         return tokens.tokens_of(self.user)
@@ -49,6 +50,6 @@ class Tokens(Resource):
         return Response({**TokenSerializer(token).data, "secret": secret}, 201)
 
     def destroy(self, request: Request, pk: str) -> Response:
-        """Revokes it."""
+        """Revokes the token."""
         tokens.revoke_token(self.user, self.get_object())
         return Response(status=204)

@@ -34,14 +34,13 @@ from registry.standards import catalogue, publishing
 from registry.standards.models import Version
 
 
-@extend_schema_view(
-    list=extend_schema(
-        description="The versions that a service can claim.", parameters=[OpenApiParameter("q")]
-    )
-)
+@extend_schema_view(list=extend_schema(parameters=[OpenApiParameter("q")]))
 class Versions(SpecificationRoutes, ProtocolRoutes, RequirementRoutes, MockRoutes):
+    """The versions that a service can claim. `q` searches."""
+
     serializer_class = VersionSerializer
     scope = Scope.STANDARDS
+    summaries = {"retrieve": "One version of a standard, with its profiles and parameters."}
 
     def get_queryset(self) -> QuerySet[Version]:
         if self.action == "list":
@@ -74,14 +73,14 @@ class Versions(SpecificationRoutes, ProtocolRoutes, RequirementRoutes, MockRoute
     @extend_schema(request=NoticeSerializer)
     @action(detail=True, methods=["post"])
     def deprecate(self, request: Request, pk: str) -> Response:
-        """Closes it to new claims. Certificates stay valid, and can be renewed."""
+        """Closes the version to new claims. Certificates stay valid, and can be renewed."""
         version, given = self.get_object(), validated(NoticeSerializer, request)
         return self.shown(publishing.deprecate(self.user, version, given["notice"]))
 
     @extend_schema(request=NoticeSerializer)
     @action(detail=True, methods=["post"])
     def withdraw(self, request: Request, pk: str) -> Response:
-        """Revokes every certificate for it, and stops its runs. That cannot be undone."""
+        """Withdraws the version for good: revokes every certificate for it, and stops its runs."""
         version, given = self.get_object(), validated(NoticeSerializer, request)
         return self.shown(publishing.withdraw(self.user, version, given["notice"]))
 
@@ -110,7 +109,7 @@ class Versions(SpecificationRoutes, ProtocolRoutes, RequirementRoutes, MockRoute
     @extend_schema(responses={(200, "text/csv"): OpenApiTypes.BINARY})
     @action(detail=True, url_path="implementers/as/csv", permission_classes=SIGNED_IN)
     def spreadsheet(self, request: Request, pk: str) -> FileResponse:
-        """All the implementers, with a column for each requirement."""
+        """All the implementers as CSV, with a column for each requirement."""
         return csv_of(self.get_object())
 
     @extend_schema(responses=FailureSerializer(many=True))

@@ -91,6 +91,7 @@ class OpenRuns(OperatorsResource):
 
     queryset = Run.objects.none()
     serializer_class = OpenRunSerializer
+    summaries = {"retrieve": "One unfinished run, and why it seems stuck if it does."}
 
     def get_queryset(self) -> QuerySet[Run]:
         return overview.open_runs()
@@ -98,14 +99,14 @@ class OpenRuns(OperatorsResource):
     @done
     @action(detail=True, methods=["post"])
     def restart(self, request: Request, pk: str) -> Response:
-        """Takes it from its worker and queues it again."""
+        """Takes the run from its worker and queues it again."""
         remedies.restart_run(self.user, self.get_object())
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     @done
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, pk: str) -> Response:
-        """Ends it as inconclusive."""
+        """Ends anyone's run as inconclusive."""
         remedies.cancel_run(self.user, self.get_object())
         return Response(status=status.HTTP_204_NO_CONTENT)
 
@@ -115,6 +116,7 @@ class OpenJobs(OperatorsResource):
 
     queryset = Job.objects.none()
     serializer_class = OpenJobSerializer
+    summaries = {"retrieve": "One unfinished job."}
 
     def get_queryset(self) -> QuerySet[Job]:
         return overview.open_jobs()
@@ -122,6 +124,6 @@ class OpenJobs(OperatorsResource):
     @done
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, pk: str) -> Response:
-        """Ends it without a result."""
+        """Ends anyone's job without a result."""
         remedies.cancel_job(self.user, self.get_object())
         return Response(status=status.HTTP_204_NO_CONTENT)

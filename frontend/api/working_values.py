@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from certification.runs.supplies import LONGEST_VALUES, supply_values
-from frontend.api.resource import Resource
+from frontend.api.resource import Resource, validated
 
 
 class ValuesSerializer(serializers.Serializer[Any]):
@@ -36,10 +36,9 @@ class ValueRoutes(Resource):
     @inputs.mapping.post
     def supply(self, request: Request, pk: str) -> Response:
         """Checks one operation's working values against the schema, and keeps them for each run."""
-        service, given = self.get_object(), ValuesSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
+        service, given = self.get_object(), validated(ValuesSerializer, request)
         try:
-            supply_values(service, {given.data["operation"]: given.data["values"]})
+            supply_values(service, {given["operation"]: given["values"]})
         except ValidationError as error:
             raise ValidationError({"values": error.messages}) from error
         return Response(status=204)

@@ -14,7 +14,7 @@ from portal.accounts.models import Organisation, User
 from portal.network.policy import AddressPolicy
 from portal.sandbox.jobs import Aborted, stream
 from portal.sandbox.turns import turn
-from registry.descriptions.files.bundle import MAX_BYTES
+from registry.descriptions.files.bundle import LONGEST_NAME, MAX_BYTES
 from registry.descriptions.files.fetching import MAX_SECONDS as FETCH_SECONDS
 from registry.specifications.models import KeptFile, Specification, SpecificationFile
 from registry.specifications.reading import Files, Reading, Refusal, Upload, read
@@ -42,6 +42,8 @@ def contents_of(uploads: Sequence["UploadedFile[Any]"], paths: Sequence[str] = (
         return [(upload.name or "", upload.read()) for upload in uploads]
     if not len(paths) == len(set(paths)) == len(uploads):
         raise ValidationError("Give each file a path of its own, in the order of the files.")
+    if max(map(len, paths)) > LONGEST_NAME:
+        raise ValidationError(f"A file's path may have at most {LONGEST_NAME:,} characters.")
     # As a zip, so that both lose their top folder and their litter by one rule.
     files = [(path, upload.read()) for path, upload in zip(paths, uploads, strict=True)]
     return [("folder", zipped(files, zipfile.ZIP_STORED))]

@@ -27,11 +27,12 @@ class MonitoredSerializer(serializers.ModelSerializer[Service]):
 
 
 class Monitoring(Resource):
-    """By the id of one of your services."""
+    """Your services, by whose ids you decide how each is monitored."""
 
     serializer_class = MonitoredSerializer
     permission_classes = SIGNED_IN
     scope = Scope.SERVICES
+    summaries = {"retrieve": "The id and name of one of your services."}
 
     def get_queryset(self) -> QuerySet[Service]:
         return (visible_to if self.action == "offer" else owned_by)(self.request.user)
@@ -45,6 +46,7 @@ class Monitoring(Resource):
     @extend_schema(request=shapes.OfferSerializer, responses=shapes.OfferSerializer)
     @offer.mapping.patch
     def set_offer(self, request: Request, pk: str) -> Response:
+        """Changes what the provider agrees to in advance."""
         service = self.get_object()
         present: dict[str, Any] = dict(shapes.OfferSerializer(consent.offer_of(service)).data)
         given = validated(shapes.OfferSerializer, request)
@@ -54,6 +56,7 @@ class Monitoring(Resource):
     @extend_schema(responses=shapes.MaintenanceSerializer(many=True))
     @action(detail=True)
     def maintenance(self, request: Request, pk: str) -> Response:
+        """The service's present and coming maintenance."""
         return self.paged(maintenance.upcoming(self.get_object()), shapes.MaintenanceSerializer)
 
     @extend_schema(
@@ -61,19 +64,21 @@ class Monitoring(Resource):
     )
     @maintenance.mapping.post
     def plan_maintenance(self, request: Request, pk: str) -> Response:
+        """Announces maintenance, which starts now at the earliest."""
         service, given = self.get_object(), validated(shapes.MaintenanceSerializer, request)
         window = maintenance.plan(service, self.user, **given)
         return Response(shapes.MaintenanceSerializer(window).data, 201)
 
     @action(detail=True, methods=["delete"], url_path="maintenance/<uuid:window>")
     def end_maintenance(self, request: Request, pk: str, window: UUID) -> Response:
+        """Calls the maintenance off. One that has begun ends now, and stays on record."""
         maintenance.call_off(get_object_or_404(self.get_object().maintenance, id=window), self.user)
         return Response(status=204)
 
     @extend_schema(request=shapes.ServedInterfaceSerializer)
     @action(detail=True, methods=["put"])
     def interface(self, request: Request, pk: str) -> Response:
-        """Where the live endpoint's host serves its interface, if not in the usual place."""
+        """Says where the live endpoint's host serves its interface, if not in the usual place."""
         service = self.get_object()
         interfaces.set_path(service, **validated(shapes.ServedInterfaceSerializer, request))
         return self.shown(service)
@@ -88,12 +93,13 @@ class Monitoring(Resource):
     @extend_schema(request=None, responses=shapes.LiveProofSerializer)
     @proof.mapping.post
     def prove(self, request: Request, pk: str) -> Response:
+        """Looks for the token at the live endpoint."""
         consent.prove_live(self.get_object())
         return self.proof(request, pk)
 
     @extend_schema(request=None, responses={202: None})
     @action(detail=True, methods=["post"])
     def retest(self, request: Request, pk: str) -> Response:
-        """Re-tests its certificate now."""
+        """Re-tests the service's certificate now."""
         scheduler.retest_now(self.get_object())
         return Response(status=202)

@@ -96,25 +96,26 @@ class Parts(Resource):
 
     @extend_schema(request=FacetFactsSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
+        """Changes its text, the facts about it, or whether it is shared. For its owner."""
         part = self.get_object()
         keeping.change(part, self.user, **validated(FacetFactsSerializer, request, part))
         return self.shown(part)
 
     def destroy(self, request: Request, pk: str) -> Response:
-        """Contracts keep their copies."""
+        """Removes it from the facet. Contracts keep their copies."""
         keeping.remove(self.get_object(), self.user)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     @extend_schema(responses={(200, "application/octet-stream"): bytes})
     @action(detail=True)
     def text(self, request: Request, pk: str) -> FileResponse:
-        """As native YAML."""
+        """Its text, as native YAML."""
         return as_yaml(self.get_object())
 
     @extend_schema(responses={(200, "application/zip"): bytes})
     @action(detail=True)
     def archive(self, request: Request, pk: str) -> FileResponse:
-        """As a facet of its own."""
+        """A zip that holds it as a facet of its own."""
         part = self.get_object()
         return as_zip(serving.archive(part.service, part))
 
@@ -123,12 +124,14 @@ class AssertionSets(Parts):
     """Your QoS assertions, and those that others share. Add them under `facets`."""
 
     model = Assertions
+    summaries = {"retrieve": "One set of QoS assertions."}
 
 
 class Suites(Parts):
     """Your suites, and those that others share. Add them under `facets`."""
 
     model = StoredSuite
+    summaries = {"retrieve": "One stored suite, with its cases."}
 
     @extend_schema(request=SoftFieldsSerializer)
     @action(detail=True, methods=["post"])

@@ -33,11 +33,12 @@ class RecordingSerializer(serializers.ModelSerializer[Recording]):
 
 @extend_schema_view(list=extend_schema(parameters=[OfServiceSerializer]))
 class Recordings(Resource):
-    """Yours. Start one under `facets`."""
+    """Your recordings. Start one under `facets`."""
 
     serializer_class = RecordingSerializer
     permission_classes = SIGNED_IN
     scope = Scope.SERVICES
+    summaries = {"retrieve": "One recording, with its state and the suite that it made."}
 
     def get_queryset(self) -> QuerySet[Recording]:
         return of_service(self.request, recordings_of(self.request.user))
@@ -52,5 +53,6 @@ class Recordings(Resource):
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def discard(self, request: Request, pk: str) -> Response:
+        """Stops the recording, and makes no suite of it."""
         recordings.discard(recording := self.get_object(), self.user)
         return self.shown(recording)

@@ -86,10 +86,11 @@ class ComparisonSerializer(MatrixCellSerializer):
 
 
 class Facets(Resource):
-    """By the id of a service."""
+    """The facets of the services that you may see, each by its service's id."""
 
     serializer_class = FacetSerializer
     scope = Scope.SERVICES
+    summaries = {"retrieve": "One service's facet, with the address of its XML."}
 
     def get_queryset(self) -> QuerySet[Service]:
         return visible_to(self.request.user)
@@ -97,7 +98,7 @@ class Facets(Resource):
     @extend_schema(request=FacetAdditionSerializer, responses={201: FacetAddedSerializer})
     @action(detail=True, methods=["post"])
     def add(self, request: Request, pk: str) -> Response:
-        """Suites and QoS assertions, from `files` or `text`. They are private unless shared."""
+        """Adds suites and QoS assertions from `files` or `text`. They are private unless shared."""
         service, given = self.get_object(), validated(FacetAdditionSerializer, request)
         added = keeping.add(service, self.user, contents_of(given.pop("files", [])), **given)
         kinds = {"suites": StoredSuite, "assertions": Assertions}
@@ -107,13 +108,14 @@ class Facets(Resource):
     @extend_schema(request=ExploringSerializer, responses={201: RecordingSerializer})
     @action(detail=True, methods=["post"])
     def record(self, request: Request, pk: str) -> Response:
+        """Starts a run that explores the service, and records its answers as a suite."""
         service, given = self.get_object(), validated(ExploringSerializer, request)
         return self._made(RecordingSerializer, recordings.record(service, self.user, **given))
 
     @extend_schema(request=ListeningSerializer, responses={201: RecordingSerializer})
     @action(detail=True, methods=["post"])
     def listen(self, request: Request, pk: str) -> Response:
-        """Opens a recording proxy, for an hour at most."""
+        """Opens a recording proxy, for an hour at most. Only this answer holds its address."""
         service, given = self.get_object(), validated(ListeningSerializer, request)
         recording = recordings.listen(service, self.user, **given)
         return self._made(RecordingSerializer, recording, has_opened=True)
@@ -129,12 +131,13 @@ class Facets(Resource):
     @extend_schema(responses=MatrixSerializer)
     @action(detail=True, url_path="matrix")
     def failed_cases(self, request: Request, pk: str) -> Response:
+        """The matrix: how each suite fares on each release."""
         return Response(MatrixSerializer(matrix.matrix_of(request.user, self.get_object())).data)
 
     @extend_schema(responses={(200, "application/zip"): bytes})
     @action(detail=True)
     def archive(self, request: Request, pk: str) -> FileResponse:
-        """All that is shared, as XML on two levels."""
+        """A zip of all that is shared, as XML on two levels."""
         return as_zip(serving.archive(self.get_object()))
 
     @extend_schema(
@@ -143,7 +146,7 @@ class Facets(Resource):
     )
     @action(detail=True)
     def wsdl(self, request: Request, pk: str) -> HttpResponse:
-        """With the link to the facet."""
+        """The service's WSDL, with the link to the facet."""
         number = request.query_params.get("wsdl") or "0"
         return as_xml(serving.wsdl(request.user, self.get_object(), number))
 
@@ -157,6 +160,7 @@ class Comparisons(Resource):
     """The cells of matrices, with expected against actual."""
 
     serializer_class = ComparisonSerializer
+    summaries = {"retrieve": "One cell of a matrix, with its failures."}
 
     def get_queryset(self) -> QuerySet[Comparison]:
         visible = comparisons_visible_to(self.request.user)

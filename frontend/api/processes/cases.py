@@ -28,16 +28,21 @@ def with_warnings(case: Case, warnings: list[str]) -> dict[str, Any]:
 
 
 class Cases(Private):
+    """The cases of all your processes."""
+
     serializer_class = shapes.ProcessCaseSerializer
+    summaries = {"retrieve": "One case of a process, as text and as it was read."}
 
     def get_queryset(self) -> QuerySet[Case]:
         return access.cases_of(self.request.user)
 
     def update(self, request: Request, pk: str) -> Response:
+        """Replaces the case's text."""
         case, given = self.get_object(), validated(shapes.ProcessCaseSerializer, request)
         return Response(with_warnings(*repository.edit(case, self.user, **given)))
 
     def destroy(self, request: Request, pk: str) -> Response:
+        """Deletes the case."""
         case = self.get_object()
         repository.delete(case.process, Case.objects.filter(id=case.id))
         return Response(status=204)
@@ -45,7 +50,7 @@ class Cases(Private):
     @extend_schema(request=shapes.ProcessAcceptanceSerializer)
     @action(detail=True, methods=["post"])
     def accept(self, request: Request, pk: str) -> Response:
-        """From now on the case expects what that version does."""
+        """Makes the case expect, from now on, what that version does."""
         case, given = self.get_object(), validated(shapes.ProcessAcceptanceSerializer, request)
         version = get_object_or_404(case.process.versions, id=given["version"])
         return self.shown(repository.accept(case, self.user, version))
@@ -53,11 +58,18 @@ class Cases(Private):
     @extend_schema(responses=shapes.ProcessResultSerializer(many=True))
     @action(detail=True)
     def history(self, request: Request, pk: str) -> Response:
+        """The case's results, newest first."""
         return self.paged(repository.history_of(self.get_object()), shapes.ProcessResultSerializer)
 
 
 @extend_schema_view(list=extend_schema(parameters=[OpenApiParameter("process")]))
 class Jobs(Private):
+    """The jobs of your processes, or of one `process`."""
+
+    summaries = {
+        "retrieve": "One process job, with its result. Poll it until `state` is `finished`."
+    }
+
     def get_serializer_class(self) -> Any:
         is_listed = self.action == "list"
         return shapes.ProcessJobSerializer if is_listed else shapes.ProcessJobDetailSerializer
@@ -71,11 +83,12 @@ class Jobs(Private):
     @extend_schema(responses=shapes.ProcessResultSerializer(many=True))
     @action(detail=True)
     def results(self, request: Request, pk: str) -> Response:
-        """Of each case, with its differences. Failures come first."""
+        """The result of each case, with its differences. Failures come first."""
         return self.paged(self.get_object().results.all(), shapes.ProcessResultSerializer)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, pk: str) -> Response:
+        """Cancels a process job that has not finished."""
         queue.cancel(job := self.get_object())
         return self.shown(job)

@@ -30,7 +30,10 @@ ACTIVITY = [OpenApiParameter("activity", required=True)]
 
 
 class Processes(Private):
+    """Your BPEL processes."""
+
     serializer_class = shapes.ProcessSerializer
+    summaries = {"retrieve": "One process. `latest` is the id of its latest version."}
 
     def get_queryset(self) -> QuerySet[Process]:
         return access.with_latest(access.processes_of(self.request.user))
@@ -42,26 +45,27 @@ class Processes(Private):
         return self.shown(uploading.create(self.user, **given).process, 201)
 
     def update(self, request: Request, pk: str) -> Response:
-        """Renames it."""
+        """Renames the process."""
         process = self.get_object()
         uploading.rename(process, **validated(shapes.ProcessSerializer, request))
         return self.shown(process)
 
     def destroy(self, request: Request, pk: str) -> Response:
-        """Deletes it with all its versions, cases and results."""
+        """Deletes the process with all its versions, cases and results."""
         uploading.delete(self.get_object())
         return Response(status=204)
 
     @extend_schema(responses=shapes.ProcessVersionSerializer(many=True))
     @action(detail=True)
     def versions(self, request: Request, pk: str) -> Response:
+        """The versions of the process."""
         rows = self.get_object().versions.defer("drawing")
         return self.paged(rows, shapes.ProcessVersionSerializer)
 
     @extend_schema(request=UPLOAD, responses={201: shapes.ProcessVersionSerializer})
     @versions.mapping.post
     def add_version(self, request: Request, pk: str) -> Response:
-        """A .bpel file alone keeps the other files of the version before."""
+        """Uploads a new version. A .bpel file alone keeps the other files of the one before."""
         previous = self.get_object().latest
         given = validated(shapes.ProcessUploadSerializer, request, previous)
         version = uploading.add_version(previous, self.user, **given)
@@ -70,6 +74,7 @@ class Processes(Private):
     @extend_schema(responses=shapes.ProcessCaseSerializer(many=True))
     @action(detail=True)
     def cases(self, request: Request, pk: str) -> Response:
+        """The cases of the process."""
         return self.paged(self.get_object().cases.all(), shapes.ProcessCaseSerializer)
 
     @extend_schema(
@@ -77,6 +82,7 @@ class Processes(Private):
     )
     @cases.mapping.post
     def write_case(self, request: Request, pk: str) -> Response:
+        """Adds a case, written in YAML or JSON."""
         process, given = self.get_object(), validated(shapes.ProcessCaseSerializer, request)
         return Response(with_warnings(*repository.write(process, **given)), 201)
 
@@ -91,13 +97,17 @@ class Processes(Private):
     )
     @export.mapping.post
     def import_cases(self, request: Request, pk: str) -> Response:
+        """Imports a file of cases."""
         process, given = self.get_object(), validated(shapes.ProcessCaseFileSerializer, request)
         repository.import_cases(process, **given)
         return Response(status=204)
 
 
 class Versions(Private):
+    """The versions of all your processes, newest first."""
+
     serializer_class = shapes.ProcessVersionSerializer
+    summaries = {"retrieve": "One version of a process, with what changed since the one before."}
 
     def get_queryset(self) -> QuerySet[ProcessVersion]:
         return access.versions_of(self.request.user).order_by("-created_at")
@@ -109,13 +119,13 @@ class Versions(Private):
     @extend_schema(responses=FILE)
     @action(detail=True)
     def files(self, request: Request, pk: str) -> FileResponse:
-        """As a zip."""
+        """The files of this version, as a zip."""
         return archive_of(self.get_object())
 
     @extend_schema(responses=FILE)
     @action(detail=True)
     def drawing(self, request: Request, pk: str) -> FileResponse:
-        """As SVG."""
+        """The process, drawn as SVG."""
         if not (drawing := self.get_object().drawing):
             raise NotFound("This process is too large to draw.")
         return download(drawing, "process.svg")
@@ -130,17 +140,19 @@ class Versions(Private):
     @extend_schema(request=shapes.ProcessAnalysisSerializer, responses=QUEUED)
     @paths.mapping.post
     def analyse(self, request: Request, pk: str) -> Response:
+        """Starts an analysis of all paths, or of one `through` given activities."""
         return self._started(testing.analyse, shapes.ProcessAnalysisSerializer)
 
     @extend_schema(request=shapes.ProcessGenerationSerializer, responses=QUEUED)
     @action(detail=True, methods=["post"])
     def generate(self, request: Request, pk: str) -> Response:
-        """Adds cases to the repository. Those that are stored stay as they are."""
+        """Starts generating cases for the repository. Those that are stored stay as they are."""
         return self._started(testing.generate, shapes.ProcessGenerationSerializer)
 
     @extend_schema(request=shapes.ProcessRunSerializer, responses=QUEUED)
     @action(detail=True, methods=["post"])
     def run(self, request: Request, pk: str) -> Response:
+        """Starts running the stored cases on this version."""
         return self._started(testing.run, shapes.ProcessRunSerializer)
 
     @extend_schema(request=shapes.ProcessInjectionSerializer, responses=QUEUED)
@@ -158,6 +170,7 @@ class Versions(Private):
     @extend_schema(responses=shapes.ProcessIsolationSerializer(many=True))
     @action(detail=True)
     def isolations(self, request: Request, pk: str) -> Response:
+        """The activities that are isolated, with their values or faults."""
         return self.paged(self.get_object().isolations.all(), shapes.ProcessIsolationSerializer)
 
     @extend_schema(
@@ -165,12 +178,14 @@ class Versions(Private):
     )
     @isolations.mapping.post
     def isolate(self, request: Request, pk: str) -> Response:
+        """Isolates an activity, with values or a fault."""
         version, given = self.get_object(), validated(shapes.ProcessIsolationSerializer, request)
         return Response(shapes.ProcessIsolationSerializer(isolating.isolate(version, **given)).data)
 
     @extend_schema(parameters=ACTIVITY, responses={204: None})
     @isolations.mapping.delete
     def restore(self, request: Request, pk: str) -> Response:
+        """Ends the isolation of an activity."""
         isolating.restore(self.get_object(), request.GET.get("activity", ""))
         return Response(status=204)
 
@@ -185,6 +200,7 @@ class Versions(Private):
     @extend_schema(responses=shapes.ProcessPartnerSerializer(many=True))
     @action(detail=True)
     def partners(self, request: Request, pk: str) -> Response:
+        """The partners that the process calls, and how each is answered."""
         rows = partnering.partners_of(self.get_object())
         return self.paged(rows, shapes.ProcessPartnerSerializer)
 
@@ -194,10 +210,7 @@ class Versions(Private):
     @partners.mapping.post
     def set_partner(self, request: Request, pk: str) -> Response:
         """Sets one partner, for every version of the process."""
-        version = self.get_object()
-        given = shapes.ProcessPartnerSerializer(data=request.data, context={"request": request})
-        given.is_valid(raise_exception=True)
-        fields = dict(given.validated_data)
+        version, fields = self.get_object(), validated(shapes.ProcessPartnerSerializer, request)
         partner = partnering.set_partner(_partner(version, fields.pop("link")), **fields)
         return Response(shapes.ProcessPartnerSerializer(partner).data)
 

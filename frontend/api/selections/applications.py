@@ -15,7 +15,7 @@ from certification.selections.access import applications_of
 from certification.selections.models import Application
 from frontend.api.resource import FILE, SIGNED_IN, Resource, validated
 from frontend.api.selections import shapes
-from frontend.api.selections.searches import best_of
+from frontend.api.selections.searches import BEST, best_of
 from frontend.views.common import download
 from portal.accounts.models import Scope
 from registry.specifications.reading import Files
@@ -25,9 +25,12 @@ Detail = shapes.ApplicationDetailSerializer
 
 
 class Applications(Resource):
+    """Your applications."""
+
     permission_classes = SIGNED_IN
     scope = Scope.SERVICES
     queryset = Application.objects.none()
+    summaries = {"retrieve": "One application, with each component's state and search."}
 
     def get_queryset(self) -> QuerySet[Application]:
         return applications_of(self.request.user)
@@ -37,6 +40,7 @@ class Applications(Resource):
 
     @extend_schema(request=shapes.ApplicationFilesSerializer, responses={201: Detail})
     def create(self, request: Request) -> Response:
+        """Uploads an application."""
         return self.shown(applications.upload(self.user, _files(request)), 201)
 
     @extend_schema(request=shapes.ApplicationFilesSerializer)
@@ -45,6 +49,7 @@ class Applications(Resource):
         return self.shown(applications.replace_files(self.get_object(), _files(request)))
 
     def destroy(self, request: Request, pk: str) -> Response:
+        """Deletes the application."""
         applications.delete(self.get_object())
         return Response(status=204)
 
@@ -55,10 +60,7 @@ class Applications(Resource):
         applications.search_for_all(application := self.get_object(), self.user)
         return self.shown(application, 202)
 
-    @extend_schema(
-        parameters=[OpenApiParameter("component", required=True)],
-        responses=shapes.CandidateSerializer,
-    )
+    @extend_schema(parameters=[OpenApiParameter("component", required=True)], responses=BEST)
     @action(detail=True)
     def best(self, request: Request, pk: str) -> Response:
         """The component's best suitable service that is up now. 409 if there is none."""

@@ -28,13 +28,13 @@ class Candidates(Resource):
 
     @extend_schema(responses=shapes.RankedSerializer(many=True))
     def list(self, request: Request) -> Response:
-        """Of all your searches."""
+        """The candidates of all your searches."""
         page = self.paginate_queryset(self.get_queryset()) or []
         found = standing.standings(self.user.organisation, page)
         return self.get_paginated_response([shapes.RankedSerializer(each).data for each in found])
 
     def retrieve(self, request: Request, pk: str) -> Response:
-        """With its explained matches, its table of wrappers and its test cases."""
+        """One candidate, with its explained matches, its table of wrappers and its test cases."""
         return self._as_it_stands()
 
     @extend_schema(request=shapes.CandidateTestSerializer, responses={202: serializer_class})
@@ -48,7 +48,7 @@ class Candidates(Resource):
     @extend_schema(request=ContractSuppliesSerializer)
     @action(detail=True, methods=["put"])
     def credentials(self, request: Request, pk: str) -> Response:
-        """Your own, for tests and for the served adapter. They are never given back."""
+        """Sets your own credentials for its tests and its adapter. They are never given back."""
         testing.supply(self.get_object(), **validated(ContractSuppliesSerializer, request))
         return self._as_it_stands()
 
@@ -62,6 +62,7 @@ class Candidates(Resource):
     @extend_schema(responses={204: None})
     @adapter.mapping.delete
     def withdraw(self, request: Request, pk: str) -> Response:
+        """Stops serving the adapter."""
         adapters.withdraw(self.get_object(), self.user)
         return Response(status=204)
 
@@ -74,6 +75,7 @@ class Candidates(Resource):
     @extend_schema(responses=FILE)
     @action(detail=True, url_path="reduced-suite")
     def suite(self, request: Request, pk: str) -> FileResponse:
+        """The examples of the conflictive operations, as a suite."""
         return download(adapters.reduced_suite(self.get_object()), "reduced.suite.yaml")
 
     def _as_it_stands(self, status: int = 200) -> Response:

@@ -6,7 +6,8 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import FileResponse
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework.decorators import action
 from rest_framework.exceptions import APIException
 from rest_framework.request import Request
@@ -26,6 +27,12 @@ class NoneUp(APIException):
     default_detail = standing.NONE_UP
 
 
+BEST = {
+    200: shapes.CandidateSerializer,
+    NoneUp.status_code: OpenApiResponse(OpenApiTypes.OBJECT, standing.NONE_UP),
+}
+
+
 def best_of(search: Search, request: Request) -> Response:
     if not (found := standing.best(search)):
         raise NoneUp
@@ -34,19 +41,20 @@ def best_of(search: Search, request: Request) -> Response:
 
 
 class Searches(Resource):
-    """Searches for a required interface. Each component of an application has one too."""
+    """Your searches for a required interface. Each component of an application has one too."""
 
     permission_classes = SIGNED_IN
     scope = Scope.SERVICES
     serializer_class = shapes.SearchSerializer
     queryset = Search.objects.none()
+    summaries = {"retrieve": "One search, with its operations and the gaps in its examples."}
 
     def get_queryset(self) -> QuerySet[Search]:
         return searches_of(self.request.user)
 
     @extend_schema(request=shapes.NewSearchSerializer, responses={201: shapes.SearchSerializer})
     def create(self, request: Request) -> Response:
-        """Ranks the listed services at once. Tests of them follow as runs."""
+        """Starts a search, and ranks the listed services at once. Tests of them follow as runs."""
         given = validated(shapes.NewSearchSerializer, request)
         if not (required := given.pop("reading")):
             raise ValidationError({"files": "Give the required interface as files or as a url."})
@@ -65,6 +73,7 @@ class Searches(Resource):
         return self.shown(search)
 
     def destroy(self, request: Request, pk: str) -> Response:
+        """Deletes the search."""
         searching.delete(self.get_object())
         return Response(status=204)
 
@@ -82,7 +91,7 @@ class Searches(Resource):
         found: Any = standing.standings_in(self.get_object())
         return self.paged(found, shapes.RankedSerializer)
 
-    @extend_schema(responses=shapes.CandidateSerializer)
+    @extend_schema(responses=BEST)
     @action(detail=True)
     def best(self, request: Request, pk: str) -> Response:
         """The best suitable service that is up now. 409 if there is none."""
@@ -91,4 +100,5 @@ class Searches(Resource):
     @extend_schema(responses=FILE)
     @action(detail=True, url_path="exhaustive-suite")
     def suite(self, request: Request, pk: str) -> FileResponse:
+        """All the examples of the search, as a suite."""
         return download(adapters.exhaustive_suite(self.get_object()), "exhaustive.suite.yaml")

@@ -17,6 +17,7 @@ from registry.descriptions.problems import Place, Problem, SpecificationError
 
 MAX_FILES = 2_000
 MAX_BYTES = 64 << 20
+LONGEST_NAME = 4_000  # a zip can hold no name past 65,535 bytes
 SMALL_FILE = 1 << 16
 MAX_ZIP_ENTRIES = 50_000  # with folders and litter, such as a whole .git
 ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
@@ -134,6 +135,9 @@ class Bundle:
 
 
 def _check_limits(name: str, files: int, size: int) -> None:
+    if len(name) > LONGEST_NAME:
+        message = f"a file's name may have at most {LONGEST_NAME:,} characters."
+        raise SpecificationError.at(Place(f"{name[:40]}…"), message)
     if files > MAX_FILES:
         message = f"a specification may hold at most {MAX_FILES:,} files."
         raise SpecificationError.at(Place(name), message)
