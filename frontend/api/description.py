@@ -11,6 +11,7 @@ from drf_spectacular.openapi import AutoSchema
 from rest_framework.permissions import SAFE_METHODS
 
 from frontend.api.access import IsOperator
+from frontend.api.resource import SHOWN
 from frontend.middleware import POLICY
 
 
@@ -36,6 +37,10 @@ class Described(AutoSchema):
             for status in settings.SPECTACULAR_SETTINGS["APPEND_COMPONENTS"]["responses"]:
                 operation["responses"][status] = {"$ref": f"#/components/responses/{status}"}
         return operation
+
+    def _get_response_for_code(self, serializer: Any, *more: Any, **named: Any) -> Any:
+        meant = self.view.get_serializer() if serializer is SHOWN else serializer
+        return super()._get_response_for_code(meant, *more, **named)  # type: ignore[no-untyped-call]
 
     def _told(self) -> str:
         action = getattr(self.view, "action", "")

@@ -13,7 +13,7 @@ from rest_framework.response import Response
 
 from certification.reviews import library
 from certification.reviews.models import Material
-from frontend.api.resource import SIGNED_IN, Resource, validated
+from frontend.api.resource import SIGNED_IN, ZIP, Resource, validated
 from frontend.views.reviews.library import archive_of
 from portal.accounts.models import Scope, User
 from registry.specifications.uploads import contents_of
@@ -54,7 +54,7 @@ class Materials(Resource):
         library.unshelve(self.get_object(), cast(User, request.user))
         return Response(status=status.HTTP_204_NO_CONTENT)
 
-    @extend_schema(responses={(200, "application/zip"): bytes})
+    @extend_schema(responses=ZIP)
     @action(detail=True)
     def files(self, request: Request, pk: str) -> FileResponse:
         """The material's files as a zip."""

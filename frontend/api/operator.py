@@ -79,7 +79,7 @@ class AllOrganisations(Resource):
         """Vouches for its domain, with no proof."""
         return self._apply(domains.vouch, **validated(DomainSerializer, request))
 
-    @extend_schema(responses=OrganisationSerializer)
+    @extend_schema(responses={200: OrganisationSerializer})
     @domain.mapping.delete
     def withdraw_domain(self, request: Request, pk: str) -> Response:
         """Withdraws its domain."""

@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from certification.custody import erasing
-from frontend.api.resource import FILE, SIGNED_IN, Resource, validated
+from frontend.api.resource import SIGNED_IN, ZIP, Resource, validated
 from frontend.views.custody import export_of
 from portal.accounts import capacities, domains, organisations
 from portal.accounts.models import Capacity, CapacityRequest, Organisation, Scope
@@ -133,7 +133,7 @@ class Organisations(Resource):
         capacities.ask(self.user, **validated(CapacityRequestSerializer, request))
         return self.shown(organisation, 202)
 
-    @extend_schema(request=None, responses=FILE)
+    @extend_schema(request=None, responses=ZIP)
     @action(detail=True, methods=["post"])
     def export(self, request: Request, pk: str) -> FileResponse:
         """A zip of its records, files, certificates and evidence, without secrets. For an admin."""

@@ -11,7 +11,7 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from frontend.api.resource import FILE, validated
+from frontend.api.resource import FILE, SHOWN, validated
 from frontend.api.specifications import Holding, WarningSerializer
 from frontend.forms.revisions import MEANINGS
 from frontend.views.holders import Holder, drawing_of, entry_of, exported, lint_of, revise
@@ -94,7 +94,7 @@ class ProtocolRoutes(Holding):
         """The specification's protocols."""
         return self.paged(self.holder().specification.summary["protocols"], ProtocolSerializer)
 
-    @extend_schema(request=TextSerializer)
+    @extend_schema(request=TextSerializer, responses={201: SHOWN})
     @protocols.mapping.post
     def add_protocol(self, request: Request, pk: str) -> Response:
         """Adds a native protocol to the specification, and answers with its service or version."""

@@ -14,6 +14,8 @@ from portal.sandbox.plain import storable
 
 SIGNED_IN = [IsAuthenticated]
 FILE = {(200, "application/octet-stream"): OpenApiTypes.BINARY}  # describes a download
+SHOWN = "the view's own serializer"  # in `responses`, where several views share a handler
+ZIP = {(200, "application/zip"): OpenApiTypes.BINARY}
 
 
 class Resource(ReadOnlyModelViewSet[Any]):

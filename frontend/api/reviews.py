@@ -76,7 +76,7 @@ class Reviews(Resource):
         """Waives points of the evidence. The certificate will show each, and the reason."""
         return self._act(deciding.waive, shapes.WaivingSerializer)
 
-    @extend_schema(responses=shapes.ReviewSerializer)
+    @extend_schema(responses={200: shapes.ReviewSerializer})
     @action(detail=True, methods=["delete"], url_path="waivers/<slug:point>")
     def withdraw_waiver(self, request: Request, pk: str, point: str) -> Response:
         """Withdraws the waiver of one point."""
@@ -94,7 +94,7 @@ class Reviews(Resource):
 
         return self._act(add, shapes.AddingSerializer)
 
-    @extend_schema(responses=shapes.ReviewSerializer)
+    @extend_schema(responses={200: shapes.ReviewSerializer})
     @action(detail=True, methods=["delete"], url_path="additions/<uuid:material>")
     def remove_addition(self, request: Request, pk: str, material: UUID) -> Response:
         """Takes an added material out of the audition."""

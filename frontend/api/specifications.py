@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.http import FileResponse
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -11,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from certification.outlines.keeping import messages_of
-from frontend.api.resource import Resource
+from frontend.api.resource import ZIP, Resource
 from frontend.views.holders import Holder, admitted, archive_of, entry_of, warnings_for
 
 
@@ -68,7 +67,7 @@ class SpecificationRoutes(Holding):
         """The specification's defects and departures from good practice."""
         return self.paged(warnings_for(request.user, self.holder()), WarningSerializer)
 
-    @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
+    @extend_schema(responses=ZIP)
     @action(detail=True)
     def files(self, request: Request, pk: str) -> FileResponse:
         """The specification as a zip, which `audition run` takes.

@@ -19,7 +19,9 @@ BLANK: dict[str, Any] = {"required": False, "allow_blank": True}
 class ContractSerializer(serializers.ModelSerializer[Contract]):
     provider = serializers.UUIDField(source="service.provider_id")
     is_test_only = serializers.BooleanField(help_text="The live endpoint is not checked.")
-    outcome = serializers.CharField(source="monitor.outcome", default="", help_text="The last.")
+    outcome = serializers.CharField(
+        source="monitor.outcome", allow_null=True, help_text="The last."
+    )
     due_at = serializers.DateTimeField(source="monitor.due_at", default=None, allow_null=True)
 
     class Meta:

@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from certification.facets import keeping, minimising, serving
 from certification.facets.access import parts_owned_by, parts_visible_to
 from certification.facets.models import Assertions, Minimising, Stored, StoredSuite
-from frontend.api.resource import Resource, validated
+from frontend.api.resource import FILE, ZIP, Resource, validated
 from frontend.views.facets.facet import as_zip
 from frontend.views.facets.parts import as_yaml
 from portal.accounts.models import Scope, User
@@ -106,13 +106,13 @@ class Parts(Resource):
         keeping.remove(self.get_object(), self.user)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
-    @extend_schema(responses={(200, "application/octet-stream"): bytes})
+    @extend_schema(responses=FILE)
     @action(detail=True)
     def text(self, request: Request, pk: str) -> FileResponse:
         """Its text, as native YAML."""
         return as_yaml(self.get_object())
 
-    @extend_schema(responses={(200, "application/zip"): bytes})
+    @extend_schema(responses=ZIP)
     @action(detail=True)
     def archive(self, request: Request, pk: str) -> FileResponse:
         """A zip that holds it as a facet of its own."""

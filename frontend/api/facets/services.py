@@ -16,7 +16,7 @@ from certification.facets.models import Assertions, Comparison, StoredSuite
 from frontend.api.contracts.shapes import ContractSuppliesSerializer
 from frontend.api.facets import parts
 from frontend.api.facets.recordings import RecordingSerializer
-from frontend.api.resource import Resource, validated
+from frontend.api.resource import ZIP, Resource, validated
 from frontend.forms.facets import EXTENTS
 from frontend.views.facets.facet import as_xml, as_zip
 from portal.accounts.models import Scope
@@ -134,7 +134,7 @@ class Facets(Resource):
         """The matrix: how each suite fares on each release."""
         return Response(MatrixSerializer(matrix.matrix_of(request.user, self.get_object())).data)
 
-    @extend_schema(responses={(200, "application/zip"): bytes})
+    @extend_schema(responses=ZIP)
     @action(detail=True)
     def archive(self, request: Request, pk: str) -> FileResponse:
         """A zip of all that is shared, as XML on two levels."""

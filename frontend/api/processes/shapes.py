@@ -152,6 +152,7 @@ class ProcessCaseSerializer(serializers.ModelSerializer[Case]):
     warnings = serializers.ListField(
         child=serializers.CharField(),
         read_only=True,
+        default=list,
         help_text="Only after a change: where it does not fit the latest version.",
     )
 

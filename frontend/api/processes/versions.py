@@ -17,7 +17,7 @@ from certification.processes import access, isolating, partnering, repository, t
 from certification.processes.models import Partner, Process, ProcessJob, ProcessVersion
 from frontend.api.processes import shapes
 from frontend.api.processes.cases import Private, with_warnings
-from frontend.api.resource import FILE, validated
+from frontend.api.resource import FILE, ZIP, validated
 from frontend.views.common import download, named_in_query
 from frontend.views.processes.activities import transformed
 from frontend.views.processes.cases import exported
@@ -116,7 +116,7 @@ class Versions(Private):
         job = rule(self.get_object(), self.user, **validated(shape, self.request))
         return Response(shapes.ProcessJobSerializer(job).data, 202)
 
-    @extend_schema(responses=FILE)
+    @extend_schema(responses=ZIP)
     @action(detail=True)
     def files(self, request: Request, pk: str) -> FileResponse:
         """The files of this version, as a zip."""
