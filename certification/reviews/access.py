@@ -29,6 +29,13 @@ def queue_of(viewer: Viewer) -> QuerySet[Review]:
     return _reviews().filter(id__in=read.values("review"))
 
 
+def to_decide_by(user: User, reviews: QuerySet[Review]) -> QuerySet[Review]:
+    """Those for which the user has no `disqualification`."""
+    own = user.organisation
+    accepted = Q(certifier=own, certifier__is_certifier=True, version__standard__certifiers=own)
+    return reviews.filter(accepted).exclude(service__provider__in=user.organisations.all())
+
+
 def is_provider(user: User, review: Review) -> bool:
     return acts_for(user, review.service.provider_id)
 

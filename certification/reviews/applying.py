@@ -14,6 +14,8 @@ from certification.certificates.grounds import Grounds
 from certification.certificates.models import Cause
 from certification.certificates.standing import apply_verdict, holds_on
 from certification.reviews import news
+from certification.reviews.concerns import concerns
+from certification.reviews.dossier import Dossier, not_run
 from certification.reviews.models import OPEN, Attempt, Material, Review, Stage
 from certification.runs.models import Purpose, Run, State, Verdict
 from certification.runs.queue import enqueue
@@ -102,11 +104,6 @@ def follow(attempt: Attempt) -> None:
         news.mail(review, review.certifier, "Ready for review", text)
 
 
-def not_run(review: Review) -> QuerySet[Material]:
-    current = review.attempts.filter(is_current=True).exclude(material=None)
-    return review.materials.exclude(id__in=current.values("material"))
-
-
 def take_stock(review: Review, is_revised: bool = True) -> None:
     verdicts = set(review.attempts.filter(is_current=True).values_list("run__verdict", flat=True))
     last = review.messages.last()
@@ -115,6 +112,7 @@ def take_stock(review: Review, is_revised: bool = True) -> None:
     else:
         review.stage = Stage.ASKED if last and last.is_question else Stage.READY
         review.verdict = next(each for each in WORST_FIRST if each in verdicts)
+        review.concerns = concerns(Dossier(review), attempts_before(review))
     review.revision += is_revised
     review.save()
     news.refresh_pages(review)

@@ -40,6 +40,15 @@ def approve(review: Review, user: User, revision: int) -> Certificate:
     return certificate
 
 
+def approve_routine(review: Review, user: User, revision: int) -> Certificate:
+    """For one whose page nobody has read. A hold or a message may have come since it was listed."""
+    with transaction.atomic():
+        applying.take_stock(review := taken_up(review, user, revision), is_revised=False)
+        if review.stage == Stage.READY and not review.concerns:
+            return approve(review, user, revision)
+    raise ValidationError(f"It is no longer routine: {review.concerns or 'a run is under way'}.")
+
+
 @transaction.atomic
 def reject(review: Review, user: User, revision: int, reason: str) -> None:
     """A certificate that the service holds already is left as it is."""

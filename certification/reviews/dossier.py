@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from django.db.models import QuerySet
+
 from certification.certificates.evidence import query_mask
 from certification.certificates.grounds import Added
 from certification.certificates.models import Cause
 from certification.certificates.requirements import by_requirement
 from certification.certificates.standing import holds_on
-from certification.reviews.applying import not_run
-from certification.reviews.models import Attempt, Review, Waiver
+from certification.reviews.models import Attempt, Material, Review, Waiver
 from certification.runs.job import MOCK_HEADER, MOCKED
 from certification.runs.models import CoverageItem, Finding, Run, Verdict
 from portal.sandbox.plain import Plain
@@ -43,6 +44,10 @@ class Point:
     @property
     def blocks(self) -> bool:
         return self.is_waivable and not self.waiver
+
+    @property
+    def title(self) -> str:
+        return f"{self.requirement} {self.text}".strip()
 
     def __str__(self) -> str:
         return self.requirement or clipped(self.text, 80)
@@ -87,8 +92,8 @@ class Dossier:
         if all(part.attempt.run.verdict for part in self.parts):
             found += [f"{each} has not been run. Run again." for each in not_run(self.review)]
         if blocking := self.blocking:
-            names = series(dict.fromkeys(str(each).rstrip(".") for each in blocking), most=4)
-            found.append(f"{count(len(blocking), 'point')} neither met nor waived: {names}.")
+            names = f": {named(blocking)}" if any(each.requirement for each in blocking) else ""
+            found.append(f"{count(len(blocking), 'point')} neither met nor waived{names}.")
         for hold in holds_on(self.review.service).filter(cause=Cause.SUSPENSION):
             if hold.organisation != self.review.certifier:
                 found.append(f"The service is under a suspension by {hold.holder}.")
@@ -109,6 +114,19 @@ class Dossier:
             for point in part.points
             if point.waiver and point.is_waivable
         ]
+
+
+def named(points: list[Point]) -> str:
+    """Requirements by their ids. The rest have only sentences, so they are counted."""
+    names = list(dict.fromkeys(each.requirement for each in points if each.requirement))
+    if others := sum(not each.requirement for each in points):
+        names.append(count(others, "other point" if names else "point"))
+    return series(names, most=4)
+
+
+def not_run(review: Review) -> QuerySet[Material]:
+    current = review.attempts.filter(is_current=True).exclude(material=None)
+    return review.materials.exclude(id__in=current.values("material"))
 
 
 def _part(attempt: Attempt, added: list[Run]) -> Part:
@@ -152,7 +170,9 @@ def _points(attempt: Attempt, added: list[Run]) -> Iterator[Point]:
     for row in [] if attempt.material else by_requirement(run, added):
         name = row.pop("id")
         own = findings.pop(name, [])
-        yield Point(identity(name), name, **row, findings=own, checks=checks[name])
+        # A test that ended in a finding counts as missed, and the finding says why.
+        told = [each for each in checks[name] if not own or each.status != "missed"]
+        yield Point(identity(name), name, **row, findings=own, checks=told)
     for finding in (each for group in findings.values() for each in group):
         facts = finding.requirement, finding.message, finding.level, "failed"
         yield Point(identity("finding", finding.key), *facts, findings=[finding])

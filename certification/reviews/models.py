@@ -60,6 +60,7 @@ class Review(Entity):
     materials = models.ManyToManyField(Material, related_name="reviews")
     stage = models.CharField(max_length=20, choices=Stage, default=Stage.TESTING)
     verdict = models.CharField(max_length=20, choices=Verdict, blank=True)  # of its worst run
+    concerns = models.TextField(blank=True)  # why it needs thought; a routine one has none
     revision = models.PositiveIntegerField(default=0)
     reason = models.TextField(blank=True)
     decided_by = models.TextField(blank=True)

@@ -4,9 +4,10 @@ from django import forms
 
 from certification.alerts.channels import CHANNELS
 from certification.alerts.destinations import LONGEST_ADDRESS
+from certification.alerts.inbox import LONGEST_MUTE
 
 CHANNEL_CHOICES = [(name, each.title) for name, each in CHANNELS.items()]
-MUTES = [(1, "For an hour"), (24, "For a day"), (168, "For a week"), (0, "Not at all")]
+MUTES = [(1, "An hour"), (24, "A day"), (168, "A week"), (LONGEST_MUTE, "30 days")]
 
 
 class DestinationForm(forms.Form):
@@ -18,4 +19,6 @@ class DestinationForm(forms.Form):
 
 
 class MuteForm(forms.Form):
-    hours = forms.TypedChoiceField(label="Mute", choices=MUTES, coerce=int)
+    """The button that unmutes sends 0."""
+
+    hours = forms.IntegerField(label="Mute for", widget=forms.Select(choices=MUTES))

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.timezone import get_current_timezone_name
 
 from certification.contracts import drafting
 from certification.contracts.models import Contract, Mode, Offer
@@ -40,15 +41,25 @@ class TermsForm(SuppliesForm):
     suites = forms.MultipleChoiceField(
         widget=forms.CheckboxSelectMultiple, error_messages={"required": "Choose a suite."}
     )
-    mode = forms.ChoiceField(label="Comparison", choices=Mode, initial=Mode.SOFT)
+    mode = forms.ChoiceField(
+        label="Comparison",
+        choices=Mode,
+        initial=Mode.SOFT,
+        help_text="How much of an answer must match a recorded one.",
+    )
     interval = forms.TypedChoiceField(label="Check every", coerce=int)
     cron = forms.CharField(
-        label="Or by cron",
+        label="Or check by a cron line",
         max_length=100,
         required=False,
         widget=forms.TextInput({"placeholder": "*/15 8-18 * * MON-FRI"}),
     )
-    time_zone = forms.CharField(max_length=64, initial="UTC", required=False)
+    time_zone = forms.CharField(
+        label="Time zone of the cron line",
+        max_length=64,
+        initial=get_current_timezone_name,
+        required=False,
+    )
     starts_on = _day("First day", "Today, if left empty.")
     ends_on = _day("Last day", "A year later, if left empty.")
     on_test_endpoint = forms.BooleanField(
@@ -88,6 +99,13 @@ class TermsForm(SuppliesForm):
             own = (name for name in fields if name not in ("params", "suites"))
             self.initial = {name: getattr(contract, name) for name in own}
             self.initial["suites"] = [each["source"] for each in contract.suites]
+
+    @property
+    def is_unusual(self) -> bool:
+        """Whether what the page folds away holds something that its reader must see."""
+        folded = ("cron", "starts_on", "ends_on", "certifier", "params")
+        is_strong = self["mode"].value() == Mode.STRONG
+        return bool(self.errors) or is_strong or any(self[name].value() for name in folded)
 
 
 class ObjectiveForm(forms.Form):

@@ -50,7 +50,7 @@ def desk(user: User) -> Desk:
 
 def _decision(review: Review) -> Todo:
     detail = f"{review.service.provider} applied {naturaltime(review.created_at)}."
-    detail += f" Verdict: {review.verdict}." if review.verdict else ""
+    detail += f" To think about: {review.concerns}." if review.concerns else " It is routine."
     return Todo(str(review), detail, "Decide", review.get_absolute_url(), "waiting")
 
 

@@ -2,12 +2,13 @@ from django.urls import path
 
 from frontend.api.materials import Materials
 from frontend.api.reviews import Reviews
-from frontend.views.reviews import acting, library, reading
+from frontend.views.reviews import acting, library, queue, reading
 
 REVIEW = "reviews/<uuid:review_id>/"
 
 pages = [
-    path("reviews/", reading.queue, name="reviews"),
+    path("reviews/", queue.listed, name="reviews"),
+    path("reviews/routine/", queue.approve_routine, name="approve_routine"),
     path(REVIEW, reading.detail, name="review"),
     path(f"{REVIEW}approve/", acting.approve, name="approve"),
     path(f"{REVIEW}reject/", acting.reject, name="reject"),

@@ -4,6 +4,7 @@ from functools import partial
 from uuid import UUID
 
 from django.contrib.auth.decorators import login_required
+from django.db.models import Q
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -12,17 +13,24 @@ from django.views.decorators.http import require_POST, require_safe
 from certification.alerts import destinations, inbox, outbox
 from certification.alerts.channels import CHANNELS
 from certification.alerts.models import Notice
+from certification.contracts.access import checks_visible_to, contracts_visible_to
+from certification.contracts.models import Check, Monitor, Outcome
 from frontend.forms.alerts import DestinationForm, MuteForm
 from frontend.views.acting import attempt
 from frontend.views.common import SignedInRequest, page_of
 from frontend.views.confirming import confirm, form_page, posted
 
+STATES = {"open": "Open", "resolved": "Resolved"}
+
 
 @require_safe
 @login_required
 def alerts(request: SignedInRequest) -> HttpResponse:
-    page = page_of(request, inbox.notices_of(request.user).defer("alert__failures"))
-    return render(request, "alerts/inbox.html", {"page": page})
+    notices = inbox.notices_of(request.user).defer("alert__failures")
+    if state := asked if (asked := request.GET.get("state", "")) in STATES else "":
+        notices = notices.filter(is_open=state == "open")
+    context = {"page": page_of(request, notices), "state": state, "states": STATES.items()}
+    return render(request, "alerts/inbox.html", context)
 
 
 @require_safe
@@ -44,6 +52,8 @@ def detail(request: SignedInRequest, alert_id: UUID) -> HttpResponse:
         notice=notice,
         alert=notice.alert,
         deliveries=deliveries,
+        contract=contracts_visible_to(request.user).filter(id=notice.alert.subject).first(),
+        check=_latest_check(request, notice.alert.subject),
     )
 
 
@@ -51,7 +61,8 @@ def detail(request: SignedInRequest, alert_id: UUID) -> HttpResponse:
 @login_required
 def acknowledge(request: SignedInRequest, alert_id: UUID) -> HttpResponse:
     notice = _notice(request, alert_id)
-    inbox.acknowledge(notice, request.user)
+    told = "It no longer tops every page. You will still hear when it is resolved."
+    attempt(request, partial(inbox.acknowledge, notice, request.user), told)
     return redirect(notice.alert)
 
 
@@ -95,6 +106,12 @@ def retry(request: SignedInRequest, delivery_id: UUID) -> HttpResponse:
     delivery = get_object_or_404(destinations.deliveries_of(request.user), id=delivery_id)
     attempt(request, partial(outbox.retry, delivery), "It will be sent again.")
     return redirect("destinations")
+
+
+def _latest_check(request: SignedInRequest, subject: UUID) -> Check | None:
+    monitor = Monitor.objects.filter(Q(contract=subject) | Q(certificate=subject)).first()
+    checks = checks_visible_to(request.user).filter(monitor=monitor)
+    return checks.exclude(outcome=Outcome.PENDING).first()
 
 
 def _notice(request: SignedInRequest, alert_id: UUID) -> Notice:

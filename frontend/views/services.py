@@ -23,7 +23,7 @@ from frontend.forms.standards import CertifierForm
 from frontend.views.acting import applied
 from frontend.views.common import SignedInRequest, latest_run, named_in_query, owned, page_of, start
 from frontend.views.confirming import confirm, form_page, posted
-from portal.accounts.models import Organisation
+from portal.accounts.models import Organisation, User
 from registry.services import claims, control, listing, submission
 from registry.services.models import Service, Status
 from registry.standards.catalogue import claimable, public_versions
@@ -58,6 +58,9 @@ def detail(request: HttpRequest, service_id: UUID) -> HttpResponse:
         runs = page_of(request, auditions_of(service).defer("doubts", "timings"), 10)
         context |= {"owned": True, "page": runs, "certificate": latest_certificate(service)}
         context |= {} if service.status == Status.RETIRED else _next_steps(service)
+    elif isinstance(request.user, User):
+        own = service.contracts.filter(subscriber=request.user.organisation)
+        context["contracts"] = own.defer("suites", "levels")[:MOST_OFFERED]
     context["operations"] = service.specification.offered(service.profile)
     context["may_read"] = service.has_open_files or "owned" in context
     return render(request, "services/service.html", context)

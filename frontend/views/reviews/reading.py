@@ -1,10 +1,8 @@
-"""A certifier's queue, and one review."""
+"""One review, as its certifier and its provider see it."""
 
-from collections import Counter
 from uuid import UUID
 
 from django.contrib.auth.decorators import login_required
-from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
@@ -17,31 +15,11 @@ from certification.reviews.dossier import Dossier
 from certification.reviews.models import Review
 from frontend.forms.reviews import MessageForm
 from frontend.views.common import SignedInRequest, page_of
-from registry.services.listing import search
-from registry.services.models import Service
-
-QUEUE_PAGE_SIZE = 50
-TABS = {"ready": "To decide", "waiting": "Waiting", "decided": "Decided"}
+from frontend.views.reviews import queue
 
 
 def review_for(request: SignedInRequest, review_id: UUID) -> Review:
     return get_object_or_404(access.reviews_visible_to(request.user), id=review_id)
-
-
-@require_safe
-@login_required
-def queue(request: SignedInRequest) -> HttpResponse:
-    reviews, query = access.queue_of(request.user), request.GET.get("q", "").strip()
-    if query:
-        reviews = reviews.filter(service__in=search(Service.objects.all(), query))
-    tab = asked if (asked := request.GET.get("tab", "")) in TABS else "ready"
-    counts = Counter(dict(reviews.values_list("stage").annotate(Count("id")).order_by()))
-    tabs = [(key, label, sum(counts[s] for s in access.TABS[key])) for key, label in TABS.items()]
-    shown = reviews.filter(stage__in=access.TABS[tab]).annotate(runs=Count("attempts"))
-    shown = shown.order_by("-decided_at" if tab == "decided" else "created_at", "id")
-    page = page_of(request, shown, QUEUE_PAGE_SIZE)
-    context = {"tabs": tabs, "tab": tab, "query": query, "page": page}
-    return render(request, "reviews/queue.html", context)
 
 
 @require_safe
@@ -64,5 +42,7 @@ def detail(request: SignedInRequest, review_id: UUID) -> HttpResponse:
         "page": page_of(request, attempts.reverse()),
         "thread": review.messages.select_related("organisation"),
         "form": MessageForm(),
+        "filters": queue.filters(request),
+        "next": None if is_provider else queue.after(request, review),
     }
     return render(request, "reviews/review.html", context)

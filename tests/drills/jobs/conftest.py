@@ -9,9 +9,15 @@ expect.set_options(timeout=60_000)
 
 
 @pytest.fixture
-def portal(tmp_path):
+def variables():
+    """The portal's settings, which a module may give."""
+    return {}
+
+
+@pytest.fixture
+def portal(tmp_path, variables):
     """Freshly installed, with no demo."""
-    with (portal := Portal(tmp_path, *ALLOW_LOOPBACK)).started():
+    with (portal := Portal(tmp_path, *ALLOW_LOOPBACK, **variables)).started():
         yield portal
     assert "Traceback" not in portal.log.read_text()
 

@@ -26,6 +26,7 @@ EXPECTED = {
     "/.well-known/jwks.json": PUBLIC,
     "/operator/keys/": form(OPERATOR),
     "/reviews/": {"get": SIGNED_IN},
+    "/reviews/routine/": form(SIGNED_IN),
     "/reviews/{review}/": {"get": PARTIES},
     "/reviews/{review}/write/": form(PARTIES),
     **{
