@@ -14,7 +14,7 @@ from registry.specifications.drafting import Draft
 from registry.specifications.reading import Reading
 
 MEANINGS = {"call": "A call", "automatic": "Taken at once", "ignore": "Left out"}
-ROW = ("meaning", "call", "inputs", "set")
+ROW = ("meaning", "call", "inputs", "set", "requirement")
 
 
 class RevisionForm(forms.Form):
@@ -104,10 +104,12 @@ class BindingForm(RevisionForm):
             "call": self._add(names["call"], "Operation", row["call"]),
             "inputs": self._add(names["inputs"], "Inputs", row["inputs"], "field: value"),
             "set": self._add(names["set"], "Set", row["set"], "variable: result.field"),
+            "requirement": self._add(names["requirement"], "Requirement", row["requirement"]),
         }
         meaning = fields["meaning"].field
         meaning.widget = forms.Select({"id": meaning.widget.attrs["id"]}, list(MEANINGS.items()))
         fields["call"].field.widget.attrs["list"] = "operations"
+        fields["requirement"].field.widget.attrs["list"] = "requirements"
         return fields
 
     def _add(self, name: str, label: str, initial: str, example: str = "") -> forms.BoundField:

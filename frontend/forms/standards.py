@@ -58,7 +58,7 @@ class DraftForm(forms.Form):
         label="Version",
         max_length=50,
         required=False,
-        widget=forms.TextInput({"placeholder": "1.0"}),
+        help_text="Left empty, it comes from the files, or is 1.0 for a first version.",
     )
 
     def __init__(self, user: User, basis: Version | None, data: Any, files: Any) -> None:

@@ -118,14 +118,20 @@ def _member(request: SignedInRequest, member_id: UUID) -> Membership:
 
 def _profile(request: SignedInRequest, **refused: Form) -> HttpResponse:
     organisation = request.user.organisation
-    claim = domains.claim_of(organisation)
+    claim, standings = domains.claim_of(organisation), capacities.standings_of(organisation)
+    asking = CapacityForm()
+    asking.fields["capacity"].choices = [  # type: ignore[attr-defined]
+        (each.capacity.value, each.capacity.label.capitalize())
+        for each in standings
+        if not (each.granted or each.asked)
+    ]
     context = {
         "section": "organisation",
         "organisation": organisation,
         "claim": claim and domains.instructions(claim),
-        "standings": capacities.standings_of(organisation),
+        "standings": standings,
         "name_form": NameForm(initial={"name": organisation.name}),
         "domain_form": DomainForm(),
-        "capacity_form": CapacityForm(),
+        "capacity_form": asking,
     }
     return render(request, "organisations/profile.html", context | refused)

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_safe
 from certification.conformance import survey
 from certification.conformance.spreadsheet import spreadsheet
 from certification.mocks.measuring import measurement_of
+from certification.mocks.trials import trials_of
 from frontend.forms.standards import DraftForm, NoticeForm
 from frontend.views.acting import applied
 from frontend.views.common import SignedInRequest, download, named_in_query, page_of
@@ -127,9 +128,15 @@ def _own(request: SignedInRequest, version_id: UUID) -> Version:
     return get_object_or_404(catalogue.versions_of(request.user), id=version_id)
 
 
-def _readiness(version: Version) -> dict[str, list[str]]:
-    hindrances = publishing.hindrances(version.specification)
-    return {"hindrances": hindrances, "cautions": publishing.cautions(version)}
+def _readiness(version: Version) -> dict[str, object]:
+    specification = version.specification
+    return {
+        "draft": version,
+        "hindrances": publishing.hindrances(specification),
+        "gapped": [each for each in specification.summary["protocols"] if each["gaps"]],
+        "cautions": publishing.cautions(version),
+        "trial": trials_of(specification).filter(profile="").first(),
+    }
 
 
 def _draft_form(

@@ -16,6 +16,7 @@ from registry.specifications.reading import Files, Reading, Refusal, WatchedBund
 
 MOST_ROWS = 100  # of labels, and of phrases; the next ones show once these are bound
 FLAGS = ("automatic", "ignore")
+NAMING = ("call", "requirement")
 
 
 class Additions:
@@ -111,7 +112,7 @@ def _row(text: str, said: Plain, unbound: Plain | None) -> Plain:
         "line": unbound and unbound["line"],
         "likely": unbound["likely"] if unbound else [],
         "meaning": next((each for each in FLAGS if said.get(each)), "call"),
-        "call": said.get("call", ""),
+        **{key: said.get(key, "") for key in NAMING},
         **{key: _text(said.get(key)) for key in ("inputs", "set")},
     }
 
@@ -133,8 +134,7 @@ def _entry(additions: Additions, changes: Plain) -> Plain:
 
 def _label(text: str, said: Plain, change: Plain) -> Plain:
     said |= {k: _mapping(f"{k} of '{text}'", change[k]) for k in ("inputs", "set") if k in change}
-    if "call" in change:
-        said["call"] = change["call"]
+    said |= {key: change[key] for key in NAMING if key in change}
     if "meaning" in change:
         said |= {each: change["meaning"] == each for each in FLAGS}
     return {key: value for key, value in said.items() if value}

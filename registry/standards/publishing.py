@@ -58,12 +58,13 @@ def set_terms(user: User, standard: Standard, terms: Terms) -> Standard:
 
 @transaction.atomic
 def draft_version(standard: Standard, source: Reading | Version, number: str = "") -> Version:
-    """Without a `number`, the files give it."""
+    """Without a `number`, the files give it, or else a standard's first version is 1.0."""
     _require_body(standard.body)
     is_copy = isinstance(source, Version)
     files = source.specification if isinstance(source, Version) else store(standard.body, source)
-    version = Version(standard=standard, specification=files)
-    return _numbered(version, number or ("" if is_copy else files.version))
+    number = number or ("" if is_copy else files.version)
+    first = "" if standard.versions.exists() else "1.0"
+    return _numbered(Version(standard=standard, specification=files), number or first)
 
 
 @transaction.atomic
@@ -104,7 +105,8 @@ def hindrances(specification: Specification) -> list[str]:
     """Why these files cannot be published: no service could ever pass."""
     summary = specification.summary
     found = [
-        f"The protocol {each['name']} has gaps, so no run could pass. Close them first."
+        f"The protocol {each['name']} has gaps, so no run could pass: "
+        "parts that cannot be read, or that name no operation."
         for each in summary["protocols"]
         if each["gaps"]
     ]
@@ -223,7 +225,7 @@ def _check_terms(standard: Standard, terms: Terms) -> None:
 def _numbered(version: Version, number: str) -> Version:
     standard = Standard.objects.select_for_update(no_key=True).get(id=version.standard_id)
     if not (0 < len(number) <= 50 and number.isprintable()):
-        raise ValidationError({"number": "Give the version a number, such as 1.0."})
+        raise ValidationError({"number": "Give the version a number, such as 1.1."})
     if standard.versions.filter(number=number).exclude(id=version.id).exists():
         raise ValidationError({"number": f"{standard} has a version {number} already."})
     version.number = number

@@ -107,6 +107,7 @@ def test_labels_are_bound_in_audition_yaml_whose_comments_survive(client, servic
         "phrase all is well": "length >= 0",
         "set open": "length: result.length",
         "inputs open": "mode: read",
+        "requirement open": "FILE-9",
         "variables": "length: 0",
     }
     refused = client.post(path, typed)
@@ -122,6 +123,8 @@ def test_labels_are_bound_in_audition_yaml_whose_comments_survive(client, servic
     assert client.post(path, typed | {"call close it": "close"}).status_code == 302
     assert stored(service)["audition.yaml"].startswith(MANIFEST)
     assert service.specification.summary["protocols"][0]["gaps"] == []
+    [requirement] = service.specification.summary["requirements"]
+    assert (requirement["id"], len(requirement["transitions"])) == ("FILE-9", 1)
 
     api = f"/api/v1/services/{service.id}/protocols/1/"
     change = {"labels": {"open": {"inputs": "mode: append"}}}

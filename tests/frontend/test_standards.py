@@ -130,3 +130,21 @@ def test_a_trial_on_the_mock_shows_a_case_that_contradicts_the_protocol(guild, c
     assert client.get(api).json()["results"][0]["result"]["verdict"] == "failed"
     version.specification.trials.update(result={"verdict": "inconclusive"})
     assert client.post(api, {"profile": "Lending"}).json()["state"] == "queued"
+
+
+def test_a_first_version_needs_no_number_but_a_later_one_does(guild, client):
+    draft = client.post("/standards/new/", {"name": "Rates", "cure_days": 7}).url
+    interface = [each for each in files() if each[0].endswith(".wsdl")]
+    send(client, interface, draft)
+    assert Version.objects.get().number == "1.0"
+    assert "Give the version a number" in errors(send(client, interface, draft))
+
+
+def test_a_body_is_warned_before_it_publishes_what_its_own_mock_does_not_pass(guild, client):
+    version = drafted(guild)
+    page, warning = f"{version.get_absolute_url()}publish/", "Its own mock did not pass its tests"
+    assert warning not in words(client.get(page))
+    version.specification.trials.create(
+        organisation=guild.organisation, result={"verdict": "inconclusive"}
+    )
+    assert warning in words(client.get(page))

@@ -31,6 +31,7 @@ UNITS = {
 WAIT = re.compile(rf"after ?\(? ?(\d{{1,9}}(?:\.\d{{1,9}})?),? ?({'|'.join(UNITS)})s?\.? ?\)?")
 SIGNATURE = re.compile(r"([^()]+)\(([^()]*)\)(?: ?: ?\w+)?")
 DRESSED = re.compile(r'("|\*\*|`|)(.+?)\1;?')  # in quotes or bold, or ended like a statement
+LONG_WORD = re.compile(r"[^\W\d_]{4,}")
 OTHERWISE = ("else", "otherwise", "default")
 MOST_SUGGESTED = 200
 
@@ -214,7 +215,11 @@ class Binder:
         wanted = folded(label.partition("(")[0])[:100]
         close = difflib.get_close_matches(wanted, self._operations)
         within = [each for each in self._operations if each in wanted or wanted in each]
-        names = (name for each in (*close, *within) for name in sorted(self._operations[each]))
+        # "charge point boots" has little in common with BootNotification, but for one word.
+        stems = tuple(each.casefold().removesuffix("s") for each in LONG_WORD.findall(label)[:10])
+        akin = [] if close or within else [e for e in self._operations if e.startswith(stems)]
+        found = (*close, *within, *akin)
+        names = (name for each in found for name in sorted(self._operations[each]))
         return list(dict.fromkeys(names))[:3]
 
 

@@ -10,6 +10,7 @@ EXPECTED = {
     "/services/{pending}/": READ,
     "/services/{listed}/": {"get": ANYONE},
     "/services/{listed}/edit/": READ | ACT,
+    "/services/{listed}/pipeline/": READ,
     "/services/{listed}/prove/": ACT,
     "/services/{listed}/run/": ACT,
     "/services/{listed}/forget/": ACT,

@@ -2,7 +2,7 @@ import pytest
 
 from registry.descriptions.summary import summarise
 from registry.specifications.manifests import ManifestFile
-from tests.registry.descriptions.samples import beside_interface, edges, plantuml, refusal
+from tests.registry.descriptions.samples import alone, beside_interface, edges, plantuml, refusal
 
 PROSE = plantuml("[*] --> a", "a --> b : open the file [for reading] / log it", "b --> a")
 
@@ -107,3 +107,10 @@ def test_a_slip_in_a_binding_is_an_error(drawings, message):
     said = refusal(PROSE | {"audition.yaml": f"drawings: {drawings}"})
     assert said.startswith("audition.yaml:1: ")
     assert message in said
+
+
+def test_one_word_in_common_is_enough_for_a_suggestion():
+    interface = "openapi: 3.0.3\ninfo: {title: T}\npaths: {/a: {post: {operationId: BootNotice}}}"
+    files = plantuml("[*] --> a", "a --> b : charge point boots") | {"api.yaml": interface}
+    (machine,) = summarise(alone(files))["machines"]
+    assert machine["unbound"][0]["likely"] == ["BootNotice"]
