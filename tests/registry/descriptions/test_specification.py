@@ -69,7 +69,8 @@ def test_one_file_may_hold_several_documents():
 def test_reading_a_specification_loads_neither_the_solver_nor_unused_readers():
     program = (
         "import sys, pathlib\n"
-        "from registry.descriptions import bundle, specification\n"
+        "from registry.descriptions import specification\n"
+        "from registry.descriptions.files import bundle\n"
         "specification.read_specification(bundle.Bundle.from_paths([pathlib.Path(sys.argv[1])]))\n"
         "readers = [m for m in sys.modules if '.drawings.' in m and not m.endswith('.format')]\n"
         "print(readers + ['z3'] * ('z3' in sys.modules))"
