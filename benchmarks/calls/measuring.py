@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+from psutil import NoSuchProcess, Process
+
 AUDITION = Path(sys.executable).with_name("audition")
 
 
@@ -26,6 +28,15 @@ def execute(command, **options):
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
     return Execution(process.returncode, output, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+
+
+def cpu_of(pid):
+    """A process's own seconds and those of all its descendants, whether they have ended or not."""
+    try:
+        process = Process(pid)
+        return sum(process.cpu_times()[:4]) + sum(cpu_of(each.pid) for each in process.children())
+    except NoSuchProcess:  # it has just ended
+        return 0
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,16 @@
 """Has a real worker check many contracts, and reads what that used from Linux and PostgreSQL."""
 
-import os
 import time
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
 from unittest.mock import patch
 
 from django.db import connection, transaction
 from django.db.models import Sum
 from django.utils import timezone
+from psutil import Process
 
+from benchmarks.calls.measuring import cpu_of
 from benchmarks.contracts.load import populate
 from certification.contracts import scheduler
 from certification.contracts.models import Check, Monitor, Outcome, Rollup
@@ -43,12 +43,12 @@ def of_a_check(number, endpoint, worker):
     """
     populate(number, 3600, endpoint, response_time="5 s")
     _check_all()
-    database = _parent(_one("SELECT pg_backend_pid()")[0])
+    database = Process(_one("SELECT pg_backend_pid()")[0]).ppid()
     processes = {"Workers": worker, "PostgreSQL": database}
     size, written = _size(), _written()
-    used, began = {name: _cpu(each) for name, each in processes.items()}, timezone.now()
+    used, began = {name: cpu_of(each) for name, each in processes.items()}, timezone.now()
     seconds = {"Scheduler": _check_all()}
-    seconds |= {name: _cpu(each) - used[name] for name, each in processes.items()}
+    seconds |= {name: cpu_of(each) - used[name] for name, each in processes.items()}
     rows, log = (after - before for after, before in zip(_written(), written, strict=True))
     outcomes = Counter(Check.objects.filter(at__gte=began).values_list("outcome", flat=True))
     if outcomes != {Outcome.PASSED: number}:
@@ -90,9 +90,9 @@ def _claim():
     with transaction.atomic(), patch("certification.runs.leases.ring"):
         Monitor.objects.update(due_at=timezone.now())
         scheduler.run_pass()
-        began = time.process_time() + _cpu(backend)
+        began = time.process_time() + cpu_of(backend)
         taken = sum(bool(leases.claim_next(scheduled=True)) for _ in range(20))
-        seconds = time.process_time() + _cpu(backend) - began
+        seconds = time.process_time() + cpu_of(backend) - began
         transaction.set_rollback(True)
     return seconds / taken
 
@@ -116,22 +116,3 @@ def _size_of(model):
     """Without the dead rows, whose room later rows take."""
     connection.cursor().execute(f"VACUUM FULL {model._meta.db_table}")
     return _one(f"SELECT pg_total_relation_size('{model._meta.db_table}')")[0]
-
-
-def _status(process):
-    return Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
-
-
-def _parent(process):
-    return int(_status(process)[1])
-
-
-def _cpu(process):
-    """Its own seconds and those of all its descendants, whether they have ended or not."""
-    try:
-        lists = Path(f"/proc/{process}/task").glob("*/children")
-        children = [child for each in lists for child in each.read_text().split()]
-        own = sum(map(int, _status(process)[11:15])) / os.sysconf("SC_CLK_TCK")
-    except (FileNotFoundError, ProcessLookupError):  # it has just ended
-        return 0
-    return own + sum(map(_cpu, children))

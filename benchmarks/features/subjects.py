@@ -2,7 +2,7 @@
 
 import json
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from subprocess import DEVNULL
 
 import yaml
@@ -121,9 +121,6 @@ class Subject:
             "process/p.bpel": making.FRAME.replace("BODY", body + making.REPLY),
             "process/t.wsdl": making.WSDL.replace("MORE", ""),
         }
-
-    def faulty(self):
-        return replace(self, is_faulty=True)
 
 
 def _object(properties, required):
