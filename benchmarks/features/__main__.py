@@ -20,7 +20,7 @@ SUBJECTS = {
 def measure(meter, sizes, part):
     with ExitStack() as stack:
         root = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        opening = stack.enter_context(opened(root)) if part != "commands" else None
+        opening = stack.enter_context(opened(meter, root)) if part != "commands" else None
         for size in sizes:
             prepare(subject := SUBJECTS[size], folder := root / size)
             with mocked(folder / "specification") as (endpoint, mock):

@@ -1,13 +1,14 @@
 """The features of a portal. A page that starts work shares the rule that the API calls."""
 
+import re
 import sys
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import count
-from time import sleep
+from time import perf_counter, sleep
 
+from benchmarks.calls.measuring import cpu_of
 from benchmarks.features.commands import MOCK, MOCK_CALLS, call
-from tests.drills.test_programme import assemble
 from tests.portals import ALLOW_LOOPBACK, Portal
 
 PROXY_CALLS = 100
@@ -15,12 +16,28 @@ LONGEST_PAUSE = 1  # between two questions, which cost the portal time too
 
 
 @contextmanager
-def opened(folder):
+def opened(meter, folder):
     """Gives the portal, its process, and the sessions of a standards body and a provider."""
     portal = Portal(folder, *ALLOW_LOOPBACK, AUDITION_INCOMING_LIMITS="off")
+    line = f"migrate --data {portal.data}"
+    meter.command("Start-up: a new portal's database", line, env=portal.environment)
+    started = perf_counter()
     with portal.started() as process:
-        _, body, _, provider = assemble(portal)
-        yield portal, process, body, provider
+        meter.note("Start-up: the portal", "Command", cpu_of(process.pid), started)
+        yield portal, process, _body(portal), portal.sign_up("Acme")
+
+
+def _body(portal):
+    """It is the operator too, and grants itself the capacity."""
+    portal.make_operator(session := portal.sign_up("Guild"))
+    fields = {"name": "All", "days": 1, "scopes": ["operator", "standards"]}
+    token = re.search(r"aud_[\w-]+", portal.post_form(session, "/accounts/tokens/", **fields).text)
+    session.headers["Authorization"] = f"Bearer {token[0]}"
+    [own] = portal.results("operator/organisations/", session)
+    address = f"{portal.url}/api/v1/operator/organisations/{own['id']}"
+    session.put(f"{address}/domain/", {"domain": "guild.example"}).raise_for_status()
+    session.post(f"{address}/grant/", {"capacity": "body"}).raise_for_status()
+    return session
 
 
 class Tour:
@@ -84,7 +101,7 @@ class Tour:
         self._ask("POST", f"recordings/{recording['id']}/discard/")
 
     def _matching(self):
-        self._ask("GET", f"{self._service}/")
+        self._ask("GET", f"{self._service}/")  # so that there is a listed service to match
         files = self._files("required/specification")
         with self._timed("Matching"):
             search = self._ask("POST", "searches/", data={"test": False}, files=files)

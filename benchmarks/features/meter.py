@@ -23,11 +23,11 @@ class Meter:
         """Counts the CPU time of the `server` process, and that of the commands in the list."""
         commands, before, started = [], cpu_of(server.pid) if server else 0, perf_counter()
         yield commands
-        elapsed = perf_counter() - started
-        cpu = sum(each.seconds for each in commands) + (
-            cpu_of(server.pid) - before if server else 0
-        )
-        self.costs[feature, interface].append((cpu, elapsed))
+        served = cpu_of(server.pid) - before if server else 0
+        self.note(feature, interface, served + sum(each.seconds for each in commands), started)
+
+    def note(self, feature, interface, cpu, started):
+        self.costs[feature, interface].append((cpu, perf_counter() - started))
         print(f"{feature}, {interface}: {cpu:.2f} CPU s", file=sys.stderr)
 
     def command(self, feature, line, status=0, server=None, **options):

@@ -27,7 +27,7 @@ TYPES = (
 
 @dataclass(frozen=True)
 class Subject:
-    """An account that climbs through its states, and adds up the amounts that it is given."""
+    """An account that adds up the amounts that it is given. Its states form a binary tree."""
 
     operations: int = 6
     states: int = 4
@@ -84,7 +84,7 @@ class Subject:
         opening = {"from": "none", "to": "s1", "call": "call0", "set": {"token": "result.token"}}
         steps = [
             {
-                "from": f"s{n}",
+                "from": f"s{(n + 1) // 2}",
                 "to": f"s{n + 1}",
                 "call": f"call{1 + (n - 1) % (self.operations - 1)}",
                 "pre": f"input.amount > {n} and input.amount < 1000",
