@@ -14,6 +14,7 @@ from celery.worker import state
 from certification.supervision.models import Role
 from certification.supervision.presence import present
 from portal.celery import app
+from portal.heap import settle_in
 from portal.preparing import await_migrations
 from portal.pulse import EVERY_SECONDS
 
@@ -45,6 +46,7 @@ def _prepare() -> None:
     logging.captureWarnings(True)
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # they load every page, and Celery ignores the result
     await_migrations()
+    settle_in()
 
 
 @setup_logging.connect

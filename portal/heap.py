@@ -12,9 +12,6 @@ def move_in() -> None:
 
 def settle_in() -> None:
     """A full collection would otherwise walk every module, and stall a request for 0.2 s."""
-    from django.urls import get_resolver  # slow, and `move_in` comes before Django
-
-    get_resolver().check()  # loads every view
     gc.collect()
     gc.freeze()
     gc.set_threshold(*USUAL_THRESHOLDS)

@@ -10,6 +10,7 @@ from types import FrameType
 import uvicorn
 from django.conf import settings
 from django.db import connection
+from django.urls import get_resolver
 
 from certification.proxies import spells
 from certification.runs import leases
@@ -37,6 +38,7 @@ class Server(uvicorn.Server):
 def serve(listener: socket.socket) -> None:
     warm_up()
     _prepare_data()
+    get_resolver().check()  # loads every view
     settle_in()
     # A socket's news waits this long for each busy page, at each of its many turns on the GIL.
     sys.setswitchinterval(0.001)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from portal.cli.status import UsageError
+from portal.heap import move_in
 
 
 def add_data_option(parser: argparse.ArgumentParser) -> None:
@@ -22,6 +23,7 @@ def add_data_option(parser: argparse.ArgumentParser) -> None:
 
 def load_settings(data: Path) -> None:
     """After this, modules that need Django may be imported."""
+    move_in()
     import django  # `audition health` does without
     from django.core.exceptions import ImproperlyConfigured
 

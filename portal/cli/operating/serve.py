@@ -11,7 +11,6 @@ from urllib.parse import urlsplit
 from portal.cli.operating.local import add_data_option, data_folder, load_safe_settings
 from portal.cli.status import Status, UsageError
 from portal.demo.hosting import hosted_examples
-from portal.heap import move_in
 
 LOOPBACK, PORT = "127.0.0.1", 8000
 
@@ -55,7 +54,6 @@ def execute(arguments: argparse.Namespace) -> int:
             AUDITION_ALLOW_NETWORK=",".join(arguments.allow_network),
             AUDITION_DEMO_PORT=str(demo_port),
         )
-        move_in()
         load_safe_settings(data)
         from portal.startup import serve  # needs the settings above
 
