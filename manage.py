@@ -5,7 +5,7 @@ import os
 
 from django.core.management import execute_from_command_line
 
-from portal.heap import move_in
+from portal.runtime.heap import move_in
 
 if __name__ == "__main__":
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")

@@ -9,7 +9,7 @@ import django
 from django.core.management import call_command
 
 from tests.drills.roles import Role
-from tests.portals import AUDITION, Portal
+from tests.support.portals import AUDITION, Portal
 from tests.support.programs import private_postgres, private_redis
 
 ROOT = Path(__file__).parents[1]

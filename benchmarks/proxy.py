@@ -16,9 +16,9 @@ from portal.demo.examples.catalogue import TRAVEL
 from portal.demo.examples.host import ExampleHost
 from portal.demo.examples.soap import envelope
 from portal.demo.examples.travel import HOTEL, Travel
-from tests.portals import ALLOW_LOOPBACK, Portal
+from tests.samples.travels import Provider
+from tests.support.portals import ALLOW_LOOPBACK, Portal
 from tests.support.programs import private_postgres, private_redis
-from tests.travels import Provider
 
 TARGET_MS = 5
 BATCH = 20

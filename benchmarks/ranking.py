@@ -20,7 +20,7 @@ from django.core.management import call_command
 from benchmarks.matching import interfaces
 from certification.engine.selection.signatures import stored
 from portal.demo.examples.soap import SPECIFICATIONS
-from portal.heap import settle_in
+from portal.runtime.heap import settle_in
 from tests.support.programs import private_postgres
 
 TARGET_SECONDS = 1

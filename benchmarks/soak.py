@@ -58,7 +58,7 @@ class Reader:
 
     def __init__(self, portal):
         self._url, self._session, self.visits = portal.url, portal.sign_up("reader"), 0
-        self._ticket_for = import_module("frontend.live").ticket_for
+        self._ticket_for = import_module("frontend.websockets.tickets").ticket_for
 
     def visit(self, seconds):
         self._session.get(self._url + PAGES[self.visits % len(PAGES)]).raise_for_status()

@@ -35,7 +35,7 @@ class Bench:
         from portal.network.policy import LOOPBACK
         from registry.specifications.reading import Upload
         from registry.specifications.uploads import read_upload
-        from tests.providers import provider, submitted
+        from tests.actors.providers import provider, submitted
 
         self._sandbox = heard = {}
 

@@ -2,7 +2,7 @@ from django.apps import AppConfig
 from django.core import checks
 
 from portal.celery import app
-from portal.safety import check_production
+from portal.runtime.safety import check_production
 
 
 class PortalConfig(AppConfig):

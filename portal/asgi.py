@@ -10,11 +10,11 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
 pages = get_asgi_application()
 
 # These need the models, which the line above loads.
-from frontend.admission import admit  # noqa: E402
-from frontend.lanes import in_lanes  # noqa: E402
-from frontend.proxying import serve_proxies  # noqa: E402
-from frontend.sockets import routes  # noqa: E402
-from frontend.throttling import limit_sockets  # noqa: E402
+from frontend.endpoints.proxying import serve_proxies  # noqa: E402
+from frontend.guards.admission import admit  # noqa: E402
+from frontend.guards.lanes import in_lanes  # noqa: E402
+from frontend.guards.throttling import limit_sockets  # noqa: E402
+from frontend.websockets.consumers import routes  # noqa: E402
 
 application = ProtocolTypeRouter(
     {

@@ -15,8 +15,8 @@ from certification.contracts.models import Check, Contract, Monitor, Outcome
 from certification.runs.recording import finish
 from portal.accounts.models import Organisation
 from registry.services.models import Service
-from tests.contractors import offered, proposed, report_of
-from tests.providers import provider
+from tests.actors.contractors import offered, proposed, report_of
+from tests.actors.providers import provider
 
 CONTRACTS_A_SERVICE = 20
 PAST_CHECKS = 10

@@ -9,7 +9,7 @@ from time import perf_counter, sleep
 
 from benchmarks.calls.measuring import cpu_of
 from benchmarks.features.commands import MOCK, MOCK_CALLS, call
-from tests.portals import ALLOW_LOOPBACK, Portal
+from tests.support.portals import ALLOW_LOOPBACK, Portal
 
 PROXY_CALLS = 100
 LONGEST_PAUSE = 1  # between two questions, which cost the portal time too

@@ -16,7 +16,7 @@ from registry.uddi.models import Category, Entry, Fingerprint, Kind, Term
 from registry.uddi.storage import categories_of, fill, prints_of
 from registry.uddi.terms import terms_of
 from registry.uddi.wire.elements import U, reference
-from tests.providers import body, published
+from tests.actors.providers import body, published
 
 PER_BUSINESS = 20
 BATCH = 2000

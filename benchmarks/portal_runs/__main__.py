@@ -14,7 +14,7 @@ from benchmarks.portal_runs.using import ANSWER, ORDERS, Provider, orders
 from benchmarks.portals import private_portal, worker
 from benchmarks.server import serving
 from certification.engine.options import DEFAULT_BUDGET
-from tests.portals import AUDITION
+from tests.support.portals import AUDITION
 from tests.support.servers import serve
 
 FIRST_EVENT_SECONDS, SHARE_OF_SPEED, GAIN_OF_A_WORKER = 1, 0.7, 1.7

@@ -15,4 +15,4 @@ if __name__ == "__main__":
     load_settings(data)
     repeating = partial(Options, strategies=("suite",), repeat=int(sys.argv[1]))
     with patch("certification.runs.purposes.Options", repeating):
-        sys.exit(import_module("portal.background").run_worker())
+        sys.exit(import_module("portal.runtime.background").run_worker())

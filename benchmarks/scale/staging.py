@@ -13,7 +13,7 @@ from certification.runs.models import OPEN, Run, State, Verdict
 from portal.accounts.models import User
 from portal.demo.examples.host import ExampleHost
 from registry.standards.models import Standard
-from tests.contractors import checked, drafted
+from tests.actors.contractors import checked, drafted
 from tests.frontend.access.cast import SIGNED_IN, assemble
 from tests.frontend.access.routes import AREAS
 

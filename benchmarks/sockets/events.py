@@ -9,10 +9,10 @@ from benchmarks.contracts.load import session_of
 from certification.runs import leases
 from certification.runs.conduct import WRITE_SECONDS
 from certification.runs.recording import record_progress
-from frontend.live import ticket_for
+from frontend.websockets.tickets import ticket_for
 from portal.live import announce
-from tests.contractors import offered
-from tests.providers import provider, submitted
+from tests.actors.contractors import offered
+from tests.actors.providers import provider, submitted
 
 LISTED = 20
 STEPS_A_LISTING = 3

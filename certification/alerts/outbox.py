@@ -15,9 +15,9 @@ from certification.alerts.channels.base import Hook
 from certification.alerts.messages import CONFIRMATION, Message
 from certification.alerts.models import Alert, Delivery, Destination
 from portal.accounts.sealing import seal, unseal
-from portal.batches import delete_in_batches
 from portal.live import announce
 from portal.network.client import fetch
+from portal.storage.batches import delete_in_batches
 from registry.services.addresses import portal_policy
 
 LEASE = timedelta(minutes=1)

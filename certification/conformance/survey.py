@@ -17,8 +17,8 @@ from django.db.models import Count, Exists, Max, OuterRef, QuerySet, Subquery
 from certification.certificates.models import Certificate
 from certification.certificates.requirements import outcomes
 from certification.runs.models import Addition, Purpose, Run, Verdict
-from portal.queries import remembered
 from portal.sandbox.plain import Plain
+from portal.storage.queries import remembered
 from registry.standards.models import Version
 
 BATCH = 200

@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from certification.contracts.models import Check, Contract, Stage
 from portal.accounts.models import User, Viewer
 from portal.accounts.organisations import organisations_of
-from portal.queries import any_of
+from portal.storage.queries import any_of
 
 
 def contracts_visible_to(viewer: Viewer) -> QuerySet[Contract]:

@@ -14,8 +14,8 @@ from certification.contracts.models import Check, Monitor, Outcome, Rollup, midn
 from certification.engine.levels.breaches import REMEMBERED
 from certification.engine.levels.usage import Usage, rolled_up
 from certification.runs.models import Run, State
-from portal.batches import delete_in_batches
 from portal.sandbox.plain import Plain
+from portal.storage.batches import delete_in_batches
 
 CHECKS_KEPT, HOURS_KEPT = timedelta(days=2), timedelta(days=35)
 MOST_SINGLE_CHECKS = 400  # that are read, where whole hours could stand for them

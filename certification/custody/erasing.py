@@ -22,9 +22,9 @@ from certification.runs.recording import abandon
 from portal.accounts import audit, mail, organisations
 from portal.accounts.models import Organisation, User
 from portal.accounts.rights import require_admin
-from portal.batches import delete_in_batches
 from portal.live import announce
-from portal.queries import any_of
+from portal.storage.batches import delete_in_batches
+from portal.storage.queries import any_of
 from registry.services.addresses import without_query
 from registry.services.claims import retire
 from registry.services.listing import locked

@@ -14,7 +14,7 @@ from certification.contracts.models import Contract, Stage
 from certification.custody.references import unreferenced
 from certification.processes.models import ProcessJob
 from certification.runs.models import Run, State
-from portal.batches import delete_in_batches
+from portal.storage.batches import delete_in_batches
 
 
 def forget_old() -> None:

@@ -13,8 +13,8 @@ from certification.limits.in_force import Caller, limits_on, own_limits
 from certification.limits.models import FIGURES, Usage
 from certification.limits.plans import terms_of
 from portal.accounts.models import Organisation, User
-from portal.batches import delete_in_batches
 from portal.network.pacing.terms import Limit
+from portal.storage.batches import delete_in_batches
 from registry.services.models import Service, Status
 
 DAYS_SHOWN = 30

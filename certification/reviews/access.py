@@ -7,7 +7,7 @@ from certification.certificates.oversight import belongs_to_provider
 from certification.reviews.models import Review, Stage
 from portal.accounts.models import User, Viewer
 from portal.accounts.organisations import acts_for, organisations_of
-from portal.queries import any_of
+from portal.storage.queries import any_of
 from registry.services.listing import locked
 
 OWN_SERVICE = "You belong to the provider's organisation, so a colleague has to review this."

@@ -21,7 +21,7 @@ from certification.runs.models import Purpose, Run, State, Verdict
 from certification.runs.queue import enqueue
 from certification.runs.recording import abandon
 from portal.accounts.models import Organisation, User
-from portal.queries import any_of
+from portal.storage.queries import any_of
 from registry.services.claims import eligible_certifiers
 from registry.services.models import Service
 

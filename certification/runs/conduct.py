@@ -21,10 +21,10 @@ from certification.runs.job import Message, limited, perform
 from certification.runs.models import Run, Verdict
 from certification.runs.purposes import Plan, companions, kind_of
 from certification.runs.recording import abandon, finish, record_progress
-from portal import logs
 from portal.outages import NotYet, is_outage
 from portal.sandbox.jobs import Aborted, CutOff, stream
 from portal.sandbox.plain import Plain
+from portal.telemetry import logs
 
 WRITE_SECONDS = 0.3
 WRITE_SECONDS_WAITING = 0.9  # a run that limits hold back has little news

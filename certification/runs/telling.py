@@ -3,7 +3,7 @@
 import logging
 
 from certification.runs.models import Run, Verdict
-from portal import logs, metrics
+from portal.telemetry import logs, metrics
 
 logger = logging.getLogger(__name__)
 

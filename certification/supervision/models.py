@@ -3,7 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
-from portal.pulse import SILENT_SECONDS
+from portal.telemetry.pulse import SILENT_SECONDS
 
 
 class Role(models.TextChoices):

@@ -21,8 +21,8 @@ from prometheus_client import generate_latest
 from redis import Redis, RedisError
 
 from certification.supervision.models import Presence, Role
-from portal import metrics, pulse
 from portal.live import announce
+from portal.telemetry import metrics, pulse
 
 TOPIC = "work"
 REMEMBERED = timedelta(minutes=10)

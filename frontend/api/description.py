@@ -12,7 +12,7 @@ from rest_framework.permissions import SAFE_METHODS
 
 from frontend.api.access import IsOperator
 from frontend.api.resource import SHOWN
-from frontend.middleware import POLICY
+from frontend.guards.middleware import POLICY
 
 
 class Described(AutoSchema):

@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from frontend.api.resource import FILE, SHOWN, validated
 from frontend.api.specifications import Holding, WarningSerializer
 from frontend.forms.revisions import MEANINGS
-from frontend.views.holders import Holder, drawing_of, entry_of, exported, lint_of, revise
+from frontend.holders import Holder, drawing_of, entry_of, exported, lint_of, revise
 from portal.sandbox.plain import Plain
 from registry.specifications import revising
 from registry.specifications.depicting import FORMS

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from frontend.api.protocols import RevisionSerializer
 from frontend.api.resource import SIGNED_IN, validated
 from frontend.api.specifications import Holding
-from frontend.views.holders import revise
+from frontend.holders import revise
 from registry.specifications import revising
 from registry.specifications.requirements import with_lists
 

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from certification.outlines.keeping import messages_of
 from frontend.api.resource import ZIP, Resource
-from frontend.views.holders import Holder, admitted, archive_of, entry_of, warnings_for
+from frontend.holders import Holder, admitted, archive_of, entry_of, warnings_for
 
 
 class OperationSerializer(serializers.Serializer[Any]):

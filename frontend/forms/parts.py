@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 
 from frontend.forms.revisions import RevisionForm
 from frontend.forms.widgets import CODE, source_area
-from frontend.views.holders import Holder
+from frontend.holders import Holder
 from portal.sandbox.plain import Plain
 from registry.descriptions.formats.native.requirements import LONGEST_NAME
 from registry.descriptions.wording import clipped

@@ -6,7 +6,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from frontend.forms.widgets import CODE
-from frontend.views.holders import Holder, revise
+from frontend.holders import Holder, revise
 from portal.sandbox.plain import Plain
 from registry.services.models import Service
 from registry.specifications import revising

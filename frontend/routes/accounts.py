@@ -5,8 +5,8 @@ from allauth.mfa.totp import views as totp
 from django.urls import path, re_path
 from django.views.generic import RedirectView
 
-from frontend.access import any_role
 from frontend.api.tokens import Tokens
+from frontend.guards.roles import any_role
 from frontend.views import account, invitations
 
 RESET = "accounts/password/reset/"

@@ -1,9 +1,9 @@
 from django.urls import path
 
-from frontend.access import any_role
 from frontend.api.audit import AuditLog
 from frontend.api.members import Invitations, Members
 from frontend.api.organisations import Organisations
+from frontend.guards.roles import any_role
 from frontend.views import custody
 from frontend.views import organisations as views
 

@@ -14,8 +14,8 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from certification.certificates import wording
 from certification.certificates.checking import presented
 from certification.jobs import queue
-from frontend.access import any_role
 from frontend.forms.checking import PresentedForm
+from frontend.guards.roles import any_role
 from frontend.home import underway
 from frontend.home.desks import desks_of
 from frontend.searching import KINDS, find

@@ -17,8 +17,8 @@ from certification.limits.models import Defaults, Enrolment, HostLimit, Plan, Su
 from certification.limits.plans import terms_of
 from certification.runs.models import OPEN
 from certification.runs.queue import runs_asked_by
-from frontend.access import operator_only
 from frontend.forms import limits as forms
+from frontend.guards.roles import operator_only
 from frontend.views.acting import applied, attempt
 from frontend.views.common import SignedInRequest, owned, page_of
 from frontend.views.confirming import form_page, posted

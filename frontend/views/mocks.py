@@ -13,10 +13,10 @@ from django.views.decorators.http import require_POST
 from certification.engine.bindings.serving import in_plain_text
 from certification.mocks import hosting, measuring, trials
 from certification.mocks.job import PARAMETER
-from frontend.hosted import call_of, inert
+from frontend.endpoints.hosted import call_of, inert
+from frontend.holders import Holder, address_of, for_owners
 from frontend.views.acting import attempt
 from frontend.views.common import SignedInRequest, turned_back
-from frontend.views.holders import Holder, address_of, for_owners
 from frontend.views.specifications import render_tab
 
 

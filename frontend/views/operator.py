@@ -10,8 +10,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from frontend.access import operator_only
 from frontend.forms.accounts import DomainForm, NameForm, ReasonForm
+from frontend.guards.roles import operator_only
 from frontend.views.acting import applied, attempt
 from frontend.views.common import SignedInRequest, log_page_of, page_of
 from frontend.views.confirming import posted

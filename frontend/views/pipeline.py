@@ -9,8 +9,8 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from frontend.holders import run_command
 from frontend.views.common import SignedInRequest, owned
-from frontend.views.holders import run_command
 
 
 @require_safe

@@ -13,8 +13,8 @@ from certification.runs.coverage import tally
 from certification.runs.queue import providers_runs, runs_asked_by, runs_visible_to
 from certification.runs.recording import cancel
 from certification.runs.replays import request_replay
+from frontend.display.run_page import RunPage, draw_protocols, may_act_on
 from frontend.forms.values import ValuesForm
-from frontend.run_page import RunPage, draw_protocols, may_act_on
 from frontend.views.acting import attempt
 from frontend.views.common import (
     SignedInRequest,

@@ -9,8 +9,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from certification.outlines.keeping import messages_of
-from frontend.views.common import or_back, page_of
-from frontend.views.holders import (
+from frontend.holders import (
     Holder,
     address_of,
     archive_of,
@@ -24,6 +23,7 @@ from frontend.views.holders import (
     version_in,
     warnings_for,
 )
+from frontend.views.common import or_back, page_of
 from registry.specifications.derived import depiction_of
 
 ROWS_A_PAGE = 50

@@ -11,7 +11,7 @@ from certification.jobs.models import Job
 from certification.runs.models import Run
 from certification.supervision import overview, remedies
 from certification.supervision.presence import TOPIC
-from frontend.access import operator_only
+from frontend.guards.roles import operator_only
 from frontend.views.acting import attempt
 from frontend.views.common import SignedInRequest, page_of
 

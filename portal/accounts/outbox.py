@@ -12,8 +12,8 @@ from django.utils import timezone
 
 from portal.accounts.audit import OPERATOR_TOPIC
 from portal.accounts.models import Mail
-from portal.batches import delete_in_batches
 from portal.live import announce
+from portal.storage.batches import delete_in_batches
 
 LEASE = timedelta(minutes=5)
 FIRST_PAUSE = timedelta(seconds=15)

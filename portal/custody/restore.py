@@ -26,7 +26,7 @@ from portal.custody.archive import NEWER, Backup, Manifest, Refused
 from portal.custody.backup import allow_long_work
 from portal.custody.resealing import reseal
 from portal.custody.tables import LEFT_OUT, columns_of, insert, tables_of
-from portal.drafts import drafted
+from portal.storage.drafts import drafted
 from registry.descriptions.wording import series
 
 OCCUPIED = "{} holds a portal's data already. Choose an empty one, or add --replace."

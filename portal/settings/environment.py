@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
-from portal.keyfile import secret_keys
+from portal.storage.keyfile import secret_keys
 
 
 def number(variable: str, default: float, least: float = 1) -> float:

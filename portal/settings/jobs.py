@@ -4,7 +4,7 @@ from typing import Any
 
 from portal.settings.environment import REDIS_URL, number
 
-CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "portal.layer.ThreadSafeLayer"}}
+CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "portal.runtime.layer.ThreadSafeLayer"}}
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, float] = {"polling_interval": 0.02}
 if REDIS_URL:

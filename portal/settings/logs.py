@@ -10,7 +10,10 @@ _level = choice(
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"json": {"()": "portal.logs.Json"}, "plain": {"()": "portal.logs.Plain"}},
+    "formatters": {
+        "json": {"()": "portal.telemetry.logs.Json"},
+        "plain": {"()": "portal.telemetry.logs.Plain"},
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": LOG_FORMAT}},
     # Libraries stay quiet, since below this level they write out addresses and tasks' arguments.
     "root": {"handlers": ["stderr"], "level": "ERROR" if _level == "ERROR" else "WARNING"},

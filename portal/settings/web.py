@@ -78,9 +78,9 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
-    "frontend.observing.observe",
+    "frontend.guards.observing.observe",
     "django.middleware.security.SecurityMiddleware",
-    "frontend.middleware.content_security_policy",
+    "frontend.guards.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -89,10 +89,10 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "frontend.throttling.limit_requests",
-    "frontend.access.RoleMiddleware",
-    "frontend.moments.in_readers_zone",
-    "frontend.middleware.look_names_up_once",
+    "frontend.guards.throttling.limit_requests",
+    "frontend.guards.roles.RoleMiddleware",
+    "frontend.templatetags.moments.in_readers_zone",
+    "frontend.guards.middleware.look_names_up_once",
 ]
 TEMPLATES = [
     {
@@ -106,10 +106,10 @@ TEMPLATES = [
                 "portal.demo.views.context",
             ],
             "builtins": [
-                "frontend.filters",
-                "frontend.live",
-                "frontend.moments",
-                "frontend.navigation",
+                "frontend.templatetags.filters",
+                "frontend.websockets.tickets",
+                "frontend.templatetags.moments",
+                "frontend.templatetags.navigation",
                 "django.contrib.humanize.templatetags.humanize",
             ],
         },

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import Count, Q, QuerySet
 
 from portal.accounts.models import Organisation
-from portal.queries import remembered
+from portal.storage.queries import remembered
 from registry.services.listing import listed
 from registry.services.models import Service
 from registry.standards.models import Standard

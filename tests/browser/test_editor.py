@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import sign_up
 from tests.frontend.test_protocols import INTERFACE, SKETCH
-from tests.portals import ALLOW_LOOPBACK, Portal
+from tests.support.portals import ALLOW_LOOPBACK, Portal
 
 
 def test_a_drawing_is_bound_then_edited_with_live_lint_and_then_painted(tmp_path, page, examples):

@@ -5,8 +5,8 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.steps import sign_up
-from tests.ledger import ACCOUNT, FILES, KEY, ledger
-from tests.portals import ALLOW_LOOPBACK, Portal
+from tests.samples.ledger import ACCOUNT, FILES, KEY, ledger
+from tests.support.portals import ALLOW_LOOPBACK, Portal
 from tests.support.servers import serve
 
 

@@ -15,7 +15,7 @@ import yaml
 
 from tests.docs.pages import CHECKOUT, example
 from tests.drills.roles import Role
-from tests.portals import AUDITION
+from tests.support.portals import AUDITION
 from tests.support.processes import free_port, is_listening, running, wait_until
 from tests.support.programs import POSTGRES_FOLDERS, find
 

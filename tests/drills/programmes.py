@@ -3,7 +3,7 @@
 import re
 import subprocess
 
-from tests.portals import AUDITION
+from tests.support.portals import AUDITION
 
 
 def renew_token(portal, session, scope):

@@ -4,8 +4,8 @@ import signal
 import subprocess
 from contextlib import ExitStack, contextmanager
 
-from portal import pulse
-from tests.portals import ALLOW_LOOPBACK, AUDITION, Portal
+from portal.telemetry import pulse
+from tests.support.portals import ALLOW_LOOPBACK, AUDITION, Portal
 from tests.support.processes import running, wait_until
 
 

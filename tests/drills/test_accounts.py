@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import page  # noqa: F401
 from tests.browser.steps import sign_up
-from tests.portals import AUDITION, Portal
+from tests.support.portals import AUDITION, Portal
 from tests.support.processes import wait_until
 
 PASSWORD = "correct horse staple"

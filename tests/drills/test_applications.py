@@ -8,9 +8,9 @@ from django.db.models import Sum
 from certification.limits.models import Usage
 from portal.demo.examples.choices import CANDIDATES
 from portal.demo.examples.host import ExampleHost
-from tests.contractors import shop
-from tests.integrators import agency, on_offer, upload, worked_off
-from tests.providers import owner
+from tests.actors.contractors import shop
+from tests.actors.integrators import agency, on_offer, upload, worked_off
+from tests.actors.providers import owner
 
 __all__ = ["owner", "shop"]
 

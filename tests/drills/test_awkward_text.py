@@ -21,9 +21,9 @@ from portal.accounts import outbox
 from portal.accounts.models import AuditEntry, Mail, Organisation
 from portal.demo.seeding import reading_of
 from registry.standards.models import Standard
+from tests.actors.providers import auditioned, owner, submitted  # noqa: F401
 from tests.frontend.access.cast import assemble
 from tests.frontend.access.routes import AREAS, readable
-from tests.providers import auditioned, owner, submitted  # noqa: F401
 from tests.support.servers import serve
 
 pytestmark = pytest.mark.usefixtures("short_auditions")

@@ -8,13 +8,13 @@ from zipfile import ZipFile
 
 import pytest
 
-from portal import keyfile
 from portal.demo.examples.host import ExampleHost
+from portal.storage import keyfile
 from tests.docs.pages import example
 from tests.drills.roles import production
-from tests.portals import ALLOW_LOOPBACK, AUDITION, SECRET_KEY, Portal, inherited
 from tests.stored.facts import FOLDER, KEY
 from tests.stored.inside import inside
+from tests.support.portals import ALLOW_LOOPBACK, AUDITION, SECRET_KEY, Portal, inherited
 from tests.support.processes import running, wait_until
 
 pytestmark = pytest.mark.timeout(900)

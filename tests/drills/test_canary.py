@@ -17,7 +17,7 @@ from portal.demo.examples.catalogue import EXAMPLES
 from portal.demo.seeding import files_of
 from tests.drills import echoes
 from tests.drills.echoes import MARKS, Echo, canary, token
-from tests.portals import ALLOW_LOOPBACK, Portal
+from tests.support.portals import ALLOW_LOOPBACK, Portal
 from tests.support.processes import wait_until
 from tests.support.servers import serve
 

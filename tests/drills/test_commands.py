@@ -12,13 +12,13 @@ from select import select
 import pytest
 import requests
 
-from portal import pulse
 from portal.cli.catalogue import GROUPS
 from portal.cli.usage import parser_for
 from portal.demo.examples.soap import SPECIFICATIONS
+from portal.telemetry import pulse
 from tests.docs.commands import below
 from tests.drills.test_manual import portal, services  # noqa: F401
-from tests.portals import AUDITION, SECRET_KEY, Portal, inherited
+from tests.support.portals import AUDITION, SECRET_KEY, Portal, inherited
 from tests.support.processes import free_port, running, wait_until
 from tests.support.programs import find
 

@@ -15,6 +15,7 @@ import requests
 from prometheus_client.parser import text_string_to_metric_families
 from websockets.sync.client import connect
 
+from tests.actors.providers import files
 from tests.docs.pages import CHECKOUT, example
 from tests.drills.composing import (
     DOCKERFILE,
@@ -24,8 +25,7 @@ from tests.drills.composing import (
     tls_proxy,
     up,
 )
-from tests.portals import ALLOW_LOOPBACK, AUDITION, Portal, inherited
-from tests.providers import files
+from tests.support.portals import ALLOW_LOOPBACK, AUDITION, Portal, inherited
 from tests.support.processes import free_port, is_listening, wait_until
 from tests.support.servers import hanging
 

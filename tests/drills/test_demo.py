@@ -11,7 +11,7 @@ import requests
 from portal.demo.examples.catalogue import EXAMPLES, HOTEL, TRAVEL
 from portal.demo.examples.choices import LISTED
 from portal.demo.seeding import EMAIL, PASSWORD
-from tests.portals import Portal
+from tests.support.portals import Portal
 from tests.support.processes import wait_until
 
 DRIFTING = EXAMPLES["locator"].title  # its story of releases goes on after the auditions

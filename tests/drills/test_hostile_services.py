@@ -15,10 +15,10 @@ from portal.network.policy import LOOPBACK
 from registry.descriptions.files import fetching
 from registry.descriptions.problems import SpecificationError
 from registry.descriptions.specification import read_specification
+from tests.actors.providers import files, owner  # noqa: F401
 from tests.certification.engine.credentials.test_tokens import CALL, signer_of
 from tests.certification.engine.processes.making import LOAN
 from tests.certification.engine.test_endless_work import interface
-from tests.providers import files, owner  # noqa: F401
 from tests.support.auditions import report_of
 from tests.support.hostile import MISBEHAVIOURS, answering
 from tests.support.servers import serve

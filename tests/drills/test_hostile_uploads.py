@@ -12,14 +12,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from portal.sandbox import turns
 from registry.specifications.uploads import zipped
 from registry.standards.publishing import Terms, found_standard
-from tests.certifiers import certifier
-from tests.composers import uploaded
-from tests.contractors import drafted, locator, shop  # noqa: F401
-from tests.integrators import WSDL
-from tests.members import api_of
-from tests.portals import ALLOW_LOOPBACK, Portal
-from tests.providers import body, files, owner  # noqa: F401
+from tests.actors.certifiers import certifier
+from tests.actors.composers import uploaded
+from tests.actors.contractors import drafted, locator, shop  # noqa: F401
+from tests.actors.integrators import WSDL
+from tests.actors.members import api_of
+from tests.actors.providers import body, files, owner  # noqa: F401
 from tests.support.hostile import ENTITIES
+from tests.support.portals import ALLOW_LOOPBACK, Portal
 from tests.support.processes import wait_until
 from tests.support.servers import serve
 

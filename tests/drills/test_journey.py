@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import page  # noqa: F401
 from tests.browser.steps import sign_up, submit, submit_a_correct_and_a_faulty_service
-from tests.portals import ALLOW_LOOPBACK, Portal
+from tests.support.portals import ALLOW_LOOPBACK, Portal
 
 pytestmark = pytest.mark.timeout(240)
 

@@ -22,9 +22,9 @@ from certification.runs.queue import enqueue
 from portal.network.policy import LOOPBACK
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload
+from tests.actors.providers import provider, submitted
 from tests.certification.engine.test_time import DEADLINE, Offer
 from tests.drills.cluster import cluster
-from tests.providers import provider, submitted
 from tests.support.processes import wait_until
 
 RATE, RUNS = 20, 20

@@ -18,7 +18,7 @@ from portal.demo.examples.host import ExampleHost
 from portal.demo.examples.soap import SPECIFICATIONS
 from portal.demo.examples.travel import ConfirmsFirst
 from tests.docs.pages import PAGES, examples_in, name_of
-from tests.portals import ALLOW_LOOPBACK, AUDITION, Portal
+from tests.support.portals import ALLOW_LOOPBACK, AUDITION, Portal
 from tests.support.processes import free_port, is_listening, running, wait_until
 
 SERVICES = {

@@ -4,9 +4,9 @@ from urllib.parse import urlsplit
 
 import requests
 
+from tests.actors.providers import files
 from tests.frontend.test_mocks import OPEN
-from tests.portals import ALLOW_LOOPBACK, Portal
-from tests.providers import files
+from tests.support.portals import ALLOW_LOOPBACK, Portal
 
 XML = {"Content-Type": "text/xml"}
 

@@ -4,10 +4,10 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.actors.composers import loan_files
 from tests.browser.conftest import page  # noqa: F401
 from tests.browser.steps import sign_up
-from tests.composers import loan_files
-from tests.portals import Portal
+from tests.support.portals import Portal
 
 
 def upload(page, files):  # noqa: F811

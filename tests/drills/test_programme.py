@@ -6,9 +6,9 @@ from functools import partial
 import psycopg
 import pytest
 
-from tests.certifiers import postage
+from tests.actors.certifiers import postage
 from tests.drills.programmes import assemble, command, renew_token
-from tests.portals import ALLOW_LOOPBACK, Portal
+from tests.support.portals import ALLOW_LOOPBACK, Portal
 from tests.support.processes import wait_until
 
 pytestmark = pytest.mark.timeout(600)

@@ -10,8 +10,8 @@ from portal.demo.examples.catalogue import COMPOSED
 from portal.demo.examples.host import ExampleHost
 from portal.demo.examples.soap import SoapService, envelope
 from portal.demo.examples.travel import UDDI
-from tests.portals import ALLOW_LOOPBACK, Portal
-from tests.travels import Provider
+from tests.samples.travels import Provider
+from tests.support.portals import ALLOW_LOOPBACK, Portal
 
 SLUGS = ("travel", "travel-confirms-first")
 

@@ -2,8 +2,8 @@
 
 from certification.facets import keeping
 from certification.facets.models import Comparison
+from tests.actors.providers import auditioned, changed, outsider, owner, reading, submitted
 from tests.certification.facets.using import browser, work
-from tests.providers import auditioned, changed, outsider, owner, reading, submitted
 
 __all__ = ["outsider", "owner"]
 

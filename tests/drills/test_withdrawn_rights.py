@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.steps import sign_up
-from tests.portals import Portal
+from tests.support.portals import Portal
 
 
 def test_signing_out_in_one_tab_closes_the_others_socket_for_good(chromium, tmp_path):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.providers import outsider, owner  # noqa: F401
+from tests.actors.providers import outsider, owner  # noqa: F401
 
 
 @pytest.fixture

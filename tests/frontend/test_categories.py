@@ -5,7 +5,7 @@ from registry.services.models import Status
 from registry.uddi import keys
 from registry.uddi.categories import categories_of, set_categories
 from registry.uddi.directory import filtered, filters
-from tests.providers import body, claimed, published, submitted
+from tests.actors.providers import body, claimed, published, submitted
 from tests.registry.uddi.clients import Uddi, as_text, bag, ref
 
 HERE = "http://127.0.0.1:9/here"

@@ -5,9 +5,9 @@ from django.db.models import F
 from django.utils import timezone
 
 from certification.contracts.models import Check, Contract, Monitor
-from frontend import charts
-from tests.contractors import drafted, locator, proposed, reported, shop  # noqa: F401
-from tests.providers import owner  # noqa: F401
+from frontend.display import charts
+from tests.actors.contractors import drafted, locator, proposed, reported, shop  # noqa: F401
+from tests.actors.providers import owner  # noqa: F401
 
 LEVELS = b"levels: Gold\nobjectives: [{objective: Up, availability: 99%, window: 7 d}]"
 

@@ -6,9 +6,9 @@ from django.core import serializers
 from certification.runs.conduct import conduct
 from certification.runs.models import CoverageItem, Run
 from registry.services.models import Service
+from tests.actors.providers import auditioned, changed, files
 from tests.frontend.browsing import chosen, errors, send, shown
-from tests.ledger import FILES, KEY, ledger
-from tests.providers import auditioned, changed, files
+from tests.samples.ledger import FILES, KEY, ledger
 from tests.support.servers import serve
 
 pytestmark = pytest.mark.usefixtures("signed_in")

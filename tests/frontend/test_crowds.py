@@ -9,10 +9,10 @@ from django.db import InternalError, OperationalError, connection
 
 from certification.runs import leases
 from certification.runs.recording import record_progress
-from frontend import lanes
-from frontend.run_page import RunPage
-from tests.frontend.test_sockets import cookie_of, member, opened  # noqa: F401
-from tests.providers import submitted
+from frontend.display.run_page import RunPage
+from frontend.guards import lanes
+from tests.actors.providers import submitted
+from tests.frontend.websockets.test_sockets import cookie_of, member, opened  # noqa: F401
 
 
 def test_sockets_on_one_run_share_its_reading(client, owner, member, monkeypatch):  # noqa: F811

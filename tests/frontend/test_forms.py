@@ -3,8 +3,8 @@ import re
 import pytest
 
 from registry.services.models import Service
+from tests.actors.providers import SUITE_WITH_PARAMETER, files, submitted
 from tests.frontend.browsing import errors, send, shown
-from tests.providers import SUITE_WITH_PARAMETER, files, submitted
 
 pytestmark = pytest.mark.usefixtures("signed_in")
 

@@ -7,9 +7,9 @@ import pytest
 from certification.runs.conduct import conduct
 from portal.cli.main import main
 from registry.services.models import Service
+from tests.actors.providers import files
 from tests.frontend.browsing import chosen, errors, send, shown, words
-from tests.ledger import DOCUMENT, FILES, TYPES, ledger
-from tests.providers import files
+from tests.samples.ledger import DOCUMENT, FILES, TYPES, ledger
 from tests.support.servers import closed_port, serve
 
 pytestmark = pytest.mark.usefixtures("signed_in", "short_auditions")

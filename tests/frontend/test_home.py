@@ -10,10 +10,10 @@ from certification.certificates import oversight
 from certification.mocks.measuring import request_measurement
 from portal.accounts import capacities
 from registry.services.models import Service
-from tests.contractors import offered, proposed, reported
+from tests.actors.contractors import offered, proposed, reported
+from tests.actors.members import an_operator
+from tests.actors.providers import auditioned, body, drafted, published, submitted
 from tests.frontend.browsing import words
-from tests.members import an_operator
-from tests.providers import auditioned, body, drafted, published, submitted
 
 pytestmark = pytest.mark.usefixtures("short_auditions")
 

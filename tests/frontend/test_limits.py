@@ -9,9 +9,9 @@ from certification.limits.models import Defaults, Enrolment, Plan, ServiceLimit
 from certification.runs.conduct import conduct
 from certification.runs.queue import enqueue
 from portal.accounts.sealing import seal
+from tests.actors.members import an_operator, api_of
+from tests.actors.providers import provider, submitted
 from tests.frontend.browsing import errors, words
-from tests.members import an_operator, api_of
-from tests.providers import provider, submitted
 
 KEY = "k3y-in-the-query"
 

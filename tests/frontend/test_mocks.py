@@ -12,14 +12,14 @@ from certification.jobs import queue
 from certification.jobs.conduct import conduct
 from certification.mocks import hosting, measuring
 from certification.mocks.models import HostedMock, Measurement
-from frontend.hosted import inert
+from frontend.endpoints.hosted import inert
 from portal.network.policy import LOOPBACK
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload
+from tests.actors.providers import auditioned, changed, reading, submitted
 from tests.frontend.browsing import words
-from tests.ledger import FILES
-from tests.providers import auditioned, changed, reading, submitted
 from tests.registry.descriptions.formats.wsdl.samples import envelope, wsdl
+from tests.samples.ledger import FILES
 from tests.support.servers import serve
 
 pytestmark = pytest.mark.usefixtures("short_auditions")

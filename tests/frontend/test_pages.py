@@ -2,7 +2,7 @@ import pytest
 from django.core.management import call_command
 from django.test import Client
 
-from frontend.filters import pretty
+from frontend.templatetags.filters import pretty
 from portal.accounts.models import User
 
 

@@ -8,8 +8,8 @@ from portal.accounts import audit
 from registry.services.listing import listed, set_status
 from registry.services.models import Service, Status
 from registry.uddi import directory
-from tests.members import api_of
-from tests.providers import submitted
+from tests.actors.members import api_of
+from tests.actors.providers import submitted
 
 ENDPOINT = "http://127.0.0.1:9/postage"
 

@@ -10,8 +10,8 @@ from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.specification import read_specification
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload
-from tests.ledger import ledger
-from tests.providers import auditioned, changed, files, submitted
+from tests.actors.providers import auditioned, changed, files, submitted
+from tests.samples.ledger import ledger
 from tests.support.servers import serve
 
 SHOWN_WITH_ITS_FILES = [

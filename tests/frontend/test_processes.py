@@ -9,7 +9,7 @@ from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.formats.bpel.reader import read_process
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import zipped
-from tests.composers import SMALL_LOAN, conducted, loan_files, uploaded
+from tests.actors.composers import SMALL_LOAN, conducted, loan_files, uploaded
 from tests.frontend.browsing import chosen, errors, send, words
 
 JSON = "application/json"

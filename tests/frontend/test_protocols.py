@@ -9,8 +9,8 @@ from registry.services.listing import set_status
 from registry.services.models import Service
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload
+from tests.actors.providers import changed, files, reading, submitted
 from tests.frontend.browsing import send, shown, words
-from tests.providers import changed, files, reading, submitted
 from tests.registry.descriptions.samples import ACCESS
 
 pytestmark = pytest.mark.usefixtures("signed_in")

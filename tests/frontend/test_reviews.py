@@ -9,9 +9,9 @@ from portal.accounts.models import Membership
 from portal.network.policy import LOOPBACK
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload
-from tests.certifiers import applied, certifier, programme
+from tests.actors.certifiers import applied, certifier, programme
+from tests.actors.providers import claimed, owner  # noqa: F401
 from tests.drills.jobs.rates import FILES, Banks
-from tests.providers import claimed, owner  # noqa: F401
 from tests.support.servers import serve
 
 pytestmark = pytest.mark.usefixtures("short_auditions")

@@ -8,10 +8,10 @@ from certification.runs.leases import claim
 from certification.runs.models import Run
 from certification.runs.recording import finish, record_progress
 from certification.runs.replays import outcome, request_replay
-from frontend.run_page import RunPage, draw_protocols
+from frontend.display.run_page import RunPage, draw_protocols
 from registry.services.submission import request_audition
+from tests.actors.providers import auditioned, changed, reading, submitted
 from tests.frontend.browsing import words
-from tests.providers import auditioned, changed, reading, submitted
 from tests.support.servers import serve
 
 pytestmark = pytest.mark.usefixtures("signed_in")

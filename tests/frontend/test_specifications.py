@@ -10,9 +10,9 @@ from portal.sandbox.jobs import Aborted
 from registry.services.listing import set_status
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload
+from tests.actors.providers import auditioned, files, reading, submitted
 from tests.frontend.browsing import words
-from tests.ledger import FILES
-from tests.providers import auditioned, files, reading, submitted
+from tests.samples.ledger import FILES
 
 pytestmark = pytest.mark.usefixtures("signed_in")
 

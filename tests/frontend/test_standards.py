@@ -9,9 +9,9 @@ from registry.descriptions.files.bundle import Bundle
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload
 from registry.standards.models import Version
+from tests.actors.providers import SUITE_WITH_PARAMETER, body, drafted, files, published, reading
 from tests.frontend.browsing import errors, send, shown, words
-from tests.library import library
-from tests.providers import SUITE_WITH_PARAMETER, body, drafted, files, published, reading
+from tests.samples.library import library
 
 pytestmark = pytest.mark.usefixtures("short_auditions")
 

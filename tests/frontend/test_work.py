@@ -12,9 +12,9 @@ from certification.runs.models import Run
 from certification.supervision.models import Presence
 from certification.supervision.overview import overview
 from portal.accounts import audit
+from tests.actors.members import an_operator, api_of
+from tests.actors.providers import submitted
 from tests.frontend.browsing import words
-from tests.members import an_operator, api_of
-from tests.providers import submitted
 
 API = "/api/v1/operator"
 COUNTED = "# TYPE audition_calls_total counter\naudition_calls_total {}\n"

@@ -8,9 +8,9 @@ from certification.runs.conduct import conduct
 from portal.network.policy import LOOPBACK
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload
+from tests.actors.providers import auditioned, changed, submitted
 from tests.frontend.browsing import words
-from tests.ledger import ACCOUNT, DOCUMENT, FILES, KEY, ledger
-from tests.providers import auditioned, changed, submitted
+from tests.samples.ledger import ACCOUNT, DOCUMENT, FILES, KEY, ledger
 from tests.support.servers import serve
 
 pytestmark = pytest.mark.usefixtures("signed_in")

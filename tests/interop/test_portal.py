@@ -4,9 +4,9 @@ import re
 import pytest
 
 from certification.engine.credentials.model import Credentials
-from tests.portals import ALLOW_LOOPBACK, Portal
-from tests.providers import files
+from tests.actors.providers import files
 from tests.support.auditions import musts, report_of
+from tests.support.portals import ALLOW_LOOPBACK, Portal
 from tests.support.processes import wait_until
 
 DRAWING = ("zones.puml", b"@startuml\n[*] --> ready\nready --> ready : zones\n@enduml\n")

@@ -8,7 +8,7 @@ from kombu import Connection, Exchange, Queue
 from redis import Redis
 
 from certification.mocks.mailboxes import SharedMailboxes
-from frontend.proxying import CALLS_AT_ONCE
+from frontend.endpoints.proxying import CALLS_AT_ONCE
 from portal.celery import app
 from portal.periodic import FIRST_TURN
 from tests.support.processes import wait_until

@@ -34,7 +34,7 @@ from registry.services.proxies import issue_credential
 from registry.services.submission import keep_inputs
 from registry.specifications import derived, uploads
 from registry.uddi.categories import set_categories
-from tests import certifiers, composers, contractors, integrators, members, providers
+from tests.actors import certifiers, composers, contractors, integrators, members, providers
 from tests.certification.facets.test_relaying import LOCATE
 from tests.certification.facets.using import LEVELS, work
 from tests.registry.uddi import clients as uddi

@@ -6,10 +6,10 @@ from zipfile import ZipFile
 
 from django.conf import settings
 
-from portal import preparing
 from portal.custody.archive import Backup
 from portal.custody.backup import back_up
 from portal.custody.restore import restore
+from portal.runtime import preparing
 from tests.stored.filling import fill
 
 NEVER_USED = {

@@ -14,9 +14,9 @@ from rest_framework.response import Response
 
 from certification.contracts import access, agreeing, compliance, drafting, scheduler, trials
 from certification.contracts.models import Check, Contract
-from frontend import charts
 from frontend.api.contracts import shapes
 from frontend.api.resource import FILE, SIGNED_IN, Resource, validated
+from frontend.display import charts
 from frontend.paging import Merged, Newest
 from frontend.views.contracts.acting import import_file
 from frontend.views.contracts.reading import levels_file

@@ -7,8 +7,8 @@ from rest_framework import serializers
 from certification.contracts import drafting
 from certification.contracts.models import Check, Contract, Event, Maintenance, Mode, Offer, Stage
 from certification.runs.supplies import verify_credentials
-from frontend import charts
 from frontend.api.alerts import AlertSerializer
+from frontend.display import charts
 from frontend.forms.contracts import METRICS
 from portal.accounts.models import Organisation
 

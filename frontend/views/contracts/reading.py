@@ -13,7 +13,7 @@ from certification.alerts.raising import open_alerts
 from certification.contracts import access, compliance, consent, drafting, maintenance, trials
 from certification.contracts.models import Contract, Monitor, Stage, midnight
 from certification.runs.queue import runs_visible_to
-from frontend import charts
+from frontend.display import charts
 from frontend.forms.contracts import PeriodForm
 from frontend.views.acting import applied
 from frontend.views.common import SignedInRequest, download, page_of

@@ -13,8 +13,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from certification.facets import recordings, relaying
 from certification.facets.access import aim, recordings_of
+from frontend.endpoints.hosted import call_of, inert
 from frontend.forms.facets import ListenForm, RecordForm
-from frontend.hosted import call_of, inert
 from frontend.views.acting import applied, attempt
 from frontend.views.common import SignedInRequest
 from frontend.views.confirming import posted

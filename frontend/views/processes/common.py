@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from certification.processes import access
 from certification.processes.models import ProcessJob, ProcessVersion
-from frontend.access import View
+from frontend.guards.roles import View
 from frontend.views.common import SignedInRequest, turned_back
 
 

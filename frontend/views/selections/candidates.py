@@ -19,8 +19,8 @@ from certification.engine.selection.applications.results import STEPS
 from certification.selections import adapters, standing, testing
 from certification.selections.access import candidates_of
 from certification.selections.models import Candidate
+from frontend.endpoints.hosted import call_of, inert
 from frontend.forms.supplies import SuppliesForm
-from frontend.hosted import call_of, inert
 from frontend.views.acting import attempt
 from frontend.views.common import SignedInRequest, download, or_back
 from frontend.views.confirming import confirm, form_page, posted

@@ -12,7 +12,7 @@ from portal.cli.operating.custody import need_portal, refusing, summary
 from portal.cli.operating.local import add_data_option, load_settings
 from portal.cli.output import remark
 from portal.cli.status import Status, UsageError
-from portal.drafts import drafted
+from portal.storage.drafts import drafted
 
 EXAMPLES = {
     "Back up a portal, whether or not it is running": "audition backup portal.backup",

@@ -20,6 +20,6 @@ def execute(arguments: argparse.Namespace) -> int:
     need_production("beat")
     with data_folder(arguments.data) as data:
         load_safe_settings(data)
-        from portal.background import run_beat  # needs the settings
+        from portal.runtime.background import run_beat  # needs the settings
 
         return run_beat()

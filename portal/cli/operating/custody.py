@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from portal import keyfile
 from portal.cli.status import UsageError
 from portal.custody.archive import Manifest, Refused
+from portal.storage import keyfile
 
 KEY, FALLBACKS = "AUDITION_SECRET_KEY", "AUDITION_SECRET_KEY_FALLBACKS"
 

@@ -2,9 +2,9 @@
 
 import argparse
 
-from portal import pulse
 from portal.cli.operating.local import add_data_option
 from portal.cli.status import Status
+from portal.telemetry import pulse
 
 EXAMPLES = {"Ask after the process that uses a data folder": "audition health --data audition-data"}
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from portal.cli.status import UsageError
-from portal.heap import move_in
+from portal.runtime.heap import move_in
 
 
 def add_data_option(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +36,7 @@ def load_settings(data: Path) -> None:
 
 def load_safe_settings(data: Path) -> None:
     load_settings(data)
-    from portal.safety import dangers  # loads Django
+    from portal.runtime.safety import dangers  # loads Django
 
     if found := list(dangers()):
         raise UsageError("\n".join(["The portal does not start with these settings.", *found]))

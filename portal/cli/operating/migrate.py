@@ -15,7 +15,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> Status:
     with data_folder(arguments.data) as data:
         load_safe_settings(data)
-        from portal.preparing import migrate  # needs the settings
+        from portal.runtime.preparing import migrate  # needs the settings
 
         count = migrate()
     print(f"The database is up to date. Migrations applied: {count}.")

@@ -10,12 +10,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from portal import keyfile
 from portal.cli.operating.custody import KEY, has_key, refusing, summary
 from portal.cli.operating.local import add_data_option, data_folder, load_settings
 from portal.cli.output import say
 from portal.cli.status import Status
 from portal.custody.archive import Backup, Refused
+from portal.storage import keyfile
 
 EXAMPLES = {
     "Restore into a new data folder": "audition backup - | audition restore - --data copy",

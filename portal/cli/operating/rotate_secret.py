@@ -4,11 +4,11 @@ import argparse
 import os
 from pathlib import Path
 
-from portal import keyfile
 from portal.cli.operating.custody import FALLBACKS, KEY, need_portal, refusing
 from portal.cli.operating.local import add_data_option, data_folder, load_settings
 from portal.cli.output import say, warn
 from portal.cli.status import Status, UsageError
+from portal.storage import keyfile
 
 EXAMPLES = {"Give a stopped portal's data folder a new secret key": "audition rotate-secret"}
 STEPS = (

@@ -55,7 +55,7 @@ def execute(arguments: argparse.Namespace) -> int:
             AUDITION_DEMO_PORT=str(demo_port),
         )
         load_safe_settings(data)
-        from portal.startup import serve  # needs the settings above
+        from portal.runtime.web import serve  # needs the settings above
 
         serve(listener)
     return Status.PASSED

@@ -20,6 +20,6 @@ def execute(arguments: argparse.Namespace) -> int:
     need_production("worker")
     with data_folder(arguments.data) as data:
         load_safe_settings(data)
-        from portal.background import run_worker  # needs the settings
+        from portal.runtime.background import run_worker  # needs the settings
 
         return run_worker()

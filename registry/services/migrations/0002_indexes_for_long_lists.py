@@ -1,6 +1,6 @@
 from django.db import migrations, models
 
-from portal.trigrams import trigram_index
+from portal.storage.trigrams import trigram_index
 
 
 class Migration(migrations.Migration):

@@ -10,7 +10,7 @@ from certification.alerts import destinations, inbox, outbox, raising
 from certification.alerts.models import Alert, Delivery
 from certification.runs.recording import finish
 from portal.accounts.models import Mail
-from tests.contractors import due_runs, proposed, report_of, reported
+from tests.actors.contractors import due_runs, proposed, report_of, reported
 from tests.docs.pages import example
 from tests.support.servers import serve
 

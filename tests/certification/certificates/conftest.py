@@ -1,6 +1,6 @@
 import pytest
 
-from tests.providers import auditioned, outsider, owner, submitted  # noqa: F401
+from tests.actors.providers import auditioned, outsider, owner, submitted  # noqa: F401
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ from certification.certificates.signing import signing_key
 from certification.certificates.terms import expire_due, remind_due
 from portal.accounts.models import Mail
 from portal.accounts.sealing import WrongKey
-from tests.members import an_operator, api_of
-from tests.providers import auditioned, changed, reading
+from tests.actors.members import an_operator, api_of
+from tests.actors.providers import auditioned, changed, reading
 
 pytestmark = pytest.mark.usefixtures("short_auditions")
 

@@ -7,8 +7,16 @@ from certification.conformance import survey
 from certification.conformance.spreadsheet import as_text, spreadsheet
 from certification.reviews import library
 from certification.reviews.deciding import approve
-from tests import certifiers
-from tests.providers import auditioned, body, certified, changed, claimed, provider, published
+from tests.actors import certifiers
+from tests.actors.providers import (
+    auditioned,
+    body,
+    certified,
+    changed,
+    claimed,
+    provider,
+    published,
+)
 
 pytestmark = pytest.mark.usefixtures("short_auditions")
 

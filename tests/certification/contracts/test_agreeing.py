@@ -8,8 +8,8 @@ from certification.contracts import agreeing, consent, drafting, trials
 from certification.contracts.access import contracts_visible_to
 from certification.contracts.models import Contract
 from certification.runs.conduct import conduct
-from tests.contractors import EUROPE, drafted, due_runs, proposed
-from tests.providers import provider
+from tests.actors.contractors import EUROPE, drafted, due_runs, proposed
+from tests.actors.providers import provider
 
 
 def test_without_consent_nothing_is_sent_until_the_provider_accepts(locator, owner, shop):

@@ -1,8 +1,8 @@
 from certification.alerts.models import Alert
 from certification.contracts.models import Check
 from certification.runs.recording import finish
-from tests.contractors import due_runs, offered, proposed, report_of, reported
-from tests.providers import provider
+from tests.actors.contractors import due_runs, offered, proposed, report_of, reported
+from tests.actors.providers import provider
 
 
 def test_no_provider_is_blamed_while_the_portal_reaches_nobody(owner, shop):

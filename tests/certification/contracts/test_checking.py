@@ -12,8 +12,8 @@ from certification.runs.models import Run
 from certification.runs.queue import runs_visible_to
 from portal.accounts.models import Mail
 from registry.services.control import proof_for
-from tests.contractors import checked, drafted, due_runs, offered, proposed, reported
-from tests.providers import changed
+from tests.actors.contractors import checked, drafted, due_runs, offered, proposed, reported
+from tests.actors.providers import changed
 from tests.support.servers import closed_port, serve
 
 

@@ -9,8 +9,8 @@ from portal.network.policy import LOOPBACK
 from registry.services.models import Status
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload
-from tests.contractors import checked, proposed
-from tests.providers import submitted
+from tests.actors.contractors import checked, proposed
+from tests.actors.providers import submitted
 from tests.support.servers import serve
 
 INTERFACE = b"""

@@ -13,9 +13,9 @@ from certification.contracts.models import Check
 from certification.runs.models import Run
 from portal.accounts.models import Mail
 from portal.accounts.sealing import seal
+from tests.actors.contractors import EUROPE, checked, proposed, reported
+from tests.actors.providers import auditioned, changed, submitted
 from tests.certification.engine.credentials.support import OK, Holder, serve_mutual_tls
-from tests.contractors import EUROPE, checked, proposed, reported
-from tests.providers import auditioned, changed, submitted
 from tests.support.servers import closed_port, serve
 
 

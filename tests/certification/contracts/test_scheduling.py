@@ -8,7 +8,7 @@ from certification.contracts import compliance, history, scheduler
 from certification.contracts.models import Check, Monitor, Rollup
 from certification.contracts.schedules import Schedule, schedule_of
 from certification.runs.models import Run
-from tests.contractors import due_runs, proposed, reported
+from tests.actors.contractors import due_runs, proposed, reported
 
 
 def test_cron_keeps_to_local_time_across_a_change_of_clocks():

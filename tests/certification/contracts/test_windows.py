@@ -7,7 +7,7 @@ from certification.contracts import agreeing, drafting
 from certification.contracts.models import Check, Monitor
 from certification.engine.levels.usage import Usage
 from certification.runs.recording import finish
-from tests.contractors import drafted, due_runs, report_of, reported
+from tests.actors.contractors import drafted, due_runs, report_of, reported
 
 
 def agreed(service, user, metric, limit, window):

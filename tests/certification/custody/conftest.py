@@ -1,2 +1,2 @@
-from tests.contractors import locator, shop  # noqa: F401
-from tests.providers import outsider, owner  # noqa: F401
+from tests.actors.contractors import locator, shop  # noqa: F401
+from tests.actors.providers import outsider, owner  # noqa: F401

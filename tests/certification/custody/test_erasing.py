@@ -10,10 +10,10 @@ from certification.custody import erasing
 from certification.custody.tasks import tidy
 from portal.accounts.models import Organisation
 from registry.services.models import Service
+from tests.actors.contractors import proposed
+from tests.actors.members import api_of, colleague
+from tests.actors.providers import SECRET
 from tests.certification.facets.using import browser
-from tests.contractors import proposed
-from tests.members import api_of, colleague
-from tests.providers import SECRET
 
 PAGE = "/organisation/data/"
 

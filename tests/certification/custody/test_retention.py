@@ -10,7 +10,7 @@ from certification.custody.retention import forget_old
 from certification.runs.models import Run
 from certification.runs.recording import finish
 from registry.services.submission import request_audition
-from tests.providers import submitted
+from tests.actors.providers import submitted
 
 LONG_AGO = timezone.now() - timedelta(days=3000)
 
@@ -37,7 +37,7 @@ def test_by_default_only_expired_sessions_go(service):
 
 
 def test_old_runs_go_but_for_evidence_and_the_latest(service, settings, monkeypatch):
-    monkeypatch.setattr("portal.batches.BATCH", 1)
+    monkeypatch.setattr("portal.storage.batches.BATCH", 1)
     settings.RETENTION_DAYS = 3001
     forget_old()
     assert numbers() == [1, 2, 3, 4, 5]

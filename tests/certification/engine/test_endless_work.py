@@ -6,7 +6,7 @@ import pytest
 
 from registry.descriptions.problems import SpecificationError
 from registry.descriptions.values import searching
-from tests.providers import files
+from tests.actors.providers import files
 from tests.support.auditions import musts, report_of
 from tests.support.hostile import ENVELOPE
 from tests.support.servers import serve

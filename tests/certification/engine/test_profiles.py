@@ -1,8 +1,8 @@
 import pytest
 
 from certification.engine.options import OptionError
-from tests.library import MANIFEST, library
-from tests.providers import files
+from tests.actors.providers import files
+from tests.samples.library import MANIFEST, library
 from tests.support.auditions import musts, report_of
 
 EMPTY_IN_THE_PROFILE = """

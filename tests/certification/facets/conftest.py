@@ -1,4 +1,4 @@
-from tests.contractors import locator, shop
-from tests.providers import outsider, owner
+from tests.actors.contractors import locator, shop
+from tests.actors.providers import outsider, owner
 
 __all__ = ["locator", "outsider", "owner", "shop"]

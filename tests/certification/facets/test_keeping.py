@@ -7,9 +7,9 @@ from certification.facets import keeping, minimising, serving
 from registry.descriptions.formats.facets.writer import LINK
 from registry.services.listing import set_status
 from registry.services.models import Status
+from tests.actors.composers import conducted
+from tests.actors.contractors import EUROPE
 from tests.certification.facets.using import LEVELS, PINNED, browser, work
-from tests.composers import conducted
-from tests.contractors import EUROPE
 from tests.registry.uddi.clients import Uddi
 
 FACTS = {"strategy": "Boundaries", "tool": "<b>SoapUI</b>", "coverage": "92%"}

@@ -9,9 +9,9 @@ from certification.engine.bindings.serving import Incoming
 from certification.facets import recordings, relaying, taping
 from certification.facets.models import KeptPassage
 from certification.limits.models import Defaults
+from tests.actors.contractors import offered
+from tests.actors.providers import SECRET, changed
 from tests.certification.facets.using import browser, finished
-from tests.contractors import offered
-from tests.providers import SECRET, changed
 from tests.support.servers import serve
 
 LOCATE = """<s:Envelope xmlns:s="http://schemas.xmlsoap.org/soap/envelope/"><s:Body>

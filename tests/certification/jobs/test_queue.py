@@ -7,8 +7,8 @@ from django.utils import timezone
 from certification.jobs import queue
 from certification.jobs.models import Job
 from portal.accounts.models import Role
-from tests.members import colleague
-from tests.providers import provider
+from tests.actors.members import colleague
+from tests.actors.providers import provider
 
 
 def queued(user):

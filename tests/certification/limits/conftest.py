@@ -1,7 +1,7 @@
 import pytest
 
 from certification.limits.metering import store
-from tests.providers import outsider, owner  # noqa: F401
+from tests.actors.providers import outsider, owner  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

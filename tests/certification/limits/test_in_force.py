@@ -12,8 +12,8 @@ from certification.limits.models import Defaults, HostLimit, Plan, ServiceLimit,
 from certification.limits.permits import Limited, permit
 from portal.network.messages import Request
 from portal.network.policy import LOOPBACK, origin_of
-from tests.members import an_operator
-from tests.providers import submitted
+from tests.actors.members import an_operator
+from tests.actors.providers import submitted
 from tests.support.servers import serve
 
 SHARED_ADDRESS = "93.184.216.34"  # only ever compared: nothing here connects to it

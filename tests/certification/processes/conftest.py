@@ -1,1 +1,1 @@
-from tests.providers import outsider, owner  # noqa: F401
+from tests.actors.providers import outsider, owner  # noqa: F401

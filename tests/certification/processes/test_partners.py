@@ -10,8 +10,8 @@ from certification.limits.models import Usage
 from certification.processes import calls, partnering, testing
 from portal.network.policy import AddressPolicy
 from registry.services.models import Status
-from tests.composers import conducted, uploaded
-from tests.providers import reading, submitted
+from tests.actors.composers import conducted, uploaded
+from tests.actors.providers import reading, submitted
 from tests.support.servers import serve
 
 LOW = (

@@ -19,7 +19,7 @@ from registry.services.listing import set_status
 from registry.services.models import Status
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload
-from tests.providers import auditioned, changed, files, submitted
+from tests.actors.providers import auditioned, changed, files, submitted
 
 TEST, LIVE = "http://127.0.0.1:9/test", "http://127.0.0.1:9/live"
 

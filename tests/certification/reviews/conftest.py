@@ -1,7 +1,7 @@
 import pytest
 
-from tests.certifiers import applied, certifier, programme
-from tests.providers import claimed, outsider, owner  # noqa: F401
+from tests.actors.certifiers import applied, certifier, programme
+from tests.actors.providers import claimed, outsider, owner  # noqa: F401
 
 
 @pytest.fixture

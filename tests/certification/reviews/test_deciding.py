@@ -15,8 +15,8 @@ from certification.runs.queue import runs_visible_to
 from certification.runs.recording import abandon
 from portal.accounts.models import AuditEntry, Mail, Membership
 from registry.services.claims import request_certification, retire
-from tests.certifiers import applied, approved, certifier, programme, settled, waived
-from tests.providers import changed, claimed
+from tests.actors.certifiers import applied, approved, certifier, programme, settled, waived
+from tests.actors.providers import changed, claimed
 
 pytestmark = pytest.mark.usefixtures("short_auditions")
 

@@ -6,8 +6,8 @@ from certification.reviews import deciding, library
 from certification.reviews.dossier import Dossier
 from certification.runs.additions import with_additions
 from portal.network.policy import LOOPBACK
-from tests.certifiers import SPOT_CHECKS, approved, postage, settled, waived
-from tests.providers import files
+from tests.actors.certifiers import SPOT_CHECKS, approved, postage, settled, waived
+from tests.actors.providers import files
 
 pytestmark = pytest.mark.usefixtures("short_auditions")
 

@@ -15,8 +15,15 @@ from certification.runs.conduct import conduct
 from certification.runs.recording import abandon, record_progress
 from portal import live
 from registry.services.submission import request_audition
+from tests.actors.providers import (
+    SECRET,
+    SUITE_WITH_PARAMETER,
+    auditioned,
+    changed,
+    reading,
+    submitted,
+)
 from tests.portal.sandbox.jobs import raising
-from tests.providers import SECRET, SUITE_WITH_PARAMETER, auditioned, changed, reading, submitted
 from tests.support.servers import closed_port, endless, hanging, serve
 
 ENVELOPE = '<e:Envelope xmlns:e="http://schemas.xmlsoap.org/soap/envelope/"><e:Body>{}</e:Body></e:Envelope>'

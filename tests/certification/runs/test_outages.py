@@ -20,9 +20,9 @@ from portal.network.pacing.desk import AWAY, Desk
 from portal.network.pacing.store import MemoryStore
 from portal.network.pacing.terms import Ask, Limit
 from portal.outages import NotYet
-from tests.contractors import offered, proposed
+from tests.actors.contractors import offered, proposed
+from tests.actors.providers import reading, submitted
 from tests.portal.sandbox.jobs import dying
-from tests.providers import reading, submitted
 
 NOWHERE = "http://localhost:9/"
 

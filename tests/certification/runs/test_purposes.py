@@ -6,8 +6,8 @@ from certification.runs import purposes
 from certification.runs.conduct import conduct
 from certification.runs.queue import enqueue, runs_visible_to
 from portal.accounts.sealing import seal
+from tests.actors.providers import submitted
 from tests.certification.runs.jobs import pinging
-from tests.providers import submitted
 from tests.support.servers import serve
 
 

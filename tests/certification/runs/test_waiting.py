@@ -13,8 +13,8 @@ from certification.runs.conduct import conduct
 from certification.runs.models import Checkpoint, Run
 from certification.runs.queue import enqueue
 from certification.runs.recording import abandon, cancel, record_progress
+from tests.actors.providers import reading, submitted
 from tests.certification.runs.test_purposes import ask_for, ping, served  # noqa: F401
-from tests.providers import reading, submitted
 
 
 def conducted(run):

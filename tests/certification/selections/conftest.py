@@ -1,4 +1,4 @@
-from tests.contractors import shop
-from tests.providers import owner
+from tests.actors.contractors import shop
+from tests.actors.providers import owner
 
 __all__ = ["owner", "shop"]

@@ -12,7 +12,7 @@ from certification.engine.mock.host import Host
 from certification.limits.models import Usage
 from certification.selections import adapters, testing
 from registry.services.models import Service
-from tests.integrators import WSDL, on_offer, settled
+from tests.actors.integrators import WSDL, on_offer, settled
 
 NAMESPACE = etree.fromstring(WSDL).get("targetNamespace")
 PRODUCT = (

@@ -3,7 +3,7 @@ from certification.selections.veiling import WITHHELD
 from portal.demo.examples.choices import AGENCY
 from portal.demo.seeding import files_in
 from registry.specifications.uploads import zipped
-from tests.integrators import agency, on_offer, upload, worked_off
+from tests.actors.integrators import agency, on_offer, upload, worked_off
 
 FILE = "agency.application.yaml"
 

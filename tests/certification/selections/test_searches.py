@@ -9,8 +9,17 @@ from certification.runs.models import OPEN, Run
 from certification.selections import adapters, searching, standing, testing
 from portal.demo.examples.choices import CANDIDATES
 from portal.demo.seeding import files_of
-from tests.integrators import TABLE, WSDL, on_offer, required, searched, settled, upload, worked_off
-from tests.providers import changed
+from tests.actors.integrators import (
+    TABLE,
+    WSDL,
+    on_offer,
+    required,
+    searched,
+    settled,
+    upload,
+    worked_off,
+)
+from tests.actors.providers import changed
 
 ZEROS = "operation,a,b,result\nsum,0,0,0\nproduct,2,3,6\n"
 

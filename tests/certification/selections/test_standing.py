@@ -10,8 +10,8 @@ from certification.selections import standing
 from portal.demo.examples.host import ExampleHost
 from registry.services.listing import set_status
 from registry.services.models import Status
-from tests.integrators import on_offer, searched, worked_off
-from tests.providers import auditioned
+from tests.actors.integrators import on_offer, searched, worked_off
+from tests.actors.providers import auditioned
 
 
 def test_the_look_up_follows_alerts_maintenance_the_listing_and_silence(owner, shop, examples):

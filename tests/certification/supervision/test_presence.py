@@ -5,7 +5,7 @@ import pytest
 
 from certification.supervision import presence
 from certification.supervision.models import Presence, Role
-from portal import pulse
+from portal.telemetry import pulse
 from tests.support.processes import free_port
 
 

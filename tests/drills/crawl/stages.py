@@ -20,9 +20,9 @@ from portal.demo.opening import open_demo
 from portal.demo.scenes import drift
 from portal.demo.seeding import ROLES
 from registry.services.listing import listed
-from tests.contractors import reported
+from tests.actors.contractors import reported
+from tests.actors.providers import provider
 from tests.frontend.access.cast import assemble
-from tests.providers import provider
 
 PASSWORD = "correct horse staple"
 

@@ -23,8 +23,8 @@ from portal.accounts.models import User
 from portal.accounts.tokens import issue_token
 from registry.services.models import Service
 from registry.services.proxies import address_of
-from tests.contractors import proposed
-from tests.providers import provider
+from tests.actors.contractors import proposed
+from tests.actors.providers import provider
 
 SUBSCRIBER = "Shop"
 

@@ -8,7 +8,7 @@ from time import sleep
 from psutil import NoSuchProcess, Process
 from websockets.sync.client import connect
 
-from frontend.live import ticket_for
+from frontend.websockets.tickets import ticket_for
 from tests.drills.faults import books
 from tests.drills.faults.broker import overheard
 from tests.drills.faults.drill import SETTINGS, disk_full

@@ -16,7 +16,7 @@ from tests.drills.faults.drill import SETTINGS, Drill, disk_full
 from tests.drills.faults.load import prepared_load
 from tests.drills.faults.stand_ins import PATIENCE
 from tests.drills.roles import Web
-from tests.portals import ALLOW_LOOPBACK, Portal
+from tests.support.portals import ALLOW_LOOPBACK, Portal
 from tests.support.processes import wait_until
 
 RUNS = 40

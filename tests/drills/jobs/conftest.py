@@ -3,7 +3,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from tests.portals import ALLOW_LOOPBACK, Portal
+from tests.support.portals import ALLOW_LOOPBACK, Portal
 
 expect.set_options(timeout=60_000)
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import follow, press, search, shows, sign_up
 from tests.drills.jobs.lockers import lockers, served
-from tests.portals import AUDITION
+from tests.support.portals import AUDITION
 
 pytestmark = pytest.mark.timeout(600)
 

@@ -3,8 +3,8 @@
 from types import SimpleNamespace
 
 from portal.accounts.models import Organisation, Role, User
-from tests.members import colleague
-from tests.providers import provider
+from tests.actors.members import colleague
+from tests.actors.providers import provider
 
 NOBODY = frozenset()
 VISITOR, OUTSIDER, PROVIDER, BODY, CERTIFIER, SUBSCRIBER, OPERATOR = (

@@ -8,9 +8,9 @@ from django.http import HttpResponseForbidden
 from django.test import Client
 from django.urls import get_resolver
 
+from tests.actors.members import an_operator
 from tests.frontend.access.routes import AREAS
 from tests.frontend.access.test_walk import routes_under
-from tests.members import an_operator
 
 # Each is admitted by a secret in its address or its message, or does nothing.
 WITHOUT_SESSION = {"endpoint", "proxy", "adapter", "serve", "not_found"}

@@ -8,14 +8,14 @@ import pytest
 from django.urls import get_resolver
 from django.urls.resolvers import RegexPattern, URLResolver
 
-from frontend import sockets
+from frontend.websockets import consumers
 from tests.frontend.access.cast import ANYONE, NOBODY, assemble
 from tests.frontend.access.routes import AREAS
 from tests.frontend.access.visits import Browser
 
 pytestmark = pytest.mark.usefixtures("short_auditions")
 
-SOCKETS = URLResolver(RegexPattern(r"^/"), sockets.routes)
+SOCKETS = URLResolver(RegexPattern(r"^/"), consumers.routes)
 
 
 def routes_under(resolver, prefix=""):

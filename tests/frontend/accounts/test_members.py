@@ -6,9 +6,9 @@ from django.utils import timezone
 
 from portal.accounts import audit, invitations, organisations
 from portal.accounts.models import Invitation, Mail, Role, User
+from tests.actors.members import api_of, colleague
+from tests.actors.providers import submitted
 from tests.frontend.browsing import words
-from tests.members import api_of, colleague
-from tests.providers import submitted
 
 PASSWORD = "correct horse staple"
 LINK = r"/accounts/invitations/[\w-]+/"

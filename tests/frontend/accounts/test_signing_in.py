@@ -11,8 +11,8 @@ from django.test import Client
 
 from portal.accounts import audit, outbox, sign_in
 from portal.accounts.models import Mail, User
+from tests.actors.members import an_operator
 from tests.frontend.browsing import words
-from tests.members import an_operator
 
 EMAIL, PASSWORD = "ada@example.org", "correct horse staple"
 LINK = r"http://127\.0\.0\.1:8000(/accounts/[^\s<]+)"

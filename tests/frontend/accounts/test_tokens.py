@@ -6,7 +6,7 @@ from rest_framework.test import APIClient
 from frontend.api.urls import router
 from portal.accounts import organisations
 from portal.accounts.models import ApiToken, Role
-from tests.members import an_operator, api_of, colleague
+from tests.actors.members import an_operator, api_of, colleague
 
 INVITATIONS, SERVICES, TOKENS = (
     f"/api/v1/{each}/" for each in ("invitations", "services", "tokens")

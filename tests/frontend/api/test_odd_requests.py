@@ -4,8 +4,8 @@ from base64 import b64encode
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from tests.members import api_of
-from tests.providers import submitted
+from tests.actors.members import api_of
+from tests.actors.providers import submitted
 
 DEEP = "[" * 100_000
 

@@ -1,7 +1,7 @@
 from certification.runs.models import Run
+from tests.actors.members import api_of
+from tests.actors.providers import body, files
 from tests.frontend.browsing import chosen
-from tests.members import api_of
-from tests.providers import body, files
 
 REQUIREMENT = {"id": "POST-1", "text": "Three zones are served."}
 

@@ -7,7 +7,7 @@ from rest_framework.test import APIClient
 
 from certification.runs.conduct import conduct
 from portal.accounts.tokens import issue_token, revoke_token
-from tests.providers import SUITE_WITH_PARAMETER, files
+from tests.actors.providers import SUITE_WITH_PARAMETER, files
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from portal.accounts import audit, capacities, domains, organisations
 from portal.accounts.models import Mail
 from portal.network.policy import LOOPBACK
-from tests.members import an_operator
+from tests.actors.members import an_operator
 from tests.support.servers import serve
 
 

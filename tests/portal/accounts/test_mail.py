@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from portal.accounts import mail, outbox
 from portal.accounts.models import Mail
-from tests.members import colleague
+from tests.actors.members import colleague
 from tests.support.processes import free_port
 
 pytestmark = pytest.mark.django_db

@@ -5,7 +5,7 @@ from portal.cli.main import main
 from portal.demo.examples.soap import SPECIFICATIONS
 from registry.standards.catalogue import claimable
 from registry.standards.publishing import NO_BODY
-from tests.providers import provider
+from tests.actors.providers import provider
 
 
 def test_a_pipeline_publishes_once_and_is_stopped_by_a_breaking_change(

@@ -8,8 +8,8 @@ import requests
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from tests.portals import ALLOW_LOOPBACK, Portal
-from tests.providers import files
+from tests.actors.providers import files
+from tests.support.portals import ALLOW_LOOPBACK, Portal
 from tests.support.processes import free_port
 
 

@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from certification.certificates.evidence import evidence_of
 from certification.certificates.signing import key_set
 from portal.cli.main import main
-from tests.providers import auditioned, owner, submitted  # noqa: F401
+from tests.actors.providers import auditioned, owner, submitted  # noqa: F401
 
 ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
 

@@ -4,7 +4,7 @@ from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.problems import SpecificationError
 from registry.descriptions.specification import read_specification
 from registry.descriptions.summary import summarise
-from tests.library import MANIFEST, library
+from tests.samples.library import MANIFEST, library
 
 
 def read(old="", new=""):

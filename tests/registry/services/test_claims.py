@@ -7,7 +7,7 @@ from registry.services.control import proof_for
 from registry.services.listing import listed
 from registry.services.submission import Details, prove_and_audition, request_audition, submit
 from registry.standards.publishing import Terms, set_terms
-from tests.providers import (
+from tests.actors.providers import (
     SECRET,
     auditioned,
     body,

@@ -8,7 +8,7 @@ from portal.network import policy
 from registry.services.addresses import check_endpoint
 from registry.services.control import PROOF_PATH, Unproved, clearance, proof_for
 from registry.services.submission import prove_and_audition, request_audition
-from tests.providers import changed, submitted
+from tests.actors.providers import changed, submitted
 from tests.support.servers import serve
 
 

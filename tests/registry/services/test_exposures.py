@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 
 from portal.demo.seeding import reading_of
 from registry.standards.publishing import cautions
-from tests.providers import body, changed, drafted, files, submitted
+from tests.actors.providers import body, changed, drafted, files, submitted
 
 SECRET = "canary-0123456789"
 ENDPOINT = "http://127.0.0.1:1/postage"

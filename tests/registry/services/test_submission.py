@@ -5,7 +5,7 @@ from portal.network.policy import LOOPBACK
 from registry.services.listing import owned_by, search
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload, zipped
-from tests.providers import (
+from tests.actors.providers import (
     SECRET,
     SUITE_WITH_PARAMETER,
     changed,

@@ -9,8 +9,17 @@ from registry.services.submission import request_audition
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload
 from registry.standards import publishing
-from tests.members import an_operator
-from tests.providers import body, certified, changed, claimed, drafted, files, published, reading
+from tests.actors.members import an_operator
+from tests.actors.providers import (
+    body,
+    certified,
+    changed,
+    claimed,
+    drafted,
+    files,
+    published,
+    reading,
+)
 
 pytestmark = pytest.mark.usefixtures("short_auditions")
 

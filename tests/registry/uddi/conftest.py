@@ -1,6 +1,6 @@
 import pytest
 
-from tests.providers import body, outsider, owner, published  # noqa: F401
+from tests.actors.providers import body, outsider, owner, published  # noqa: F401
 from tests.registry.uddi.clients import Uddi
 
 

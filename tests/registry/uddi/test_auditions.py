@@ -17,8 +17,7 @@ from registry.uddi import keys
 from registry.uddi.keys import key_of
 from registry.uddi.tmodels import hang
 from registry.uddi.wire.elements import every, text, texts
-from tests.library import library
-from tests.providers import body, changed, drafted, published, reading, submitted
+from tests.actors.providers import body, changed, drafted, published, reading, submitted
 from tests.registry.services.test_control import public  # noqa: F401
 from tests.registry.uddi.clients import (
     SIGNATURE,
@@ -34,6 +33,7 @@ from tests.registry.uddi.clients import (
     tag,
     tmodel_bag,
 )
+from tests.samples.library import library
 
 pytestmark = pytest.mark.usefixtures("short_auditions")
 

@@ -7,8 +7,8 @@ from portal.accounts.models import Role
 from registry.uddi import keys
 from registry.uddi.models import AuthToken
 from registry.uddi.wire.elements import every, texts
-from tests.members import colleague
-from tests.providers import body
+from tests.actors.members import colleague
+from tests.actors.providers import body
 from tests.registry.uddi.clients import (
     Fault,
     Uddi,

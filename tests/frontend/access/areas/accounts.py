@@ -1,7 +1,7 @@
 from portal.accounts import audit, invitations, mail, tokens
 from portal.accounts.models import Mail
+from tests.actors.members import colleague
 from tests.frontend.access.cast import ANYONE, NOBODY, OPERATOR, PROVIDER, SIGNED_IN
-from tests.members import colleague
 
 
 def both(roles):

@@ -1,8 +1,8 @@
 from certification.reviews import library
 from certification.reviews.dossier import Dossier
-from tests.certifiers import SPOT_CHECKS, applied, approved, programme, waived
+from tests.actors.certifiers import SPOT_CHECKS, applied, approved, programme, waived
+from tests.actors.providers import claimed
 from tests.frontend.access.cast import ANYONE, CERTIFIER, OPERATOR, OUTSIDER, PROVIDER, SIGNED_IN
-from tests.providers import claimed
 
 PARTIES, OVERSEERS, CERTIFIERS = PROVIDER | CERTIFIER, CERTIFIER | OPERATOR, CERTIFIER | OUTSIDER
 PUBLIC = {"get": ANYONE}

@@ -5,7 +5,7 @@ from django.utils import timezone
 from certification.alerts import destinations
 from certification.alerts.models import Alert
 from certification.contracts import maintenance
-from tests.contractors import drafted, offered, proposed, reported
+from tests.actors.contractors import drafted, offered, proposed, reported
 from tests.frontend.access.cast import CERTIFIER, PROVIDER, SIGNED_IN, SUBSCRIBER
 
 SIDES = PROVIDER | SUBSCRIBER

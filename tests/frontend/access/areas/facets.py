@@ -1,6 +1,6 @@
 from certification.facets import recordings
 from certification.facets.models import Assertions, Comparison
-from tests.contractors import EUROPE, offered
+from tests.actors.contractors import EUROPE, offered
 from tests.frontend.access.cast import ANYONE, NOBODY, PROVIDER, SIGNED_IN, SUBSCRIBER
 
 OPEN, OWN = {"get": ANYONE}, {"get": SUBSCRIBER}

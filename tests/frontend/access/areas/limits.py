@@ -1,8 +1,8 @@
 from django.utils import timezone
 
 from certification.limits.models import HostLimit, Plan
+from tests.actors.providers import provider, submitted
 from tests.frontend.access.cast import OPERATOR, PROVIDER, SIGNED_IN
-from tests.providers import provider, submitted
 
 SEES, POSTS, CHANGES = ({method: OPERATOR} for method in ("get", "post", "patch"))
 EXPECTED = {

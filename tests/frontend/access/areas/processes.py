@@ -1,5 +1,5 @@
 from certification.processes import testing
-from tests.composers import conducted, uploaded
+from tests.actors.composers import conducted, uploaded
 from tests.frontend.access.cast import PROVIDER, SIGNED_IN
 
 READ, WRITE, ALL = {"get": PROVIDER}, {"post": PROVIDER}, {"get": SIGNED_IN}

@@ -1,6 +1,6 @@
 from certification.proxies.dependencies import name_dependency
+from tests.actors.providers import body, published, submitted
 from tests.frontend.access.cast import ANYONE, PROVIDER
-from tests.providers import body, published, submitted
 
 PAGES, API = "/services/{service}/", "/api/v1/services/{service}/"
 POSTED = ["dependencies/{target}/remove/", "dependencies/{target}/stub/", "forwarding/"]

@@ -1,4 +1,4 @@
-from frontend.live import ticket_for
+from frontend.websockets.tickets import ticket_for
 from tests.frontend.access.cast import ANYONE, NOBODY
 
 EXPECTED = {

@@ -1,5 +1,5 @@
+from tests.actors.providers import submitted
 from tests.frontend.access.cast import PROVIDER, SIGNED_IN
-from tests.providers import submitted
 
 READ, ACT = {"get": PROVIDER}, {"post": PROVIDER}
 EXPECTED = {

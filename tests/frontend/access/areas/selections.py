@@ -1,6 +1,6 @@
 from certification.selections import applications
+from tests.actors.integrators import agency, on_offer, searched
 from tests.frontend.access.cast import NOBODY, SIGNED_IN, SUBSCRIBER
-from tests.integrators import agency, on_offer, searched
 
 ALL, READ, ACT = {"get": SIGNED_IN}, {"get": SUBSCRIBER}, {"post": SUBSCRIBER}
 NEW = ALL | {"post": SIGNED_IN}

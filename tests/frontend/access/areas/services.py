@@ -1,6 +1,6 @@
+from tests.actors.providers import claimed, published, submitted
 from tests.frontend.access.areas.specifications import listed
 from tests.frontend.access.cast import ANYONE, NOBODY, PROVIDER, SIGNED_IN
-from tests.providers import claimed, published, submitted
 
 READ, ACT = {"get": PROVIDER}, {"post": PROVIDER}
 EXPECTED = {

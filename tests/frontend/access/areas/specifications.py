@@ -1,8 +1,8 @@
 from certification.mocks.measuring import request_measurement
 from registry.services.listing import set_status
 from registry.services.models import Status
+from tests.actors.providers import claimed, drafted, published, reading, submitted
 from tests.frontend.access.cast import ANYONE, BODY, NOBODY, PROVIDER
-from tests.providers import claimed, drafted, published, reading, submitted
 
 DRAWING = ("zones.puml", b"@startuml\n[*] --> ready\nready --> ready : zones\n@enduml\n")
 PAGES = ["", "warnings/", "operations/1/", "requirements/", "suites/", "suites/1.yaml"]

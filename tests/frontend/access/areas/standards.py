@@ -1,5 +1,5 @@
+from tests.actors.providers import drafted, published
 from tests.frontend.access.cast import ANYONE, BODY, NOBODY, OUTSIDER
-from tests.providers import drafted, published
 
 READ, ACT = {"get": BODY}, {"post": BODY}
 BODIES = BODY | OUTSIDER

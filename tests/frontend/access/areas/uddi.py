@@ -1,5 +1,5 @@
+from tests.actors.providers import submitted
 from tests.frontend.access.cast import ANYONE, PROVIDER, SIGNED_IN
-from tests.providers import submitted
 
 # A UDDI call is admitted by its authInfo, and a refusal is a SOAP fault: see tests/registry/uddi.
 EXPECTED = {

@@ -1,6 +1,6 @@
 from certification.jobs.models import Job
+from tests.actors.providers import submitted
 from tests.frontend.access.cast import OPERATOR
-from tests.providers import submitted
 
 SEES, POSTS = {"get": OPERATOR}, {"post": OPERATOR}
 EXPECTED = {

@@ -3,7 +3,7 @@ import pytest
 from registry.descriptions.changes.specifications import changes
 from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.specification import read_specification
-from tests.library import library
+from tests.samples.library import library
 
 PETS = """
 openapi: 3.0.3

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from certification.runs.models import Run
-from frontend.listeners import ask_database
-from frontend.run_page import RunPage
+from frontend.display.run_page import RunPage
+from frontend.websockets.listeners import ask_database
 
 LOOK_SECONDS = 3  # in case an announcement was lost, or the queue has moved
 REST_SECONDS = 0.05

@@ -8,13 +8,13 @@ from asgiref.sync import async_to_sync
 from django.core.files.uploadedfile import SimpleUploadedFile
 from limits import parse
 
-from frontend import admission
+from frontend.guards import admission
 from portal.accounts import allowances
 from portal.accounts.tokens import issue_token
 from portal.sandbox import turns
 from portal.sandbox.turns import Busy, Turns
-from tests.members import api_of
-from tests.providers import files, submitted
+from tests.actors.members import api_of
+from tests.actors.providers import files, submitted
 
 FORM = {"content-type": "multipart/form-data; boundary=x"}
 MEGABYTE = bytes(1 << 20)

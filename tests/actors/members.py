@@ -4,7 +4,7 @@ from rest_framework.test import APIClient
 
 from portal.accounts.models import Role, User
 from portal.accounts.tokens import issue_token
-from tests.providers import provider
+from tests.actors.providers import provider
 
 
 def colleague(of, role=Role.MEMBER):

@@ -14,9 +14,9 @@ from celery.worker import state
 from certification.supervision.models import Role
 from certification.supervision.presence import present
 from portal.celery import app
-from portal.heap import settle_in
-from portal.preparing import await_migrations
-from portal.pulse import EVERY_SECONDS
+from portal.runtime.heap import settle_in
+from portal.runtime.preparing import await_migrations
+from portal.telemetry.pulse import EVERY_SECONDS
 
 
 def run_worker() -> int:

@@ -17,7 +17,7 @@ from django.db.models import Exists
 from django.http.request import split_domain_port, validate_host
 from django.utils import timezone
 
-from frontend.live import VISITOR, holder_of
+from frontend.websockets.tickets import VISITOR, holder_of
 from portal.accounts.models import Membership, User
 from portal.accounts.sign_in import rights_topic
 from portal.live import Topic, group_of

@@ -5,7 +5,7 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
-from portal.drafts import drafted
+from portal.storage.drafts import drafted
 
 NAME = "secret.key"
 

@@ -11,6 +11,7 @@ from portal.accounts.allowances import Allowance, client_at, wait_for
 from portal.accounts.models import Mail
 from portal.accounts.sealing import unseal
 from portal.asgi import application
+from tests.actors.members import api_of
 from tests.frontend.accounts.test_signing_in import (
     EMAIL,
     LINK,
@@ -20,7 +21,6 @@ from tests.frontend.accounts.test_signing_in import (
     turn_on_two_factor,
 )
 from tests.frontend.browsing import words
-from tests.members import api_of
 from tests.support.processes import free_port
 
 pytestmark = pytest.mark.django_db

@@ -9,10 +9,10 @@ from django.urls import path, re_path
 
 from certification.runs.models import State
 from certification.runs.queue import runs_visible_to
-from frontend.listeners import TRY_AGAIN, WITHDRAWN, Listener, ask_database
-from frontend.live import VISITOR, read_ticket
-from frontend.run_feeds import Feed, news, parties_to, watching
-from frontend.run_page import may_act_on
+from frontend.display.run_page import may_act_on
+from frontend.websockets.listeners import TRY_AGAIN, WITHDRAWN, Listener, ask_database
+from frontend.websockets.run_feeds import Feed, news, parties_to, watching
+from frontend.websockets.tickets import VISITOR, read_ticket
 
 MOST_TOPICS = 50
 

@@ -13,7 +13,7 @@ from portal.demo.seeding import files_in, files_of, reading_of
 from registry.services.listing import set_status
 from registry.services.models import Status
 from registry.specifications.uploads import zipped
-from tests.providers import submitted
+from tests.actors.providers import submitted
 
 WSDL = (REQUIRED_CALCULATOR / "calculator.wsdl").read_bytes()
 TABLE = (REQUIRED_CALCULATOR / "examples.csv").read_text()

@@ -19,15 +19,15 @@ from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse
 from rest_framework.permissions import SAFE_METHODS
 
-from frontend.middleware import POLICY, Application
-from frontend.throttling import UNLIMITED, address_of, client_of, refusal
+from frontend.guards.middleware import POLICY, Application
+from frontend.guards.throttling import UNLIMITED, address_of, client_of, refusal
 from portal.accounts.allowances import Allowance, wait_for
 from registry.descriptions.files.bundle import MAX_BYTES
 
 MAX_BODY_BYTES = MAX_BYTES + (8 << 20)
 MAX_CALL_BYTES = 8 << 20  # where no files are taken; each such endpoint has a lower limit too
 LARGE_BYTES = 1 << 20
-WRITES_AT_ONCE = 3  # well within each of `frontend.lanes`
+WRITES_AT_ONCE = 3  # well within each of `frontend.guards.lanes`
 WAIT_SECONDS = 60
 SILENT_SECONDS = 30
 # A run sets the pace of these, so they cannot be made to wait.

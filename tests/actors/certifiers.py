@@ -10,7 +10,7 @@ from portal.network.policy import LOOPBACK
 from registry.services.claims import request_certification
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload
-from tests.providers import body, files, provider, published
+from tests.actors.providers import body, files, provider, published
 
 # POST-6 has no test, so a review has something to waive even after a pass.
 # The profile Zones takes few calls.

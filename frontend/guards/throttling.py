@@ -21,7 +21,7 @@ from django.shortcuts import render
 from django.urls import Resolver404, resolve, reverse
 from rest_framework.permissions import SAFE_METHODS
 
-from frontend.middleware import Application, View
+from frontend.guards.middleware import Application, View
 from portal.accounts.allowances import Allowance, client_at, forgive, wait_for
 from portal.accounts.models import User
 from portal.accounts.tokens import bearer_of
@@ -102,7 +102,7 @@ def client_of(request: HttpRequest, signed_in: Callable[[], object]) -> str:
 
 
 def _allowances(request: HttpRequest, client: str) -> Iterator[Allowance]:
-    """Uploads are counted earlier, by `frontend.admission`."""
+    """Uploads are counted earlier, by `frontend.guards.admission`."""
     address = address_of(request)
     if request.method in SAFE_METHODS or request.path_info.startswith("/uddi/inquiry"):
         yield Allowance("read", client)

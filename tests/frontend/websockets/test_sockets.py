@@ -8,13 +8,13 @@ import pytest
 from asgiref.sync import async_to_sync, sync_to_async
 from asgiref.testing import ApplicationCommunicator
 
-from frontend import listeners, live
+from frontend.websockets import listeners, tickets
 from portal.accounts import organisations
 from portal.accounts.models import Role, User
 from portal.asgi import application
 from portal.live import announce
-from tests.members import colleague
-from tests.providers import submitted
+from tests.actors.members import colleague
+from tests.actors.providers import submitted
 
 
 @pytest.fixture
@@ -119,10 +119,10 @@ def test_a_change_that_nobody_announces_closes_the_socket_too(client, member, mo
 
 def test_a_ticket_that_no_page_renews_runs_out(client, member, monkeypatch):
     address, cookie = live_address(client, "/services/"), cookie_of(client)
-    later = time() + 2 * live.PERIOD_SECONDS
+    later = time() + 2 * tickets.PERIOD_SECONDS
 
     def wait():
-        for module in (live, listeners):
+        for module in (tickets, listeners):
             monkeypatch.setattr(module, "time", lambda: later)
         member.save()
 

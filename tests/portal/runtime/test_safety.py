@@ -4,8 +4,8 @@ import pytest
 from django.core.checks import run_checks
 
 from portal.cli.main import main
-from portal.safety import dangers
-from tests.portals import SECRET_KEY
+from portal.runtime.safety import dangers
+from tests.support.portals import SECRET_KEY
 
 
 def ranges(*texts):

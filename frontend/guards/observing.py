@@ -6,9 +6,9 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 
-from frontend.middleware import View
+from frontend.guards.middleware import View
 from frontend.views import probes
-from portal import logs, metrics
+from portal.telemetry import logs, metrics
 
 # These come by plain HTTP to the server's own address, which the later middleware would refuse.
 PROBES = {"/livez": probes.live, "/healthz": probes.ready, "/metrics": probes.metrics}

@@ -4,9 +4,9 @@ from uuid import uuid4
 
 import pytest
 
-from portal import logs
 from portal.accounts.tokens import issue_token
-from tests.providers import owner  # noqa: F401
+from portal.telemetry import logs
+from tests.actors.providers import owner  # noqa: F401
 
 LINK = "mKQI0bLMfZhsnFOlOxCXIVMErL-K6fEfhiiBqehSuQo"
 

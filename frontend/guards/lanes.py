@@ -4,7 +4,7 @@ import asyncio
 from contextlib import AsyncExitStack
 from typing import Any
 
-from frontend.middleware import Application
+from frontend.guards.middleware import Application
 
 # Apart, so that neither a crowd of open pages nor slow uploads keep a reader waiting.
 WIDTHS = {"live": 2, "upload": 8, "other": 24}

@@ -6,9 +6,9 @@ from typing import Any
 from django import template
 
 from certification.engine.reports.display import duration, plural, pretty
-from frontend.diagrams import embedded
-from frontend.sequence import sequence_of
-from frontend.views.holders import address_of
+from frontend.display.diagrams import embedded
+from frontend.display.sequence import sequence_of
+from frontend.holders import address_of
 from registry.descriptions.wording import count, series
 from registry.specifications.models import TESTS
 

@@ -12,7 +12,7 @@ from certification.runs.conduct import conduct
 from certification.runs.models import OPEN, Run
 from certification.runs.recording import finish
 from registry.services.models import Status
-from tests.providers import provider, reading, submitted
+from tests.actors.providers import provider, reading, submitted
 
 EUROPE = """
 suite: Checkout

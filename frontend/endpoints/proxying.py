@@ -13,8 +13,8 @@ from certification.engine.bindings.serving import DROPPED, Incoming, Reply, in_p
 from certification.engine.mock.host import serve
 from certification.proxies import switchboard
 from certification.runs.job import MOCK_HEADER
-from frontend.hosted import inert, without_our_cookies
-from frontend.middleware import Application
+from frontend.endpoints.hosted import inert, without_our_cookies
+from frontend.guards.middleware import Application
 from registry.services.proxies import ROOT, read_address
 
 CALLS_AT_ONCE = 128

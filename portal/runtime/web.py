@@ -21,9 +21,9 @@ from portal.accounts.invitations import invite_operator
 from portal.accounts.models import User
 from portal.asgi import application
 from portal.demo import opening, seeding
-from portal.embedded import worker_and_beat
-from portal.heap import settle_in
-from portal.preparing import migrate
+from portal.runtime.embedded import worker_and_beat
+from portal.runtime.heap import settle_in
+from portal.runtime.preparing import migrate
 from portal.sandbox.jobs import warm_up
 
 logger = logging.getLogger(__name__)

@@ -1,0 +1,1 @@
+"""Charts, diagrams and a run's page, worked out for templates to draw."""

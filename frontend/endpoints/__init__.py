@@ -1,0 +1,1 @@
+"""What the portal hosts for outsiders: mocks, adapters and proxies."""

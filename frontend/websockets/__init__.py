@@ -1,0 +1,1 @@
+"""The sockets that keep open pages up to date."""

@@ -1,0 +1,1 @@
+"""Starts the portal's processes: a web server, a worker, beat, or all in one."""

@@ -1,0 +1,1 @@
+"""Ways with the database and the data folder that all apps share."""

@@ -1,0 +1,1 @@
+"""Services and specifications that tests of several areas share."""
