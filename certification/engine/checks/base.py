@@ -12,7 +12,7 @@ PARTICULARS = re.compile(r"'[^']*'|\"[^\"]*\"|\d+")
 
 
 @dataclass(frozen=True)
-class Check:
+class AnswerCheck:
     """Its charges carry its `name`. One of level `must` ends the conversation.
 
     A success in which the binding found nothing amiss skips all checks, to save time on each

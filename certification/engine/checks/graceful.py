@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from certification.engine.bindings.base import Answer, Outcome
-from certification.engine.checks.base import Check, in_general
+from certification.engine.checks.base import AnswerCheck, in_general
 from certification.engine.conversations.turns import Turn
 from certification.engine.judging.charge import Charge
 
@@ -19,4 +19,4 @@ def charges(turn: Turn, answer: Answer) -> Iterator[Charge]:
         yield Charge(NAME, message, detail, "expected an answer or a proper refusal")
 
 
-CHECK = Check(NAME, charges)
+CHECK = AnswerCheck(NAME, charges)

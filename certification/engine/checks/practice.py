@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from certification.engine.bindings.base import Answer
-from certification.engine.checks.base import Check
+from certification.engine.checks.base import AnswerCheck
 from certification.engine.conversations.turns import Turn
 from certification.engine.judging.charge import Charge
 
@@ -17,4 +17,4 @@ def charges(turn: Turn, answer: Answer) -> Iterator[Charge]:
         yield Charge(NAME, message, rule, level="should", requirement=rule)
 
 
-CHECK = Check(NAME, charges)
+CHECK = AnswerCheck(NAME, charges)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from certification.engine.bindings.base import Answer, Outcome
-from certification.engine.checks.base import Check, in_general
+from certification.engine.checks.base import AnswerCheck, in_general
 from certification.engine.conversations.turns import Turn
 from certification.engine.judging.charge import Charge
 
@@ -18,4 +18,4 @@ def charges(turn: Turn, answer: Answer) -> Iterator[Charge]:
         yield Charge(NAME, message, in_general(breach)[:120], "but invalid")
 
 
-CHECK = Check(NAME, charges)
+CHECK = AnswerCheck(NAME, charges)

@@ -70,7 +70,7 @@ class Security:
 
 def _envelope_of(request: Request) -> bytes:
     body = request.body or b""
-    content_type = next((h[14:] for h in request.headers if h.startswith("Content-Type: ")), "")
+    content_type = dict(request.header_pairs).get("Content-Type", "")
     if content_type.startswith("multipart/related"):
         body = unpacked(content_type, body)[0].content
     if b":Envelope" not in body:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from certification.engine.identifiers.fields import field_name
 from certification.engine.identifiers.names import ID_WORDS, held_in, is_reference, words
 from registry.descriptions.values.paths import Path, fields_of
 from registry.descriptions.values.shapes import (
@@ -31,7 +32,7 @@ class Leaf(NamedTuple):
 
     @property
     def words(self) -> tuple[str, ...]:
-        return words(next((each for each in reversed(self.path) if isinstance(each, str)), ""))
+        return words(field_name(self.path))
 
     @property
     def is_id(self) -> bool:

@@ -58,7 +58,7 @@ class Standing(NamedTuple):
     legal: list[Transition]
 
 
-class Conduct:
+class RightBehaviour:
     """A `Behaviour`. The same seed and calls give the same reactions."""
 
     def __init__(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from certification.engine.bindings.serving import Heard
-from certification.engine.mock.behaviour import Behaviour, CannotAnswer, Conduct, Reaction
+from certification.engine.mock.behaviour import Behaviour, CannotAnswer, Reaction, RightBehaviour
 from certification.engine.mock.results import plainest
 from certification.engine.values.valid import NoValue
 from registry.descriptions.model.protocol import Protocol
@@ -49,7 +49,7 @@ def behaviour_of(
         old, new = mutant.changed
         protocols = [new if each is old else each for each in specification.protocols]
         specification = replace(specification, protocols=protocols)
-    conduct = Conduct(specification, params, seed)
+    conduct = RightBehaviour(specification, params, seed)
     return mutant.distortion(conduct) if mutant and mutant.distortion else conduct
 
 

@@ -12,7 +12,7 @@ from certification.engine.bindings.base import Binding
 from certification.engine.bindings.choice import bind
 from certification.engine.bindings.serving import Heard, Incoming, Serving
 from certification.engine.conversations.tracker import Position, Span, clock_marks
-from certification.engine.mock.behaviour import CannotAnswer, Conduct
+from certification.engine.mock.behaviour import CannotAnswer, RightBehaviour
 from certification.engine.mock.recordings import Recording
 from certification.engine.solving.composer import evaluated, pinned
 from certification.engine.solving.repair import Repair
@@ -38,13 +38,13 @@ STEPS = 30
 AROUND_A_DEADLINE = (-0.3, 0.3, 1.0)
 
 
-def wanderings(
+def random_walks(
     specification: Specification, params: Mapping[str, str], serving: Serving, seed: int
 ) -> Iterator[Recording]:
     binding = bind(specification.interface, "http://mock.invalid")
     for number in range(WALKS):
         random = Random(repr((seed, number)))
-        yield Wanderer(specification, params, binding, serving, random).walk()
+        yield RandomWalk(specification, params, binding, serving, random).walk()
 
 
 def incoming(request: Request) -> Incoming:
@@ -53,7 +53,7 @@ def incoming(request: Request) -> Incoming:
     return Incoming(request.method, f"{url.path}?{url.query}", headers, request.body or b"")
 
 
-class Wanderer:
+class RandomWalk:
     def __init__(
         self,
         specification: Specification,
@@ -65,7 +65,7 @@ class Wanderer:
         self._binding, self._serving, self._random = binding, serving, random
         self._operations = {k: each for k, each in binding.operations.items() if not each.defect}
         self._seed = random.getrandbits(32)
-        self._conduct = Conduct(specification, params, self._seed)
+        self._conduct = RightBehaviour(specification, params, self._seed)
         self._now = 0.0
         transitions = [t for each in specification.protocols for t in each.transitions]
         self._deadlines = sorted(

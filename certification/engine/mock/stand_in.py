@@ -21,7 +21,7 @@ from certification.engine.bindings.serving import (
     tidy,
     too_large,
 )
-from certification.engine.mock.behaviour import Behaviour, CannotAnswer, Conduct, Reaction
+from certification.engine.mock.behaviour import Behaviour, CannotAnswer, Reaction, RightBehaviour
 from certification.engine.mock.results import plainest
 from certification.engine.options import OptionError
 from certification.engine.values.valid import NoValue
@@ -60,7 +60,7 @@ class Mock:
             raise OptionError(f"The mock needs a value for the parameter {series(missing)}.")
         self._interface, self._bundle, self._address = specification.interface, bundle, address
         self._serving = serving or serving_of(specification.interface)
-        self._behaviour = behaviour or Conduct(specification, params)
+        self._behaviour = behaviour or RightBehaviour(specification, params)
         self._lock = threading.Lock()
 
     def respond(self, method: str, target: str, headers: Mapping[str, str], body: bytes) -> Reply:

@@ -11,7 +11,7 @@ from certification.engine.mock.examiner import STRATEGIES, Examiner
 from certification.engine.mock.interface_mutants import interface_mutants
 from certification.engine.mock.mutants import Mutant, behaviour_of
 from certification.engine.mock.protocol_mutants import LONGEST_DEADLINE, Mutator
-from certification.engine.mock.random_walks import wanderings
+from certification.engine.mock.random_walks import random_walks
 from certification.engine.mock.recordings import Recording
 from certification.engine.mock.scores import (
     Fate,
@@ -89,7 +89,7 @@ class Measurement:
             yield from self._admit_some_cases()
         if not self._examiners:
             raise Unmeasurable(" ".join(self._notes))
-        for walk in wanderings(self._specification, self._params, self._serving, self._seed):
+        for walk in random_walks(self._specification, self._params, self._serving, self._seed):
             self._walks.append(walk)
             yield
         self._activity = "Auditioning mutants"

@@ -1,6 +1,6 @@
 """Answers a process's calls from mocks of its partners, which remember what they were told."""
 
-from certification.engine.mock.behaviour import Conduct
+from certification.engine.mock.behaviour import RightBehaviour
 from certification.engine.mock.stand_in import Mock
 from certification.engine.options import OptionError
 from certification.engine.processes.partners import Partners
@@ -17,7 +17,7 @@ class Mocks:
         self._mocks = {}
         for link, partner in partners.given.items():
             if partner.is_mocked and (specification := partners.specification(link)):
-                conduct = Conduct(specification, partner.params, seed=0)
+                conduct = RightBehaviour(specification, partner.params, seed=0)
                 try:
                     self._mocks[link] = Mock(specification, partner.params, behaviour=conduct)
                 except OptionError as error:

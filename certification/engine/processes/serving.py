@@ -145,7 +145,7 @@ class Service:
         except wire.Unreadable as error:
             refusal = Fault(REFUSED, f"The request cannot be read: {error}.")
             content = wire.fault_envelope(refusal, version, is_senders=True)
-            kind = [("Content-Type", f"{version.media_type}; charset=utf-8")]
+            kind = [("Content-Type", version.content_type)]
             return _complete(reply, Reply(500 if version is SOAP11 else 400, kind, content))
         if self._is_full_for(operation):
             return _complete(reply, in_plain_text(503, "Too many instances are running."))

@@ -42,7 +42,7 @@ def request_of(operation: PortOperation, message: Message, address: str) -> Requ
 
 
 def response_of(operation: PortOperation, answer: Message | Fault, version: Version) -> Response:
-    content_type = f"{version.media_type}; charset=utf-8"
+    content_type = version.content_type
     if isinstance(answer, Fault):
         return Response(500, fault_envelope(answer, version), content_type)
     if (layout := operation.signature.output) is None:

@@ -10,9 +10,9 @@ from time import monotonic
 
 from certification.engine.bindings.base import Answer, Outcome
 from certification.engine.conversations.tracker import Call, Position, Span
+from certification.engine.identifiers.fields import field_name, scalars
 from certification.engine.mock.conversations import SHARED, Conversations, Key
 from certification.engine.proxy.watch import Episode
-from certification.engine.reproducers.links import field_name, scalars
 from registry.descriptions.expressions.operators import Undefined
 from registry.descriptions.model.interface import Operation
 from registry.descriptions.model.protocol import Protocol

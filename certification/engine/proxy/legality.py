@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 
 from certification.engine.bindings.serving import Heard, Incoming
+from certification.engine.identifiers.fields import scalars
 from certification.engine.proxy.ledger import Entry, Ledger, Order
 from certification.engine.proxy.watch import Window
-from certification.engine.reproducers.links import scalars
 from registry.descriptions.values.shapes import Value
 
 COOKIE = re.compile(r"[^;\s]+=[^;\s]*")
@@ -23,7 +23,7 @@ class Hearing:
     breach: str = ""
     kind: str = ""
     is_excused: bool = False  # the breach is not the caller's fault
-    is_hearsay: bool = False  # it is invalid only by values that a mock made up
+    is_made_up: bool = False  # it is invalid only by values that a mock made up
 
     @property
     def is_legal(self) -> bool:

@@ -5,7 +5,7 @@ An interface is often looser about an answer than about the request that its val
 
 from certification.engine.bindings.base import Binding
 from certification.engine.bindings.serving import Heard
-from certification.engine.reproducers.links import scalars
+from certification.engine.identifiers.fields import scalars
 from certification.engine.solving.composer import pinned
 from certification.engine.values.valid import NoValue, simplest
 from registry.descriptions.expressions.operators import is_number
@@ -17,7 +17,7 @@ MOST_KEPT = 50_000
 MOST_TRIALS = 6
 
 
-class Hearsay:
+class MadeUpValues:
     """One for a run, since a value may go from one dependency to another, or to a later case."""
 
     def __init__(self) -> None:

@@ -20,7 +20,7 @@ from certification.engine.bindings.serving import (
     too_large,
 )
 from certification.engine.conversations.turns import Injected, outcome_text
-from certification.engine.mock.behaviour import CannotAnswer, Conduct
+from certification.engine.mock.behaviour import CannotAnswer, RightBehaviour
 from certification.engine.mock.stand_in import Mock, refusal_of_invalid
 from certification.engine.proxy import faults, strays
 from certification.engine.proxy.dependency import Dependency
@@ -61,7 +61,7 @@ class Proxy:
         self._params = dict.fromkeys(specification.params, UNKNOWN_PARAMETER)
         self._serving = serving_of(specification.interface)
         self._binding = bind(specification.interface, dependency.address)
-        self._conduct = Conduct(
+        self._conduct = RightBehaviour(
             specification, self._params, invent=lambda shape: invented(shape, watch.style)
         )
         self._documents = Mock(
@@ -94,10 +94,10 @@ class Proxy:
                 return self._stray(request, heard, window)
             self._learn_params(heard)
             flaws = flaws_of(heard, self._binding) if heard.breach else {}
-            if is_hearsay := self._is_hearsay(heard, window, flaws):
+            if is_made_up := self._is_made_up(heard, window, flaws):
                 heard = heard._replace(breach="")
             hearing = hear(request, heard, window, self._ledgers)
-            hearing.is_hearsay = is_hearsay
+            hearing.is_made_up = is_made_up
             if hearing.breach:
                 return self._refuse(hearing, heard)
             for entry in hearing.entries:
@@ -137,13 +137,18 @@ class Proxy:
             reply = in_plain_text(reply.status, "No operation takes this call.")
         return self._record(hearing, reply, None, "refused")
 
-    def _is_hearsay(self, heard: Heard, window: Window | None, flaws: dict[Path, Value]) -> bool:
+    def _is_made_up(self, heard: Heard, window: Window | None, flaws: dict[Path, Value]) -> bool:
         """Whether a mock is behind the wrong values. Other numbers will show whose fault one is."""
-        hearsay, figures = self._watch.hearsay, window.episode.figures if window else set()
+        made_up_values, figures = (
+            self._watch.made_up_values,
+            window.episode.figures if window else set(),
+        )
         name = heard.responder.operation.name
-        if not (flaws and all(hearsay.explains(name, *each, figures) for each in flaws.items())):
+        if not (
+            flaws and all(made_up_values.explains(name, *each, figures) for each in flaws.items())
+        ):
             return False
-        self._watch.style += hearsay.wants_other_numbers(flaws)
+        self._watch.style += made_up_values.wants_other_numbers(flaws)
         return True
 
     def _learn_params(self, heard: Heard) -> None:
@@ -162,7 +167,7 @@ class Proxy:
         reply = responder.write(refusal.form, refusal.result, refusal.reason)
         if hearing.kind == "order":
             guarded = hearing.entries[0].ledger.guarded_values(hearing.entries[0])
-            hearing.is_excused |= self._is_hearsay(heard, hearing.window, guarded)
+            hearing.is_excused |= self._is_made_up(heard, hearing.window, guarded)
             reply = faults.declared_fault(responder, ANY_FAULT, f"{hearing.breach}.") or reply
         # What the proxy itself made up, the caller may pass on.
         is_echo = hearing.kind == "content" or any(each.stranger for each in hearing.entries)
@@ -218,7 +223,7 @@ class Proxy:
     def _may_forward(self, hearing: Hearing, heard: Heard) -> bool:
         """The real dependency knows nothing of what its mock has said."""
         dependency, window = self.dependency, hearing.window
-        if dependency.forward is None or hearing.is_hearsay:
+        if dependency.forward is None or hearing.is_made_up:
             return False
         if dependency.takes_side_effects:
             return True
@@ -245,7 +250,7 @@ class Proxy:
                 reaction = self._conduct(heard, monotonic())
             except CannotAnswer as error:
                 return "its mock found none" + ("" if self.dependency.is_private else f": {error}")
-            figures = self._watch.hearsay.note(reaction.result)
+            figures = self._watch.made_up_values.note(reaction.result)
             if hearing.window:
                 hearing.window.episode.figures |= figures
                 made_up = values_of(reaction.result) - values_of(heard.inputs)

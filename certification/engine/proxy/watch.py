@@ -5,7 +5,7 @@ from typing import Any
 
 from certification.engine.conversations.turns import Injected, Intent, Turn
 from certification.engine.credentials.masking import Mask
-from certification.engine.proxy.made_up_values import Hearsay
+from certification.engine.proxy.made_up_values import MadeUpValues
 from certification.engine.results import Relayed
 from portal.network.client import Line
 
@@ -65,7 +65,7 @@ class Watch:
         self.untied: set[str] = set()  # the dependencies called while the tester was silent
         self.background: set[str] = set()  # the details of the breaches among those calls
         self.secrets = Mask()  # such as a proxy's address, which a service may quote
-        self.hearsay = Hearsay()
+        self.made_up_values = MadeUpValues()
         self.style = 0  # of the mocks' answers
         # A service may remember a failure, or wrong data, long after the case that had it.
         self.has_injected = self.has_misled = False

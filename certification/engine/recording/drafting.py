@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from certification.engine.conversations.turns import Turn, located_id
+from certification.engine.identifiers.fields import field_name, is_id_field, scalars
 from certification.engine.identifiers.names import words
 from certification.engine.recording.takes import Take, answer_of, fault_of, is_refusal
 from certification.engine.recording.unstable_fields import SECRET_NAME
@@ -14,16 +15,7 @@ from certification.engine.reproducers.case import (
     parameters,
     variable_of,
 )
-from certification.engine.reproducers.links import (
-    LOCATED,
-    SURELY_A_TOKEN,
-    Link,
-    field_name,
-    given_by,
-    is_id_field,
-    scalars,
-    uses_of,
-)
+from certification.engine.reproducers.links import LOCATED, SURELY_A_TOKEN, Link, given_by, uses_of
 from certification.engine.suites.comparison import field_of, is_within
 from registry.descriptions.expressions.nodes import Constant, Node, Reference, Scope, apply
 from registry.descriptions.model.suite import Action, Case, Pin, Step, Wait

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from certification.engine.conversations.turns import Turn
+from certification.engine.identifiers.fields import field_name, is_id_field, scalars
 from certification.engine.identifiers.names import in_path
 from certification.engine.recording.drafting import SHORTEST_IN_HEADER
 from certification.engine.recording.takes import Take, answer_of
-from certification.engine.reproducers.links import field_name, is_id_field, scalars, uses_of
+from certification.engine.reproducers.links import uses_of
 from registry.descriptions.graphs import reached
 from registry.descriptions.wording import clipped, printable
 

@@ -6,9 +6,10 @@ Such an answer is the same on every replay, and different once the service start
 from collections.abc import Iterator
 
 from certification.engine.conversations.turns import Turn
+from certification.engine.identifiers.fields import is_id_field, scalars
 from certification.engine.recording.takes import Take, answer_of, is_refusal
 from certification.engine.recording.volatility import Volatility
-from certification.engine.reproducers.links import is_id_field, scalars, uses_of
+from certification.engine.reproducers.links import uses_of
 from certification.engine.running.stage import Stage
 from registry.descriptions.values.paths import Path
 

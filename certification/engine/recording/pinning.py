@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from functools import partial
 
 from certification.engine.conversations.turns import Turn
+from certification.engine.identifiers.fields import scalars
 from certification.engine.recording.drafting import Draft, compared_fields
 from certification.engine.recording.takes import (
     answer_of,
     is_refusal,
 )
-from certification.engine.recording.unstable_fields import Suspects
+from certification.engine.recording.unstable_fields import UnstableFields
 from certification.engine.recording.volatility import Volatility
 from certification.engine.reproducers.case import parameters
-from certification.engine.reproducers.links import Link, scalars
+from certification.engine.reproducers.links import Link
 from certification.engine.suites.comparison import field_of
 from registry.descriptions.model.suite import Pin
 from registry.descriptions.values.paths import Path
@@ -25,7 +26,7 @@ MOST_VALUES = 1_000  # in one list of an answer
 @dataclass(frozen=True)
 class Pinner:
     volatility: Volatility
-    suspects: Suspects
+    unstable: UnstableFields
     pins_status: bool
 
     def pinned(self, drafts: list[Draft]) -> dict[Draft, list[Pin]]:
@@ -38,7 +39,7 @@ class Pinner:
         named, found = parameters(draft.params), []
         for index, turn in enumerate(draft.take.turns):
             is_symbolic = partial(_is_symbolic, draft.echoes(index), named.keys())
-            found.append(own := self.suspects.fields(draft.take.turns[: index + 1], is_symbolic))
+            found.append(own := self.unstable.fields(draft.take.turns[: index + 1], is_symbolic))
             own |= _too_long(turn) | draft.tokens(index)
             for replay in (each for each in draft.take.replays if len(each) > index):
                 again = answer_of(replay[index]).result

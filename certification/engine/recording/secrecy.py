@@ -8,11 +8,12 @@ from certification.engine.conversations.turns import Turn
 from certification.engine.credentials.masking import SHORT
 from certification.engine.credentials.model import ApiKey
 from certification.engine.credentials.signer import Signer
+from certification.engine.identifiers.fields import field_name, scalars
 from certification.engine.options import Options
 from certification.engine.recording.drafting import source_of
 from certification.engine.recording.takes import Take
 from certification.engine.recording.unstable_fields import SECRET_NAME
-from certification.engine.reproducers.links import field_name, scalars, uses_of
+from certification.engine.reproducers.links import uses_of
 from registry.descriptions.expressions.nodes import Scope, value_or_null
 from registry.descriptions.formats.soapui import passwords
 from registry.descriptions.specification import Specification

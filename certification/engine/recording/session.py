@@ -8,6 +8,7 @@ from time import sleep
 from certification.engine.bindings.base import Outcome
 from certification.engine.conversations.turns import Turn
 from certification.engine.events import Progressed
+from certification.engine.identifiers.fields import scalars
 from certification.engine.options import Options
 from certification.engine.recording.drafting import Draft
 from certification.engine.recording.pinning import Pinner, choose_soft
@@ -17,10 +18,9 @@ from certification.engine.recording.takes import (
     fault_of,
     is_refusal,
 )
-from certification.engine.recording.unstable_fields import Suspects
+from certification.engine.recording.unstable_fields import UnstableFields
 from certification.engine.recording.volatility import Volatility
 from certification.engine.reproducers.case import NOWHERE, parameters
-from certification.engine.reproducers.links import scalars
 from certification.engine.running.rounds import Rounds
 from registry.descriptions.checking.references import References
 from registry.descriptions.exports.native import suite_yaml
@@ -55,7 +55,7 @@ class Recorded:
 class Session:
     def __init__(self, rounds: Rounds, options: Options, masked: Callable[[str], str]) -> None:
         self.rounds, self.options, self.masked = rounds, options, masked
-        self.volatility, self.suspects = Volatility(), Suspects(options.endpoint, masked)
+        self.volatility, self.unstable = Volatility(), UnstableFields(options.endpoint, masked)
         self.takes: list[Take] = []
         self.notes: list[str] = []
 
@@ -86,7 +86,7 @@ class Session:
         _name_cases(self.takes)
         drafts = [Draft(each, self.options.params) for each in self.takes]
         is_rest = self.rounds.specification.interface.kind == "openapi"
-        pinned = Pinner(self.volatility, self.suspects, is_rest).pinned(drafts)
+        pinned = Pinner(self.volatility, self.unstable, is_rest).pinned(drafts)
         calls = [
             (t, p) for d, pins in pinned.items() for t, p in zip(d.take.turns, pins, strict=True)
         ]
@@ -157,7 +157,7 @@ class Session:
         dated = {
             turn.intent.operation.name: None
             for turn in turns
-            if any(self.suspects.is_near(text, SOON) for _, text in scalars(turn.intent.inputs))
+            if any(self.unstable.is_near(text, SOON) for _, text in scalars(turn.intent.inputs))
         }
         if dated:
             yield (

@@ -13,6 +13,7 @@ from certification.engine.credentials.masking import SHORT
 from certification.engine.credentials.model import Credentials
 from certification.engine.credentials.signer import Signer
 from certification.engine.events import Progressed
+from certification.engine.identifiers.fields import field_name, scalars
 from certification.engine.identifiers.names import in_path
 from certification.engine.options import Options
 from certification.engine.recording.grouping import takes_of
@@ -20,7 +21,6 @@ from certification.engine.recording.secrecy import note_on, secrets_of_client
 from certification.engine.recording.session import Recorded, Session
 from certification.engine.recording.takes import can_be_pinned
 from certification.engine.recording.unstable_fields import SECRET_NAME
-from certification.engine.reproducers.links import field_name, scalars
 from certification.engine.running.rounds import Rounds
 from portal.network.messages import Request, Response
 from registry.descriptions.specification import Specification

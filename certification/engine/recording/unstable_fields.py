@@ -7,9 +7,9 @@ from datetime import UTC, date, datetime
 from urllib.parse import urlsplit
 
 from certification.engine.conversations.turns import Turn
+from certification.engine.identifiers.fields import field_name, is_id_field, scalars
 from certification.engine.identifiers.names import words
 from certification.engine.recording.takes import answer_of
-from certification.engine.reproducers.links import field_name, is_id_field, scalars
 from certification.engine.suites.comparison import field_of
 from registry.descriptions.formats.soapui.passwords import WORDS
 from registry.descriptions.values.paths import Path
@@ -56,7 +56,7 @@ CALENDAR_PARTS = (
 SCANNED = 2_000  # characters of a text
 
 
-class Suspects:
+class UnstableFields:
     def __init__(self, endpoint: str, masked: Callable[[str], str]) -> None:
         self._address, self._masked = urlsplit(endpoint).netloc, masked
         self._today = datetime.now(UTC).date()

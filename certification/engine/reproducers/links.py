@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 from certification.engine.conversations.turns import Intent, Turn, located_id
+from certification.engine.identifiers.fields import field_name, is_id_field, scalars
 from certification.engine.identifiers.names import ID_WORDS, in_path, words
-from registry.descriptions.values.paths import Path, leaves, path_text, value_at
-from registry.descriptions.values.shapes import Value
+from registry.descriptions.values.paths import Path, path_text, value_at
 from registry.descriptions.values.validity import written
 
 SURELY_A_TOKEN = 12  # characters; a shorter text may be the same by chance
@@ -105,22 +105,9 @@ def spliced(text: str, used: dict[Path, Link], plain: Callable[[str], str], vari
     return "".join([*pieces, plain(text[position:])])
 
 
-def field_name(path: Path) -> str:
-    return next((each for each in reversed(path) if isinstance(each, str)), "")
-
-
-def scalars(value: Value, path: Path = ()) -> Iterator[tuple[Path, str]]:
-    """The texts, numbers and moments within it, as they are written."""
-    return ((at, written(each)) for at, each in leaves(value, path) if not isinstance(each, bool))
-
-
 def _may_be_issued(intent: Intent, path: Path, text: str) -> bool:
     is_named = path in intent.unsaid or is_id_field(path) or path[0] in in_path(intent.operation)
     return is_named or (len(text) >= SURELY_A_TOKEN and " " not in text)
-
-
-def is_id_field(path: Path) -> bool:
-    return any(word in ID_WORDS for word in words(field_name(path))[-1:])
 
 
 def _name(path: Path, number: int) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from shlex import quote
 
 from certification.engine.conversations.turns import KEPT_BODY_BYTES, Turn
-from certification.engine.reproducers.links import Link, field_name, given_by, spliced, uses_of
+from certification.engine.identifiers.fields import field_name
+from certification.engine.reproducers.links import Link, given_by, spliced, uses_of
 from certification.engine.results import Step
 from registry.descriptions.values.paths import Path
 from registry.descriptions.wording import printable

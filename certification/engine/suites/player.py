@@ -14,9 +14,9 @@ async def play(
     """The `follower` keeps track of where the steps leave the service, and judges nothing."""
     if (case := conversation.case) and not case.is_plain:
         # It brings both bindings and both path languages, which plain suites should not wait for.
-        from certification.engine.suites.literal.script import Performance
+        from certification.engine.suites.literal.script import ScriptPlayer
 
-        await Performance(conversation, case, cues, follower).play()
+        await ScriptPlayer(conversation, case, cues, follower).play()
         return
     for cue in cues:
         answer = await cue.speak(conversation, *cue.call(scope), scope, follower)

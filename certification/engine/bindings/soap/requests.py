@@ -36,7 +36,7 @@ class RequestWriter:
         is_old = writer.version is SOAP11
         self._action_headers = (f'SOAPAction: "{action}"',) if is_old else ()
         self._action = f'; action="{action}"' if action and not is_old else ""
-        self._content_type = f"{writer.version.media_type}; charset=utf-8{self._action}"
+        self._content_type = writer.version.content_type + self._action
         self._headers = (f"Content-Type: {self._content_type}", *self._action_headers)
 
     def request(self, inputs: Fields, envelope: bytes | None = None) -> Request:

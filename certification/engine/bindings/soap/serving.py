@@ -123,7 +123,7 @@ class SoapResponder(Responder):
         if form.shape is None:
             return Reply(form.status, [], b"")
         written = self._answers.request(result)
-        content_type = written.headers[0].partition(": ")[2]
+        content_type = dict(written.header_pairs)["Content-Type"]
         return Reply(form.status, [("Content-Type", content_type)], written.body or b"")
 
     @cached_property
@@ -160,6 +160,6 @@ def _fault(
     declarations = (prefixes or Prefixes(version)).declarations(body)
     return Reply(
         500 if version is SOAP11 else 400,
-        [("Content-Type", f"{version.media_type}; charset=utf-8")],
+        [("Content-Type", version.content_type)],
         f"{DECLARATION}<soap:Envelope{declarations}>{body}</soap:Envelope>".encode(),
     )

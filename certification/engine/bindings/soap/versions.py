@@ -18,6 +18,10 @@ class Version:
     fault: str
     encoding_style: str
 
+    @property
+    def content_type(self) -> str:
+        return f"{self.media_type}; charset=utf-8"
+
 
 def _version(number: str, namespace: str, encoding: str, media_type: str) -> Version:
     names = ("Envelope", "Header", "Body", "Fault", "encodingStyle")

@@ -17,7 +17,7 @@ from certification.engine.selection.applications.boundaries import boundary_task
 from certification.engine.selection.applications.guessing import Guesses, borne_out
 from certification.engine.selection.applications.journeys import Journey
 from certification.engine.selection.applications.model import Application
-from certification.engine.selection.applications.partners import Cast, Partner
+from certification.engine.selection.applications.partners import Counterparts, Partner
 from certification.engine.selection.applications.paths import (
     Path,
     Visit,
@@ -69,8 +69,11 @@ def assess(
     for wrapper in guesses:
         stage, binding = adapted_stage(required, candidate, wrapper, options)
         stage.calls = calls
-        with closing(stage.scheduler), Cast(application, partners or {}, options.seed) as cast:
-            steps = Steps(stage, binding, application, component, cast)
+        with (
+            closing(stage.scheduler),
+            Counterparts(application, partners or {}, options.seed) as counterparts,
+        ):
+            steps = Steps(stage, binding, application, component, counterparts)
             found = yield from steps.taken(matched, paths)
         if found.verdict == "passed":
             notes = [*found.notes, *guesses.caveats(wrapper)]
@@ -89,10 +92,20 @@ class Steps(Run):
     """Steps 2 to 4 are the phases of one run, so each finding is confirmed as in an audition."""
 
     def __init__(
-        self, stage: Stage, binding: AdaptedBinding, application: Application, name: str, cast: Cast
+        self,
+        stage: Stage,
+        binding: AdaptedBinding,
+        application: Application,
+        name: str,
+        counterparts: Counterparts,
     ) -> None:
         super().__init__(stage)
-        self._binding, self._application, self._name, self._cast = binding, application, name, cast
+        self._binding, self._application, self._name, self._counterparts = (
+            binding,
+            application,
+            name,
+            counterparts,
+        )
         self.called: set[str] = set()  # the operations on which a stop rests
         self._step = 1
         self._cases: list[Played] = []
@@ -113,7 +126,7 @@ class Steps(Run):
             matched,
             verdict=verdict,
             step=self._step,
-            reason=self._cast.masked(masked(reason)),
+            reason=self._counterparts.masked(masked(reason)),
             story=self._lines(story),
             cases=self._cases,
             calls=self.stage.calls,
@@ -158,7 +171,7 @@ class Steps(Run):
         for each in (each for each in journeys if each.is_done):
             self._keep(told(each.path), each.turns)
         self._note_untaken(sum(each.is_astray and not each.doubt for each in journeys), "graph")
-        if mocked := series(self._cast.mocked):
+        if mocked := series(self._counterparts.mocked):
             self._notes.append(f"A mock stood in for {mocked}.")
         return self._ruling_on(journeys)
 
@@ -185,7 +198,7 @@ class Steps(Run):
         return journeys
 
     def _visit(self, name: str, walks: list[Walk]) -> Iterator[Assessing]:
-        stage = self.stage if name == self._name else self._cast.stage(name)
+        stage = self.stage if name == self._name else self._counterparts.stage(name)
         tasks = (each.task(stage, f"Visiting {name}", n) for n, each in enumerate(walks))
         if stage is self.stage:
             yield from self._do(tasks)
@@ -199,7 +212,7 @@ class Steps(Run):
         if not walk.turns:
             return ""
         intent = walk.turns[-1].intent
-        breach = self._cast.stage(name).binding.breach(intent.operation, intent.inputs)
+        breach = self._counterparts.stage(name).binding.breach(intent.operation, intent.inputs)
         return breach and f"Its answer cannot be passed on to {name}: {breach.rstrip('.')}."
 
     def _do(self, tasks: Iterable[Task]) -> Iterator[Assessing]:
@@ -223,7 +236,7 @@ class Steps(Run):
 
     def _lines(self, steps: list[Step]) -> list[str]:
         lines = (f"{each.call} -> {each.outcome}" for each in steps)
-        return [self._cast.masked(self.stage.signer.masked_text(each)) for each in lines]
+        return [self._counterparts.masked(self.stage.signer.masked_text(each)) for each in lines]
 
     def _note_untaken(self, paths: int, whose: str) -> None:
         if paths:

@@ -24,7 +24,7 @@ class Partner:
     options: Options
 
 
-class Cast(ExitStack):
+class Counterparts(ExitStack):
     """A component with no partner is played by its mock. Stages are made when first needed."""
 
     def __init__(self, application: Application, partners: dict[str, Partner], seed: int) -> None:

@@ -80,7 +80,7 @@ def _soap(
     readings = ((*_read(stage, each, body), each) for each in operation.signatures)
     inputs, breach, signature = min(readings, key=lambda each: bool(each[1]))
     action = quote(signature.soap_action, PRINTABLE)
-    usual = {"Content-Type": f"{version.media_type}; charset=utf-8"}
+    usual = {"Content-Type": version.content_type}
     if version is SOAP11:
         usual["Soapaction"] = f'"{action}"'
     elif action:

@@ -30,7 +30,7 @@ OTHER_VERSION = (
 XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""")
 
 
-class Performance:
+class ScriptPlayer:
     def __init__(
         self, conversation: Conversation, case: Case, cues: list[Cue], follower: Dialogue | None
     ) -> None:

@@ -1,6 +1,6 @@
 import pytest
 
-from certification.engine.checks.base import Check
+from certification.engine.checks.base import AnswerCheck
 from certification.engine.checks.catalogue import CHECKS
 from certification.engine.judging.charge import Charge
 from tests.certification.engine.toys import Tank
@@ -15,7 +15,7 @@ def register():
             if turn.response.header("Cache-Control") != "no-store":
                 yield Charge("caching", "The answer may be cached.", level=level)
 
-        CHECKS.append(Check("caching", charges, needs_every_answer=True))
+        CHECKS.append(AnswerCheck("caching", charges, needs_every_answer=True))
 
     before = CHECKS.copy()
     yield uncached

@@ -2,7 +2,7 @@
 
 from certification.engine.bindings.choice import serving_of
 from certification.engine.mock.host import Host
-from certification.engine.mock.random_walks import wanderings
+from certification.engine.mock.random_walks import random_walks
 from certification.engine.mock.stand_in import Mock
 from certification.engine.mock.strength import strength
 from certification.engine.options import Options
@@ -30,7 +30,7 @@ def assert_own_mock_passes(files, **options):
     stories = [story(each.message, each.steps) for each in report.findings]
     assert not stories, "\n".join([*stories, files[1][1].decode()])
     if report.verdict != "passed":
-        walks = wanderings(specification, {}, serving_of(specification.interface), seed=0)
+        walks = random_walks(specification, {}, serving_of(specification.interface), seed=0)
         takes = [take for walk in walks for take in walk.takes if not take.reaction.form.fault]
         possible = {take.heard.responder.operation.name for take in takes}
         missed = [e for e in report.coverage if e.status == "missed" and e.kind in NEEDED]
