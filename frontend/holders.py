@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.text import slugify
 
-from frontend.views.common import download, zip_download
+from frontend.downloads import download, zip_download
 from portal.accounts.models import Viewer
 from portal.accounts.organisations import acts_for
 from portal.sandbox.plain import Plain

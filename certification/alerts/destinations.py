@@ -13,7 +13,7 @@ from django.utils.crypto import constant_time_compare
 from certification.alerts import messages, outbox
 from certification.alerts.channels import CHANNELS
 from certification.alerts.models import Delivery, Destination
-from portal.accounts import audit
+from portal.accounts import audit, organisations
 from portal.accounts.models import Organisation, User
 from portal.accounts.sealing import seal
 
@@ -39,9 +39,7 @@ def add(user: User, channel: str, address: str) -> Destination:
     key = f"whsec_{b64encode(secrets.token_bytes(32)).decode()}"
     sealed = seal({"address": address, "code": secrets.token_hex(5), "key": key})
     with transaction.atomic():
-        organisation = Organisation.objects.select_for_update(no_key=True).get(
-            id=user.organisation.id
-        )
+        organisation = organisations.locked(user.organisation)
         _check_room(organisation, address)
         destination = organisation.destinations.create(channel=channel, label=label, sealed=sealed)
         send_code(destination)

@@ -4,9 +4,7 @@ from dataclasses import asdict
 from datetime import timedelta
 from uuid import UUID
 
-from celery import current_app
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
@@ -15,6 +13,7 @@ from certification.alerts.channels.base import Hook
 from certification.alerts.messages import CONFIRMATION, Message
 from certification.alerts.models import Alert, Delivery, Destination
 from portal.accounts.sealing import seal, unseal
+from portal.celery import ring_for
 from portal.live import announce
 from portal.network.client import fetch
 from portal.storage.batches import delete_in_batches
@@ -101,6 +100,4 @@ def _deliver(delivery: Delivery) -> None:
 
 
 def _ring() -> None:
-    """If this is lost, beat rings."""
-    name = "certification.alerts.tasks.deliver_hooks"
-    transaction.on_commit(lambda: current_app.send_task(name, retry=False), robust=True)
+    ring_for("certification.alerts.tasks.deliver_hooks")

@@ -1,18 +1,10 @@
-from threading import Semaphore
-
 from certification.alerts import outbox, raising
 from portal.periodic import every
 
-_slots = Semaphore(2)  # so that silent hooks leave a worker's other threads free
 
-
-@every(5)
+@every(5, at_once=2)
 def deliver_hooks() -> None:
-    if _slots.acquire(blocking=False):
-        try:
-            outbox.deliver_due()
-        finally:
-            _slots.release()
+    outbox.deliver_due()
 
 
 @every(30)

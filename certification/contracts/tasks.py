@@ -1,9 +1,5 @@
-from threading import Semaphore
-
 from certification.contracts import agreeing, history, interfaces, monitors, scheduler
 from portal.periodic import every
-
-_looking = Semaphore(1)  # so that silent services leave a worker's other threads free
 
 
 @every(scheduler.PASS_SECONDS)
@@ -17,14 +13,10 @@ def tend() -> None:
     monitors.follow_certificates()
 
 
-@every(10)
+@every(10, at_once=1)
 def watch_interfaces() -> None:
-    if _looking.acquire(blocking=False):
-        try:
-            for service_id in interfaces.claim_due():
-                interfaces.look(service_id)
-        finally:
-            _looking.release()
+    for service_id in interfaces.claim_due():
+        interfaces.look(service_id)
 
 
 @every(900)

@@ -1,10 +1,7 @@
-"""Runs that a subscriber asks for before it commits: trying suites, and measuring a baseline."""
+"""Runs that a subscriber asks for before it commits: trying a draft, and measuring a baseline."""
 
-from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, replace
-from typing import Any
-from uuid import uuid5
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -13,8 +10,7 @@ from django.db.models import QuerySet
 from certification.contracts import consent, drafting, jobs
 from certification.contracts.access import require_role
 from certification.contracts.checking import in_mode, supplies_for, timed
-from certification.contracts.models import Contract, Mode, Stage
-from certification.facets.models import StoredSuite
+from certification.contracts.models import Contract, Stage
 from certification.runs.models import Run, Verdict
 from certification.runs.purposes import Kind, Plan
 from certification.runs.queue import enqueue
@@ -23,36 +19,12 @@ from portal.live import announce
 from portal.sandbox.plain import Plain
 from registry.services.claims import in_use
 from registry.services.control import clearance
-from registry.services.models import Service
 
 TRIAL, BASELINE = "trial", "baseline"
 
 
-def try_suites(
-    service: Service,
-    user: User,
-    suites: Iterable[StoredSuite],
-    *,
-    mode: str = Mode.SOFT,
-    credentials: Mapping[str, Any] | None = None,
-    params: Mapping[str, str] | None = None,
-) -> Run:
-    """The caller has taken the suites from those that the user's organisation may use."""
-    texts = [each.text for each in suites]
-    return _ask(
-        service,
-        TRIAL,
-        user,
-        subject=uuid5(service.id, repr((texts, str(mode)))),
-        details={"suites": texts, "mode": mode, "asked": []},
-        credentials=credentials,
-        params=params,
-        **consent.target(service),
-    )
-
-
 def try_contract(contract: Contract, user: User) -> Run:
-    return _ask_for(contract, TRIAL, user, list(map(asdict, timed(contract))))
+    return _ask(contract, TRIAL, user, list(map(asdict, timed(contract))))
 
 
 def measure(
@@ -62,40 +34,38 @@ def measure(
     if contract.stage != Stage.DRAFT:
         raise ValidationError("Its terms were fixed when it was proposed. Draft a new contract.")
     aims = {"tolerance": tolerance / 100, "percentile": percentile}
-    return _ask_for(contract, BASELINE, user, aims)
+    return _ask(contract, BASELINE, user, aims)
 
 
 def trials_of(contract: Contract) -> QuerySet[Run]:
     return Run.objects.filter(subject=contract.id, purpose__in=[TRIAL, BASELINE])
 
 
-def _ask_for(contract: Contract, purpose: str, user: User, asked: object) -> Run:
+def _ask(contract: Contract, purpose: str, user: User, asked: object) -> Run:
     require_role(user, contract, "subscriber")
     service = contract.service
     is_own = service.provider_id == contract.subscriber_id
     side_effects = contract.side_effects and (is_own or consent.offer_of(service).side_effects)
     aim = consent.aimed(service, contract.on_test_endpoint, side_effects)
     texts = [each["text"] for each in contract.suites]
-    run = _ask(
-        service,
-        purpose,
-        user,
-        subject=contract.id,
-        specification=contract.specification,
-        binding=contract.binding,
-        details={"suites": texts, "mode": contract.mode, "asked": asked},
-        **supplies_for(contract, aim["endpoint"]),
-        **aim,
-    )
+    supplies = supplies_for(contract, aim["endpoint"])
+    consent.require(service, user.organisation)
+    clearance(consent.at(service, aim["endpoint"]))
+    with transaction.atomic():
+        run = enqueue(
+            in_use(service),
+            purpose,
+            user,
+            organisation=user.organisation,
+            subject=contract.id,
+            specification=contract.specification,
+            binding=contract.binding,
+            details={"suites": texts, "mode": contract.mode, "asked": asked},
+            **supplies,
+            **aim,
+        )
     announce(contract.id)
     return run
-
-
-def _ask(service: Service, purpose: str, user: User, **fields: Any) -> Run:
-    consent.require(service, user.organisation)
-    clearance(consent.at(service, fields["endpoint"]))
-    with transaction.atomic():
-        return enqueue(in_use(service), purpose, user, organisation=user.organisation, **fields)
 
 
 class Trying(Kind):

@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 from typing import Any, TypeVar
 from uuid import UUID, uuid4
 
-from celery import current_app
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
@@ -14,6 +13,7 @@ from django.utils import timezone
 from certification.jobs.models import RUNNING, Job
 from certification.runs.leases import LEASE
 from certification.runs.models import OPEN, State
+from portal.celery import ring_for
 from portal.live import announce
 
 MOST_OPEN = 20  # of one organisation
@@ -52,10 +52,7 @@ def end(job: Job, row: QuerySet[Job], **ending: Any) -> bool:
 def ring() -> None:
     """The message names no job: whichever worker hears it takes the one whose turn it is."""
     if _free_seat() is not None and _waiting().exists():
-        task = "certification.jobs.tasks.conduct_next"
-        transaction.on_commit(
-            lambda: current_app.send_task(task, retry=False, expires=RING_SECONDS), robust=True
-        )
+        ring_for("certification.jobs.tasks.conduct_next", expires=RING_SECONDS)
 
 
 def fairest() -> UUID | None:

@@ -29,6 +29,7 @@ from frontend.api.working_values import ValueRoutes
 from frontend.views.common import latest_run, with_certificates
 from portal.accounts.models import Scope
 from registry.services import claims, control, listing, submission
+from registry.services.details import DETAILS, Details
 from registry.services.models import Service
 from registry.uddi.directory import filtered
 
@@ -61,7 +62,7 @@ class Services(SpecificationRoutes, ProtocolRoutes, RequirementRoutes, MockRoute
         given, provider = validated(SubmissionSerializer, request), self.user.organisation
         source = given.pop("source")
         wishes = {name: given.pop(name) for name in ("certify", "certifier") if name in given}
-        details = submission.Details(**given)
+        details = Details(**given)
         service = submission.submit(provider, details, source, self.user, **wishes)
         return self.shown(service, status.HTTP_201_CREATED)
 
@@ -72,10 +73,10 @@ class Services(SpecificationRoutes, ProtocolRoutes, RequirementRoutes, MockRoute
         A new name, release, endpoint, specification or profile revokes the certificate.
         """
         service = self.get_object()
-        given = {name: getattr(service, name) for name in submission.DETAILS}
+        given = {name: getattr(service, name) for name in DETAILS}
         given |= validated(AmendmentSerializer, request, service)
         source = given.pop("source")
-        return self.shown(submission.amend(service, submission.Details(**given), source))
+        return self.shown(submission.amend(service, Details(**given), source))
 
     def destroy(self, request: Request, pk: str) -> Response:
         """Retires the service: revokes its certificate, stops its runs and keeps its evidence."""

@@ -10,14 +10,9 @@ from frontend.forms.source import SourceForm
 from portal.accounts.models import User
 from registry.descriptions.wording import count
 from registry.services.addresses import check_endpoint
+from registry.services.details import DETAILS, Details, carried_credentials, carried_params
 from registry.services.models import Service
-from registry.services.submission import (
-    DETAILS,
-    Details,
-    Source,
-    carried_credentials,
-    carried_params,
-)
+from registry.services.submission import Source
 from registry.standards.models import Version
 
 PARAM = "param-"

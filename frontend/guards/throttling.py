@@ -21,7 +21,7 @@ from django.shortcuts import render
 from django.urls import Resolver404, resolve, reverse
 from rest_framework.permissions import SAFE_METHODS
 
-from frontend.guards.middleware import Application, View
+from frontend.guards.middleware import Application, View, is_for_api
 from portal.accounts.allowances import Allowance, client_at, forgive, wait_for
 from portal.accounts.models import User
 from portal.accounts.tokens import bearer_of
@@ -96,7 +96,7 @@ def address_of(request: HttpRequest) -> str:
 def client_of(request: HttpRequest, signed_in: Callable[[], object]) -> str:
     """Only a token that is good names a client, or each made-up one would get an allowance."""
     scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
-    by_token = scheme.lower() == "bearer" and request.path_info.startswith("/api/")
+    by_token = scheme.lower() == "bearer" and is_for_api(request)
     user_id = getattr(bearer_of(secret.strip()), "pk", None) if by_token else signed_in()
     return f"user {user_id}" if user_id else address_of(request)
 
@@ -168,7 +168,7 @@ def _page_of(request: HttpRequest) -> str:
 def refusal(request: HttpRequest, seconds: int) -> HttpResponse:
     detail, kind = f"Too many requests. Try again in {seconds} s.", "text/plain"
     response: HttpResponse
-    if request.path_info.startswith("/api/"):
+    if is_for_api(request):
         response = JsonResponse({"detail": detail}, status=429)
     elif "text/html" in request.headers.get("Accept", ""):
         context = {"seconds": seconds, "minutes": -(-seconds // 60)}

@@ -1,40 +1,16 @@
-"""Dates and times, in the time zone of the reader's browser. `zone.js` names it in a cookie."""
+"""Dates and times, in the time zone of the reader's browser."""
 
-from collections.abc import Callable
-from datetime import UTC, date, datetime, tzinfo
-from functools import cache
-from zoneinfo import ZoneInfo, available_timezones
+from datetime import date, datetime
 
 from django import template
 from django.contrib.humanize.templatetags.humanize import naturaltime
-from django.http import HttpRequest, HttpResponse
-from django.utils import dateformat, timezone
+from django.utils import dateformat
 from django.utils.html import format_html
 
-COOKIE = "audition_zone"
 DAY, MOMENT, INSTANT = "j M Y", "j M Y, H:i T", "j M Y, H:i:s T"
 
-View = Callable[[HttpRequest], HttpResponse]
 
 register = template.Library()
-_zones = cache(available_timezones)
-
-
-def zone_of(cookies: dict[str, str]) -> tzinfo:
-    name = cookies.get(COOKIE)
-    return ZoneInfo(name) if name and name in _zones() else UTC
-
-
-def in_readers_zone(get_response: View) -> View:
-    """Pages show and read times in it. The API keeps to UTC."""
-
-    def respond(request: HttpRequest) -> HttpResponse:
-        with timezone.override(
-            UTC if request.path.startswith("/api/") else zone_of(request.COOKIES)
-        ):
-            return get_response(request)
-
-    return respond
 
 
 @register.filter(expects_localtime=True)

@@ -6,7 +6,13 @@ from typing import Any
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.forms import BaseForm
-from django.http import HttpRequest
+from django.http import (
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBase,
+    HttpResponseRedirect,
+)
+from django.shortcuts import resolve_url
 
 
 def attempt(request: HttpRequest, rule: Callable[[], object], success: str) -> bool:
@@ -32,3 +38,19 @@ def applied(form: BaseForm, rule: Callable[..., Any], *leading: object) -> Any:
     except ValidationError as error:
         form.add_error(None, error)
         return False
+
+
+def or_back(
+    request: HttpRequest, respond: Callable[[], HttpResponseBase], *back: Any
+) -> HttpResponseBase:
+    """The response, or else the way back with the reason for none."""
+    try:
+        return respond()
+    except ValidationError as error:
+        return turned_back(request, error, *back)
+
+
+def turned_back(request: HttpRequest, error: ValidationError, *back: Any) -> HttpResponse:
+    """`back` is what `redirect` takes. The refusal shows at the top of that page."""
+    messages.error(request, " ".join(error.messages))
+    return HttpResponseRedirect(resolve_url(*back))

@@ -19,9 +19,10 @@ from certification.certificates.evidence import publish_evidence, with_evidence_
 from certification.certificates.models import Cause, Certificate, SigningKey, Standing
 from certification.reviews.access import reviews_visible_to
 from certification.runs.queue import runs_visible_to
+from frontend.downloads import download
 from frontend.forms.reviews import ReasonForm
 from frontend.guards.roles import operator_only
-from frontend.views.common import SignedInRequest, download, page_of
+from frontend.views.common import SignedInRequest, page_of
 from frontend.views.confirming import confirm, form_page, posted
 from portal.accounts.models import User
 from registry.services import listing

@@ -1,36 +1,29 @@
 """What the views share."""
 
-import io
 from collections.abc import Callable
 from typing import Any, TypeVar
 from uuid import UUID
 
-from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Page
 from django.db.models import Model, Prefetch, QuerySet
 from django.http import (
-    FileResponse,
     Http404,
     HttpRequest,
     HttpResponse,
-    HttpResponseBase,
-    HttpResponseRedirect,
 )
-from django.shortcuts import get_object_or_404, redirect, resolve_url
+from django.shortcuts import get_object_or_404, redirect
 
 from certification.certificates.models import Certificate, Standing
 from certification.runs.models import Finding, Purpose, Run
 from certification.runs.queue import auditions_of
 from frontend.paging import LogPages, Pages
+from frontend.views.acting import turned_back
 from portal.accounts.models import User, Viewer
 from registry.services.listing import owned_by
 from registry.services.models import Service
-from registry.specifications.reading import Files
-from registry.specifications.uploads import zipped
 
 PAGE_SIZE = 24
-ZIP = "application/zip"
 
 Row = TypeVar("Row", bound=Model)
 
@@ -62,44 +55,8 @@ def owned(request: SignedInRequest, service_id: UUID) -> Service:
     return get_object_or_404(owned_by(request.user), id=service_id)
 
 
-def reproducer(run: Run, number: int, form: str) -> FileResponse:
-    """A finding as a `suite` or as `curl` commands."""
-    suffix = {"suite": "suite.yaml", "curl": "sh"}.get(form)
-    if not (suffix and (text := getattr(finding_of(run, number), form))):
-        raise Http404
-    return download(text, f"finding-{number}.{suffix}")
-
-
 def finding_of(run: Run, number: int) -> Finding:
     return get_object_or_404(run.findings, number=number)
-
-
-def download(
-    content: str | bytes, name: str, kind: str = "application/octet-stream"
-) -> FileResponse:
-    """Users wrote the content, so by default it has a type that no browser shows or runs."""
-    stream = io.BytesIO(content.encode() if isinstance(content, str) else content)
-    return FileResponse(stream, as_attachment=True, filename=name, content_type=kind)
-
-
-def zip_download(files: Files, name: str) -> FileResponse:
-    return download(zipped(files), name, ZIP)
-
-
-def or_back(
-    request: HttpRequest, respond: Callable[[], HttpResponseBase], *back: Any
-) -> HttpResponseBase:
-    """The response, or else the way back with the reason for none."""
-    try:
-        return respond()
-    except ValidationError as error:
-        return turned_back(request, error, *back)
-
-
-def turned_back(request: HttpRequest, error: ValidationError, *back: Any) -> HttpResponse:
-    """`back` is what `redirect` takes. The refusal shows at the top of that page."""
-    messages.error(request, " ".join(error.messages))
-    return HttpResponseRedirect(resolve_url(*back))
 
 
 def owns(viewer: Viewer, service: Service) -> bool:

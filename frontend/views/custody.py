@@ -1,6 +1,5 @@
 """The page on which an organisation's admins export or delete its data."""
 
-from collections.abc import AsyncIterator
 from tempfile import TemporaryFile
 
 from django.contrib import messages
@@ -12,21 +11,12 @@ from django.views.decorators.http import require_POST
 
 from certification.custody import erasing
 from certification.custody.exporting import export_organisation
+from frontend.downloads import ZIP, LargeFile
 from frontend.forms.accounts import DeletionForm
 from frontend.views.acting import applied
-from frontend.views.common import ZIP, SignedInRequest
+from frontend.views.common import SignedInRequest
 from frontend.views.confirming import form_page, posted
 from portal.accounts.models import User
-
-
-class LargeFile(FileResponse):
-    """Under ASGI, Django would read the whole file before it sent any."""
-
-    block_size = 2**18
-
-    async def __aiter__(self) -> AsyncIterator[bytes]:
-        for part in self:
-            yield part
 
 
 def export_of(admin: User) -> FileResponse:

@@ -7,6 +7,7 @@ from django.template.loader import render_to_string
 from django.views import defaults
 
 from certification.proxies.spells import end_spell
+from frontend.guards.middleware import is_for_api
 from portal.outages import is_outage
 
 RETRY_SECONDS = 5
@@ -19,6 +20,6 @@ def server_error(request: HttpRequest) -> HttpResponse:
         return defaults.server_error(request)
     end_spell()
     headers = {"Retry-After": str(RETRY_SECONDS)}
-    if request.path_info.startswith("/api/"):
+    if is_for_api(request):
         return JsonResponse({"detail": AWAY}, status=503, headers=headers)
     return HttpResponse(render_to_string("503.html"), status=503, headers=headers)

@@ -15,8 +15,8 @@ from certification.mocks import hosting, measuring, trials
 from certification.mocks.job import PARAMETER
 from frontend.endpoints.hosted import call_of, inert
 from frontend.holders import Holder, address_of, for_owners
-from frontend.views.acting import attempt
-from frontend.views.common import SignedInRequest, turned_back
+from frontend.views.acting import attempt, turned_back
+from frontend.views.common import SignedInRequest
 from frontend.views.specifications import render_tab
 
 

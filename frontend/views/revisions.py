@@ -10,7 +10,8 @@ from django.views.decorators.http import require_POST, require_safe
 from frontend.forms.parts import FileForm, PartForm, ProfileForm, RequirementForm
 from frontend.forms.revisions import BindingForm, EditorForm
 from frontend.holders import Holder, address_of, drawing_of, entry_of, for_owners
-from frontend.views.common import SignedInRequest, page_of, start, turned_back
+from frontend.views.acting import turned_back
+from frontend.views.common import SignedInRequest, page_of, start
 from frontend.views.specifications import ROWS_A_PAGE, render_tab
 from registry.services import submission
 from registry.services.models import Service

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
-from django.http import FileResponse, HttpResponse
+from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -14,16 +14,10 @@ from certification.runs.queue import providers_runs, runs_asked_by, runs_visible
 from certification.runs.recording import cancel
 from certification.runs.replays import request_replay
 from frontend.display.run_page import RunPage, draw_protocols, may_act_on
+from frontend.downloads import download
 from frontend.forms.values import ValuesForm
-from frontend.views.acting import attempt
-from frontend.views.common import (
-    SignedInRequest,
-    finding_of,
-    page_of,
-    reproducer,
-    start,
-    turned_back,
-)
+from frontend.views.acting import attempt, turned_back
+from frontend.views.common import SignedInRequest, finding_of, page_of, start
 from registry.services.listing import visible_to
 from registry.services.submission import request_audition
 
@@ -59,7 +53,11 @@ def cancel_run(request: SignedInRequest, run_id: UUID) -> HttpResponse:
 @require_safe
 @login_required
 def finding_file(request: SignedInRequest, run_id: UUID, number: int, form: str) -> FileResponse:
-    return reproducer(get_object_or_404(runs_visible_to(request.user), id=run_id), number, form)
+    run = get_object_or_404(runs_visible_to(request.user), id=run_id)
+    suffix = {"suite": "suite.yaml", "curl": "sh"}.get(form)
+    if not (suffix and (text := getattr(finding_of(run, number), form))):
+        raise Http404
+    return download(text, f"finding-{number}.{suffix}")
 
 
 @require_POST

@@ -23,7 +23,8 @@ from frontend.holders import (
     version_in,
     warnings_for,
 )
-from frontend.views.common import or_back, page_of
+from frontend.views.acting import or_back
+from frontend.views.common import page_of
 from registry.specifications.derived import depiction_of
 
 ROWS_A_PAGE = 50

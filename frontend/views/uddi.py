@@ -12,7 +12,8 @@ from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
-from frontend.views.common import SignedInRequest, page_of, zip_download
+from frontend.downloads import zip_download
+from frontend.views.common import SignedInRequest, page_of
 from portal.accounts.tokens import bearer_of
 from registry.specifications.models import Specification
 from registry.specifications.reading import Files

@@ -15,10 +15,11 @@ from certification.conformance import survey
 from certification.conformance.spreadsheet import spreadsheet
 from certification.mocks.measuring import measurement_of
 from certification.mocks.trials import trials_of
+from frontend.downloads import download
 from frontend.forms.standards import DraftForm, NoticeForm
 from frontend.holders import run_command, zip_name
 from frontend.views.acting import applied
-from frontend.views.common import SignedInRequest, download, named_in_query, page_of
+from frontend.views.common import SignedInRequest, named_in_query, page_of
 from frontend.views.confirming import confirm, form_page, posted
 from frontend.views.specifications import tab_context
 from frontend.views.standards import own_standard

@@ -11,7 +11,7 @@ from portal.demo.examples.catalogue import Example
 from portal.demo.examples.host import HOSTED, ExampleHost
 from registry.descriptions.files.bundle import Bundle
 from registry.services.addresses import portal_policy
-from registry.services.submission import Details
+from registry.services.details import Details
 from registry.specifications.reading import Files, Reading, Upload
 from registry.specifications.uploads import read_upload
 

@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.http import FileResponse, Http404, HttpRequest
 
-from frontend.views.common import zip_download
+from frontend.downloads import zip_download
 from portal.demo.examples.catalogue import EXAMPLES
 from portal.demo.seeding import PASSWORD, ROLES, endpoint_of, files_of
 

@@ -91,7 +91,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "frontend.guards.throttling.limit_requests",
     "frontend.guards.roles.RoleMiddleware",
-    "frontend.templatetags.moments.in_readers_zone",
+    "frontend.guards.middleware.in_readers_zone",
     "frontend.guards.middleware.look_names_up_once",
 ]
 TEMPLATES = [

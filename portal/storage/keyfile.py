@@ -14,10 +14,6 @@ def new_key() -> str:
     return secrets.token_urlsafe(48)
 
 
-def secret_key(folder: Path) -> str:
-    return secret_keys(folder)[0]
-
-
 def secret_keys(folder: Path) -> list[str]:
     """Made on first use. Processes that start together all get the same, whole key."""
     path = folder / NAME

@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -11,11 +9,17 @@ from django.db import transaction
 from portal.accounts.models import Organisation, User
 from portal.accounts.sealing import seal
 from portal.live import announce
-from registry.descriptions.problems import did_you_mean
-from registry.descriptions.wording import series
 from registry.services import claims, signals
-from registry.services.addresses import check_endpoint, origin_of
+from registry.services.addresses import check_endpoint
 from registry.services.control import clearance, obstacle, prove
+from registry.services.details import (
+    DETAILS,
+    Details,
+    credentials_for,
+    offered,
+    params_for,
+    stays_at,
+)
 from registry.services.listing import keywords_of, locked
 from registry.services.models import Service, Status
 from registry.specifications.exposures import repeats_in
@@ -25,37 +29,11 @@ from registry.specifications.revising import CHANGED_MEANWHILE
 from registry.specifications.uploads import store
 from registry.standards.models import Version
 
-# What `Details` and `Service` both hold as typed.
-DETAILS = (
-    *("endpoint", "live_endpoint", "name", "release", "description"),
-    *("side_effects", "binding", "profile", "public_files"),
-)
-
-# New files, the provider's own stored ones, or a body's version.
 MANIFEST = "audition.yaml"
 MOST_EXPOSURES = 10
 
+# New files, the provider's own stored ones, or a body's version.
 Source = Reading | Specification | Version
-
-
-@dataclass(frozen=True, kw_only=True)
-class Details:
-    """An empty name or release is taken from the specification.
-
-    Without `credentials` or a `live_endpoint`, the stored ones stay.
-    """
-
-    endpoint: str
-    live_endpoint: str | None = None
-    name: str = ""
-    release: str = ""
-    description: str = ""
-    side_effects: bool = False
-    binding: str = ""
-    profile: str = ""
-    public_files: bool = False
-    params: Mapping[str, str] = field(default_factory=dict, repr=False)
-    credentials: Mapping[str, Any] | None = field(default=None, repr=False)
 
 
 def submit(
@@ -127,23 +105,10 @@ def prove_and_audition(service: Service, user: User | None = None) -> None:
         prove(service)
     # The proof covers the provider's other services at that origin too.
     waiting = service.provider.services.filter(awaits_certification=True).exclude(id=service.id)
-    for other in (each for each in waiting if _stays(each, service.endpoint)):
+    for other in (each for each in waiting if stays_at(each, service.endpoint)):
         with suppress(ValidationError):
             request_audition(other, user)
     request_audition(service, user)
-
-
-def carried_params(service: Service, endpoint: str) -> dict[str, str]:
-    """Stored parameters may be credentials, so they never follow a service to another origin."""
-    return service.params if _stays(service, endpoint) else {}
-
-
-def carried_credentials(service: Service, endpoint: str) -> dict[str, Any]:
-    return service.credentials if _stays(service, endpoint) else {}
-
-
-def _stays(service: Service, endpoint: str) -> bool:
-    return bool(service.endpoint) and origin_of(service.endpoint) == origin_of(endpoint)
 
 
 def _announce(service: Service, user: User | None) -> None:
@@ -205,11 +170,11 @@ def _save(service: Service, details: Details, source: Source | None) -> None:
     if source:
         _adopt(service, source)
     specification = service.specification
-    service.profile = _profile(service, details)
+    service.profile = offered(specification, "profile", details.profile)
     service.public_files = details.public_files
-    service.sealed_params = seal(_params(service, details))
-    service.sealed_credentials = seal(_credentials(service, details))
-    service.binding = _binding(service, details)
+    service.sealed_params = seal(params_for(service, details))
+    service.sealed_credentials = seal(credentials_for(service, details))
+    service.binding = offered(specification, "binding", details.binding)
     title = service.version.standard.name if service.version else specification.name
     service.name = details.name or title[:100] or "Unnamed service"
     service.release = details.release or specification.version[:50] or "1"
@@ -238,49 +203,3 @@ def _require_no_secret(service: Service) -> None:
     if found:
         advice = "Public files would show a secret to anyone. Mend them, or keep them private."
         raise ValidationError([advice, *found[:MOST_EXPOSURES]])
-
-
-def _profile(service: Service, details: Details) -> str:
-    known = [each["name"] for each in service.specification.summary["profiles"]]
-    if details.profile and details.profile not in known:
-        advice = f"It has {series(known)}." if known else "Leave the profile empty."
-        message = f"The specification has no profile '{details.profile}'. {advice}"
-        raise ValidationError({"profile": message})
-    return details.profile
-
-
-def _binding(service: Service, details: Details) -> str:
-    known = [each["name"] for each in service.specification.summary["bindings"]]
-    if details.binding and details.binding not in known:
-        advice = f"It has {series(known)}." if known else "Leave the binding empty."
-        message = f"The specification has no binding '{details.binding}'. {advice}"
-        raise ValidationError({"binding": message})
-    return details.binding
-
-
-def _credentials(service: Service, details: Details) -> dict[str, Any]:
-    given = details.credentials
-    credentials = carried_credentials(service, details.endpoint) if given is None else dict(given)
-    if service.specification.kind != "wsdl" and credentials.keys() & {
-        "username_token",
-        "signature",
-    }:
-        message = "WS-Security is for SOAP services. Choose another kind of credentials."
-        raise ValidationError({"credentials": message})
-    return credentials
-
-
-def _params(service: Service, details: Details) -> dict[str, str]:
-    wanted = service.specification.summary["params"]
-    params = {**carried_params(service, details.endpoint), **details.params}
-    problems = [
-        f"The specification has no parameter '{name}'.{did_you_mean(name, wanted)}"
-        for name in details.params
-        if name not in wanted
-    ]
-    problems += [
-        f"The specification needs a value for '{name}'." for name in wanted if not params.get(name)
-    ]
-    if problems:
-        raise ValidationError({"params": problems})
-    return {name: params[name] for name in wanted}

@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
-from portal.accounts import audit
+from portal.accounts import audit, organisations
 from portal.accounts.mail import notify
 from portal.accounts.models import Organisation, User
 from portal.live import announce
@@ -214,7 +214,7 @@ def _keep(user: User, standard: Standard, terms: Terms) -> Standard:
 
 
 def _check_terms(standard: Standard, terms: Terms) -> None:
-    Organisation.objects.select_for_update(no_key=True).get(id=standard.body_id)
+    organisations.locked(standard.body)
     if standard.body.standards.filter(name__iexact=terms.name).exclude(id=standard.id).exists():
         message = f"You have a standard called '{terms.name}' already. Add a version to that."
         raise ValidationError({"name": message})

@@ -8,6 +8,7 @@ from uuid import UUID, uuid4
 from django.db import transaction
 from django.db.models import Max
 
+from portal.accounts import organisations
 from portal.accounts.models import Organisation
 from registry.descriptions.formats.wsdl.model import Declaration
 from registry.services.models import Service, Status
@@ -100,7 +101,7 @@ def _described(service: Service, binding: Entry | None) -> Entry:
 def _business_of(organisation: Organisation) -> Entry:
     key = keys.key_of(organisation.id)
     if not Entry.objects.filter(key=key).exists():
-        Organisation.objects.select_for_update(no_key=True).get(id=organisation.id)
+        organisations.locked(organisation)
     if business := Entry.objects.filter(key=key).first():
         return business
     element = U.businessEntity(U.name(fitted(organisation.name) or "Unnamed"))

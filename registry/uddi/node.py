@@ -8,7 +8,8 @@ from functools import partial
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
-from portal.accounts.models import Organisation, Scope
+from portal.accounts import organisations
+from portal.accounts.models import Scope
 from portal.accounts.rights import require_write
 from portal.live import announce
 from portal.outages import is_outage
@@ -115,6 +116,6 @@ def _change(handler: Handler, caller: Caller, call: Element) -> Element | None:
         # A service's lock is always taken first. The second makes a publisher's calls take turns.
         in_use = publisher.services.filter(template__isnull=False).order_by("id")
         list(in_use.select_for_update(of=["self"]).values("id"))
-        Organisation.objects.select_for_update(no_key=True).get(id=publisher.id)
+        organisations.locked(publisher)
         announce(publisher.id)
         return handler(caller, call)

@@ -12,7 +12,8 @@ from portal.demo.examples.catalogue import EXAMPLES
 from portal.demo.seeding import files_of
 from portal.network.policy import LOOPBACK
 from registry.services.claims import request_certification
-from registry.services.submission import DETAILS, Details, amend, request_audition, submit
+from registry.services.details import DETAILS, Details
+from registry.services.submission import amend, request_audition, submit
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload
 from registry.standards.publishing import Terms, draft_version, found_standard, publish

@@ -112,7 +112,7 @@ def _contracts(host, locator, acme, shop):
     keeping.add(locator, acme, text=contractors.EUROPE, is_shared=True)
     keeping.add(locator, acme, text=LEVELS)
     matrix.compare(locator, acme)
-    trials.try_suites(locator, shop, locator.suites.all(), params=PARAMS)
+    trials.try_contract(contractors.drafted(locator, shop, params=PARAMS), shop)
     work()
     composers.conducted(minimising.request(locator.suites.get(), acme))
     destinations.add(shop, "webhook", f"http://127.0.0.1:{host.port}/hooks/{SECRET}")

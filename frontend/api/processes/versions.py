@@ -18,7 +18,8 @@ from certification.processes.models import Partner, Process, ProcessJob, Process
 from frontend.api.processes import shapes
 from frontend.api.processes.cases import Private, with_warnings
 from frontend.api.resource import FILE, ZIP, validated
-from frontend.views.common import download, named_in_query
+from frontend.downloads import download
+from frontend.views.common import named_in_query
 from frontend.views.processes.activities import transformed
 from frontend.views.processes.cases import exported
 from frontend.views.processes.versions import archive_of

@@ -16,7 +16,7 @@ from certification.selections.models import Application
 from frontend.api.resource import FILE, SIGNED_IN, Resource, validated
 from frontend.api.selections import shapes
 from frontend.api.selections.searches import BEST, best_of
-from frontend.views.common import download
+from frontend.downloads import download
 from portal.accounts.models import Scope
 from registry.specifications.reading import Files
 from registry.specifications.uploads import contents_of

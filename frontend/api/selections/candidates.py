@@ -13,7 +13,7 @@ from certification.selections.models import Candidate
 from frontend.api.contracts.shapes import ContractSuppliesSerializer
 from frontend.api.resource import FILE, SIGNED_IN, Resource, validated
 from frontend.api.selections import shapes
-from frontend.views.common import download
+from frontend.downloads import download
 from portal.accounts.models import Scope
 
 

@@ -18,7 +18,7 @@ from certification.selections.access import searches_of
 from certification.selections.models import Search
 from frontend.api.resource import FILE, SIGNED_IN, Resource, validated
 from frontend.api.selections import shapes
-from frontend.views.common import download
+from frontend.downloads import download
 from portal.accounts.models import Scope
 
 

@@ -14,9 +14,10 @@ from certification.contracts import access, compliance, consent, drafting, maint
 from certification.contracts.models import Contract, Monitor, Stage, midnight
 from certification.runs.queue import runs_visible_to
 from frontend.display import charts
+from frontend.downloads import download
 from frontend.forms.contracts import PeriodForm
 from frontend.views.acting import applied
-from frontend.views.common import SignedInRequest, download, page_of
+from frontend.views.common import SignedInRequest, page_of
 from registry.services.addresses import without_query
 
 LEVELS_FILES = {"wsla": "service-levels.wsla.xml", "yaml": "service.levels.yaml"}

@@ -14,11 +14,12 @@ from django.views.decorators.http import require_safe
 from certification.facets import keeping, serving
 from certification.facets.access import parts_visible_to, recordings_of
 from certification.facets.models import Assertions, StoredSuite
+from frontend.downloads import ZIP, download
 from frontend.endpoints.hosted import INERT
 from frontend.forms.facets import AddForm
 from frontend.guards.roles import View
 from frontend.views.acting import applied
-from frontend.views.common import PAGE_SIZE, ZIP, SignedInRequest, download, page_of
+from frontend.views.common import PAGE_SIZE, SignedInRequest, page_of
 from portal.accounts.models import Viewer
 from registry.descriptions.wording import series
 from registry.services.listing import provided_by, visible_to

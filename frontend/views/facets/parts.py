@@ -15,9 +15,10 @@ from django.views.decorators.http import require_POST, require_safe
 from certification.facets import keeping, minimising, serving
 from certification.facets.access import parts_owned_by, parts_visible_to
 from certification.facets.models import Stored, StoredSuite
+from frontend.downloads import download
 from frontend.forms.facets import EditForm, SmallerForm
 from frontend.views.acting import applied, attempt
-from frontend.views.common import SignedInRequest, download, page_of
+from frontend.views.common import SignedInRequest, page_of
 from frontend.views.confirming import posted
 from frontend.views.facets.facet import as_zip, document
 from registry.services.listing import visible_to

@@ -9,9 +9,10 @@ from django.shortcuts import redirect
 
 from certification.processes import isolating, testing
 from certification.processes.models import Case, ProcessVersion
+from frontend.downloads import download
 from frontend.forms.processes import InjectForm, IsolateForm
 from frontend.views.acting import applied
-from frontend.views.common import SignedInRequest, download, named_in_query
+from frontend.views.common import SignedInRequest, named_in_query
 from frontend.views.confirming import form_page
 from frontend.views.processes.common import answered, button, page, render_tab, version_of
 from frontend.views.processes.painting import dead_in

@@ -13,9 +13,10 @@ from django.shortcuts import get_object_or_404, redirect
 from certification.engine.processes.cases.model import TYPES
 from certification.processes import access, repository, testing
 from certification.processes.models import Case, Process, ProcessJob, ProcessVersion
+from frontend.downloads import download
 from frontend.forms.processes import NEW_CASE, CaseForm, GenerateForm
 from frontend.views.acting import applied, attempt
-from frontend.views.common import SignedInRequest, download, page_of
+from frontend.views.common import SignedInRequest, page_of
 from frontend.views.confirming import form_page, posted
 from frontend.views.processes.common import answered, button, given, page, render_tab, version_of
 from registry.descriptions.wording import count

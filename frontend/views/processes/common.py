@@ -14,7 +14,8 @@ from django.views.decorators.http import require_POST, require_safe
 from certification.processes import access
 from certification.processes.models import ProcessJob, ProcessVersion
 from frontend.guards.roles import View
-from frontend.views.common import SignedInRequest, turned_back
+from frontend.views.acting import turned_back
+from frontend.views.common import SignedInRequest
 
 
 def page(view: View) -> View:

@@ -10,9 +10,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from certification.processes import access, testing, uploading
 from certification.processes.models import ProcessJob, ProcessVersion
+from frontend.downloads import zip_download
 from frontend.forms.processes import DetailsForm, FilesForm, ThroughForm
 from frontend.views.acting import applied
-from frontend.views.common import SignedInRequest, page_of, zip_download
+from frontend.views.common import SignedInRequest, page_of
 from frontend.views.confirming import form_page, posted
 from frontend.views.processes.common import answered, button, given, page, render_tab, version_of
 from frontend.views.processes.painting import canvas

@@ -11,8 +11,9 @@ from django.views.decorators.http import require_safe
 
 from certification.reviews import library
 from certification.reviews.models import Material
+from frontend.downloads import zip_download
 from frontend.forms.reviews import MaterialForm
-from frontend.views.common import SignedInRequest, page_of, zip_download
+from frontend.views.common import SignedInRequest, page_of
 from frontend.views.confirming import confirm, form_page, posted
 
 

@@ -19,10 +19,11 @@ from certification.engine.selection.applications.results import STEPS
 from certification.selections import adapters, standing, testing
 from certification.selections.access import candidates_of
 from certification.selections.models import Candidate
+from frontend.downloads import download
 from frontend.endpoints.hosted import call_of, inert
 from frontend.forms.supplies import SuppliesForm
-from frontend.views.acting import attempt
-from frontend.views.common import SignedInRequest, download, or_back
+from frontend.views.acting import attempt, or_back
+from frontend.views.common import SignedInRequest
 from frontend.views.confirming import confirm, form_page, posted
 from portal.sandbox.plain import Plain
 from registry.services.addresses import without_query

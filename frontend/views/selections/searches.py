@@ -14,10 +14,11 @@ from django.views.decorators.http import require_POST, require_safe
 from certification.selections import adapters, searching, standing
 from certification.selections.access import searches_of, unsearchable
 from certification.selections.models import Search
+from frontend.downloads import download
 from frontend.forms.selections import WishesForm
 from frontend.forms.source import SourceForm
-from frontend.views.acting import attempt
-from frontend.views.common import SignedInRequest, download, or_back, page_of
+from frontend.views.acting import attempt, or_back
+from frontend.views.common import SignedInRequest, page_of
 from frontend.views.confirming import form_page, posted
 
 # The title of each part of the page, and the states that it holds.

@@ -11,8 +11,8 @@ from portal.network.policy import resolve
 from registry.services import claims, submission
 from registry.services.addresses import check_endpoint
 from registry.services.control import obstacle
+from registry.services.details import DETAILS, Details
 from registry.services.models import Service, Status
-from registry.services.submission import DETAILS, Details
 from registry.specifications.models import Specification
 from registry.standards.models import Version
 from registry.uddi import keys

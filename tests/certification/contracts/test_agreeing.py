@@ -27,7 +27,7 @@ def test_without_consent_nothing_is_sent_until_the_provider_accepts(locator, own
 
 
 def test_a_trial_stops_when_consent_is_withdrawn(locator, owner, shop, examples):
-    run = trials.try_suites(locator, shop, locator.suites.all())
+    run = trials.try_contract(drafted(locator, shop), shop)
     consent.set_offer(locator, owner, "ask", False, 10)
     conduct(run.id)
     assert examples.calls("locator") == 0

@@ -9,7 +9,7 @@ from portal.network.policy import LOOPBACK
 from registry.services.models import Status
 from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload
-from tests.actors.contractors import checked, proposed
+from tests.actors.contractors import checked, drafted, proposed
 from tests.actors.providers import submitted
 from tests.support.servers import serve
 
@@ -50,9 +50,13 @@ def suite_of(user, service, step):
     return service.suites.create(owner=user.organisation, name="Own", text=text)
 
 
+def tried(service, user, suite):
+    return trials.try_contract(drafted(service, user, suites=[str(suite.id)]), user)
+
+
 def test_the_providers_working_values_are_lent_to_no_subscriber(notes, shop, calls):
     suite = suite_of(shop, notes, "{call: read}")
-    conduct(trials.try_suites(notes, shop, [suite]).id)
+    conduct(tried(notes, shop, suite).id)
     conduct(matrix.compare(notes, shop)[0].id)
     proposed(notes, shop)
     checked()
@@ -61,7 +65,7 @@ def test_the_providers_working_values_are_lent_to_no_subscriber(notes, shop, cal
 
 def test_a_header_cannot_turn_a_safe_call_into_another(notes, shop, calls):
     suite = suite_of(shop, notes, "{call: read, headers: {X-HTTP-Method-Override: DELETE}}")
-    conduct((run := trials.try_suites(notes, shop, [suite])).id)
+    conduct((run := tried(notes, shop, suite)).id)
     run.refresh_from_db()
     assert (calls, run.verdict) == ([], "inconclusive")
     assert "may select another operation" in run.coverage.get(kind="case").reason
@@ -69,6 +73,6 @@ def test_a_header_cannot_turn_a_safe_call_into_another(notes, shop, calls):
 
 def test_a_header_cannot_send_a_call_to_another_host(notes, shop, calls):
     suite = suite_of(shop, notes, "{call: read, headers: {Host: other.test, X-Tenant: a}}")
-    conduct(trials.try_suites(notes, shop, [suite]).id)
+    conduct(tried(notes, shop, suite).id)
     assert notes.endpoint.endswith(calls[0].headers["Host"])
     assert calls[0].headers["X-Tenant"] == "a"

@@ -4,8 +4,9 @@ from django.core.exceptions import ValidationError
 from portal.network import policy
 from registry.services import claims
 from registry.services.control import proof_for
+from registry.services.details import Details
 from registry.services.listing import listed
-from registry.services.submission import Details, prove_and_audition, request_audition, submit
+from registry.services.submission import prove_and_audition, request_audition, submit
 from registry.standards.publishing import Terms, set_terms
 from tests.actors.providers import (
     SECRET,
