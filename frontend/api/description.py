@@ -39,7 +39,8 @@ class Described(AutoSchema):
         return operation
 
     def _get_response_for_code(self, serializer: Any, *more: Any, **named: Any) -> Any:
-        meant = self.view.get_serializer() if serializer is SHOWN else serializer
+        view: Any = self.view
+        meant = view.get_serializer() if serializer is SHOWN else serializer
         return super()._get_response_for_code(meant, *more, **named)  # type: ignore[no-untyped-call]
 
     def _told(self) -> str:
