@@ -231,6 +231,6 @@ OF_USERS = (
 )
 OF_THE_PORTAL = (
     *("certificates.SigningKey", "limits.Defaults", "limits.Plan", "limits.HostLimit"),
-    "supervision.Presence",
+    *("services.ProxyKey", "supervision.Presence"),
     *("auth.Group", "auth.Group_permissions", "auth.Permission", "contenttypes.ContentType"),
 )

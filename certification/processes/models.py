@@ -8,6 +8,8 @@ from django.urls import reverse
 from certification.jobs.models import Job
 from certification.runs.models import Verdict
 from portal.accounts.models import Entity, Organisation, User
+from portal.accounts.sealed_addresses import AddressField
+from portal.accounts.sealing import unseal
 from registry.services.models import Service
 from registry.specifications.models import File
 
@@ -78,16 +80,20 @@ class Partner(models.Model):
     process = models.ForeignKey(Process, models.CASCADE, related_name="partners")
     link = models.TextField()
     mode = models.CharField(max_length=20, choices=Mode, default=Mode.ISOLATED)
-    address = models.CharField(max_length=500, blank=True)
+    address = AddressField(max_length=500, blank=True)
     side_effects = models.BooleanField(default=False)  # the address is declared safe for them
     service = models.ForeignKey(Service, models.PROTECT, null=True, related_name="+")
-    params = models.JSONField(default=dict)
+    sealed_params = models.TextField(blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["process", "link"], name="one_partner")]
 
     def __str__(self) -> str:
         return self.link
+
+    @property
+    def params(self) -> dict[str, str]:
+        return unseal(self.sealed_params) if self.sealed_params else {}
 
 
 class Isolation(models.Model):

@@ -9,6 +9,7 @@ from certification.contracts import consent
 from certification.processes.models import Mode, Partner, ProcessVersion
 from certification.processes.work.calling import Link
 from portal.accounts.models import Viewer
+from portal.accounts.sealing import seal
 from portal.network.policy import AddressPolicy
 from registry.services import control, listing
 from registry.services.addresses import check_endpoint, without_query
@@ -53,7 +54,7 @@ def set_partner(
         if (error := obstacle(wanted)) and not (address and isinstance(error, control.Unproved)):
             raise error
     return partner.process.partners.update_or_create(
-        link=partner.link, defaults=fields | {"params": params or {}}
+        link=partner.link, defaults=fields | {"sealed_params": seal(params or {})}
     )[0]
 
 

@@ -24,6 +24,7 @@ from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.formats.openapi.json_text import parsed
 from registry.descriptions.problems import SpecificationError
 from registry.descriptions.specification import Specification, read_specification
+from registry.specifications.exposures import keys_in
 from registry.specifications.reading import Files
 
 Message = tuple[str, Any]  # "progress", "finding", "report", "paused", or a purpose's own
@@ -129,6 +130,7 @@ def _message(event: Told, mask: Mask) -> Message:
 
 def _secrets(options: Options, supplies: Supplies) -> Iterator[str]:
     yield from options.params.values()
+    yield from (key for _, key in keys_in(options.endpoint))
     if supplies.is_shared:
         query = [value for _, value in parse_qsl(urlsplit(options.endpoint).query)]
         values = _leaves([query, *map(parsed, supplies.inputs.values())])

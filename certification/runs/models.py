@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from portal.accounts.models import Entity, Organisation, User
+from portal.accounts.sealed_addresses import AddressField
 from registry.services.addresses import without_query
 from registry.services.models import Service
 from registry.specifications.models import File, Specification
@@ -64,7 +65,7 @@ class Run(Entity):
     version = models.ForeignKey(Version, models.PROTECT, null=True, related_name="runs")
     profile = models.CharField(max_length=100, blank=True)
     release = models.CharField(max_length=50)
-    endpoint = models.CharField(max_length=500)
+    endpoint = AddressField(max_length=500)
     side_effects = models.BooleanField()
     binding = models.TextField(blank=True)
     seed = models.PositiveIntegerField(default=new_seed)

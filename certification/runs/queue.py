@@ -15,6 +15,7 @@ from certification.runs.sealing import seal_supplies
 from portal.accounts.models import Organisation, User, Viewer
 from portal.accounts.organisations import organisations_of
 from portal.live import announce
+from registry.services.addresses import without_query
 from registry.services.models import Service
 from registry.specifications.models import Specification
 
@@ -139,4 +140,4 @@ def _place(run: Run) -> str:
     Only a request has looked the name up already.
     """
     earlier = run.service.runs.filter(endpoint=run.endpoint).values_list("place", flat=True)
-    return earlier.first() or (run.endpoint if run.scheduled else place_of(run.endpoint))
+    return earlier.first() or (without_query if run.scheduled else place_of)(run.endpoint)

@@ -71,9 +71,10 @@ class Backup:
                 if (found := sum(map(len, self.batches(name)))) != table.rows:
                     raise ValueError(f"{name} has {found:,} rows, and not {table.rows:,}")
         except DAMAGE as error:
-            cause = str(error).strip("\"'") or "it ends too soon"
+            cause = str(error.args[0] if isinstance(error, KeyError) else error)
             raise Refused(
-                f"It is damaged, or no backup of Audition: {cause}. Use another copy."
+                f"It is damaged, or no backup of Audition: {cause or 'it ends too soon'}. "
+                "Use another copy."
             ) from error
 
     def batches(self, table: str) -> Iterator[list[bytes]]:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django.apps.registry import Apps
-from django.db.models import Model
+from django.db.models import F, QuerySet, Value
 
+from portal.accounts.sealed_addresses import AddressField, as_stored, resealed_address
 from portal.accounts.sealing import WrongKey, is_sealed, resealed, unseal
 
 BATCH = 50
@@ -47,35 +48,40 @@ def reseal(apps: Apps) -> Outcome:
 
 def _one_pass(apps: Apps) -> Outcome:
     outcome = Outcome()
-    for model, column, change in _columns(apps):
-        for key, old in _values(model, column):
+    for rows, column, change in _columns(apps):
+        for key, old in _values(rows):
             try:
                 new = change(old)
             except WrongKey:
-                outcome.unreadable[f"{model._meta.db_table}.{column}"] += 1
+                outcome.unreadable[f"{rows.model._meta.db_table}.{column}"] += 1
                 continue
             if new != old:
                 # What a user has changed meanwhile is left for the next pass.
-                model._base_manager.filter(pk=key, **{column: old}).update(**{column: new})
+                written = Value(new) if isinstance(new, str) else new  # not to be sealed twice
+                rows.filter(pk=key, stored=old).update(**{column: written})
                 outcome.resealed += 1
     return outcome
 
 
-def _columns(apps: Apps) -> Iterator[tuple[type[Model], str, Callable[[Any], Any]]]:
+def _columns(apps: Apps) -> Iterator[tuple[QuerySet[Any], str, Callable[[Any], Any]]]:
+    """The rows have the column's value as `stored`."""
     for model in apps.get_models():
         for each in model._meta.local_fields:
+            rows = model._base_manager.annotate(stored=as_stored(each.name))
             if is_sealed(each.name):
-                yield model, each.name, resealed
-    yield apps.get_model(SECOND_FACTORS), "data", _resealed_factor
+                yield rows.exclude(stored=""), each.name, resealed
+            elif isinstance(each, AddressField):
+                yield rows.filter(stored__contains="?"), each.name, resealed_address
+    factors = apps.get_model(SECOND_FACTORS)._base_manager
+    yield factors.annotate(stored=F("data")), "data", _resealed_factor
 
 
 def _resealed_factor(data: dict[str, Any]) -> dict[str, Any]:
     return data | {name: resealed(data[name]) for name in SECOND_FACTOR_SECRETS if name in data}
 
 
-def _values(model: type[Model], column: str) -> Iterator[tuple[Any, Any]]:
-    rows = model._base_manager.exclude(**{column: ""}).values_list("pk", column)
-    rest = rows = rows.order_by(model._meta.pk.attname)
+def _values(rows: QuerySet[Any]) -> Iterator[tuple[Any, Any]]:
+    rest = pairs = rows.order_by(rows.model._meta.pk.attname).values_list("pk", "stored")
     while batch := list(rest[:BATCH]):
         yield from batch
-        rest = rows.filter(pk__gt=batch[-1][0])
+        rest = pairs.filter(pk__gt=batch[-1][0])

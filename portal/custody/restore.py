@@ -12,7 +12,6 @@ from django.apps import apps as present_apps
 from django.apps.registry import Apps
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations import Migration
@@ -26,6 +25,7 @@ from portal.custody.archive import NEWER, Backup, Manifest, Refused
 from portal.custody.backup import allow_long_work
 from portal.custody.resealing import reseal
 from portal.custody.tables import LEFT_OUT, columns_of, insert, tables_of
+from portal.runtime.preparing import apply_all
 from portal.storage.drafts import drafted
 from registry.descriptions.wording import series
 
@@ -42,7 +42,7 @@ def restore(backup: Backup, replace: bool = False) -> None:
             apps = _make_tables(migrations)
             with transaction.atomic():
                 _fill(apps, backup)
-            _upgrade()
+            apply_all()
     else:
         with transaction.atomic():
             allow_long_work()
@@ -50,7 +50,7 @@ def restore(backup: Backup, replace: bool = False) -> None:
             apps = _make_tables(migrations)
             connection.cursor().execute("SET CONSTRAINTS ALL DEFERRED")  # a migration undoes that
             _fill(apps, backup)
-        _upgrade()
+        apply_all()
 
 
 def migrations_of(manifest: Manifest) -> list[Migration]:
@@ -93,10 +93,6 @@ def _refusing(cause: str) -> Iterator[None]:
         yield
     except BAD_ROWS as error:
         raise Refused(f"{cause}: {error}") from error
-
-
-def _upgrade() -> None:
-    call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
 @contextmanager

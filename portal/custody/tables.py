@@ -9,15 +9,17 @@ from typing import Any
 
 from django.apps.registry import Apps
 from django.db import connection
-from django.db.models import BinaryField, Field, JSONField, Model, TextField
-from django.db.models.functions import Cast
+from django.db.models import BinaryField, Field, JSONField, Model
 from django.utils.duration import duration_string
 
+from portal.accounts.sealed_addresses import AddressField, as_stored
 from portal.sandbox.plain import storable
 
 # These would sign in somebody who has since signed out, and show processes that are long gone.
 LEFT_OUT = {"django_session", "supervision_presence"}
 ROWS_AT_ONCE, FILES_AT_ONCE = 200, 5
+# As text, JSON keeps its numbers exact and `null` apart from NULL, and a query stays sealed.
+AS_STORED = (JSONField, AddressField)
 UNFIT_FOR_JSONB = re.compile(r"\\u(0000|d[89a-f])")
 
 
@@ -31,9 +33,8 @@ def columns_of(model: type[Model]) -> dict[str, "Field[Any, Any]"]:
 
 
 def lines_of(model: type[Model]) -> Iterator[str]:
-    """JSON columns stay text, which keeps their numbers exact, and `null` apart from NULL."""
     fields = columns_of(model).values()
-    read = [Cast(e.name, TextField()) if isinstance(e, JSONField) else e.attname for e in fields]
+    read = [as_stored(e.name) if isinstance(e, AS_STORED) else e.attname for e in fields]
     has_files = any(isinstance(each, BinaryField) for each in fields)
     rows = model._base_manager.order_by(model._meta.pk.attname).values_list(*read)
     for row in rows.iterator(FILES_AT_ONCE if has_files else ROWS_AT_ONCE):
@@ -68,4 +69,6 @@ def _stored(field: "Field[Any, Any]", value: Any) -> Any:
         return json.dumps(storable(json.loads(value))) if is_unfit else value
     if is_strict and isinstance(value, str):
         value = storable(value)
+    if isinstance(field, AddressField):
+        return value
     return field.get_db_prep_save(field.to_python(value), connection)

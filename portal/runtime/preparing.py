@@ -13,6 +13,7 @@ from django.db.migrations.executor import MigrationExecutor
 from certification.certificates.signing import signing_key
 from portal.accounts.sealing import WrongKey
 from portal.cli.status import UsageError
+from registry.services.proxies import proxy_key
 
 MIGRATION_LOCK = 0x41554449
 WAIT_SECONDS = 60
@@ -27,8 +28,8 @@ def migrate() -> int:
             # Processes that start together take turns. Closing the connection unlocks.
             connection.cursor().execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
         if count := _pending():
-            _apply_all()
-        signing_key()
+            apply_all()
+        _read_keys()
     return count
 
 
@@ -41,10 +42,15 @@ def await_migrations() -> None:
                 raise UsageError("The database is not up to date. Run `audition migrate` first.")
             logger.warning("Waiting for `audition migrate` or a web server to migrate.")
             sleep(3)
-        signing_key()
+        _read_keys()
 
 
-def _apply_all() -> None:
+def _read_keys() -> None:
+    signing_key()
+    proxy_key()
+
+
+def apply_all() -> None:
     """As one transaction. Django records a migration only after committing it, and one that was
     killed between the two would fail at every later start, since its tables already exist.
     """

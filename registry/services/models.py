@@ -7,6 +7,7 @@ from django.db import models
 from django.urls import reverse
 
 from portal.accounts.models import Entity, Organisation
+from portal.accounts.sealed_addresses import AddressField
 from portal.accounts.sealing import unseal
 from registry.services.addresses import without_query
 from registry.specifications.models import Specification
@@ -28,8 +29,8 @@ class Service(Entity):
     name = models.CharField(max_length=100)
     description = models.TextField(max_length=2000, blank=True)
     release = models.CharField(max_length=50)
-    endpoint = models.CharField(max_length=500)
-    live_endpoint = models.CharField(max_length=500, blank=True)  # where `endpoint` is for tests
+    endpoint = AddressField(max_length=500)
+    live_endpoint = AddressField(max_length=500, blank=True)  # where `endpoint` is for tests
     specification = models.ForeignKey(Specification, models.PROTECT, related_name="services")
     # What it claims of a body's. Without one, the provider supplied the specification itself.
     version = models.ForeignKey(Version, models.PROTECT, null=True, related_name="services")
@@ -109,6 +110,15 @@ class Proof(Entity):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["organisation", "origin"], name="one_proof")]
+
+
+class ProxyKey(models.Model):
+    """Its one row signs proxies' addresses, which must outlast a change of the secret key."""
+
+    sealed = models.TextField()
+
+    def __str__(self) -> str:
+        return "The proxies' key"
 
 
 class AuditionCredential(Entity):

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from functools import lru_cache
 from typing import NamedTuple
 from uuid import UUID
 
@@ -12,9 +13,9 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 
 from portal.accounts import audit
 from portal.accounts.models import User
-from portal.accounts.sealing import secret_keys
+from portal.accounts.sealing import seal, unseal
 from portal.accounts.tokens import digest_of
-from registry.services.models import AuditionCredential, Service, Status
+from registry.services.models import AuditionCredential, ProxyKey, Service, Status
 
 PREFIX = "audtest_"
 CREDENTIAL = re.compile(rf"{PREFIX}[0-9a-f]{{48}}")
@@ -44,9 +45,16 @@ def address_of(service_id: UUID, target_id: UUID) -> str:
     return settings.PORTAL_URL + ROOT + "-".join(parts)
 
 
-def seal_of(service_id: UUID, target_id: UUID, key: str | None = None) -> str:
+@lru_cache(1)
+def proxy_key() -> str:
+    """Each process reads it as it starts, so that no call to a proxy waits for the database."""
+    fresh = {"sealed": seal(secrets.token_hex())}
+    return str(unseal(ProxyKey.objects.get_or_create(id=1, defaults=fresh)[0].sealed))
+
+
+def seal_of(service_id: UUID, target_id: UUID) -> str:
     """The part of an address that cannot be guessed."""
-    signed = salted_hmac("proxy", f"{service_id}{target_id}", key, algorithm="sha256")
+    signed = salted_hmac("proxy", f"{service_id}{target_id}", proxy_key(), algorithm="sha256")
     return signed.hexdigest()[:32]
 
 
@@ -55,7 +63,7 @@ def read_address(target: str) -> tuple[UUID, UUID, str] | None:
     if not (found := ADDRESS.match(target)):
         return None
     ids = UUID(found[1]), UUID(found[2])
-    is_ours = any(constant_time_compare(found[3], seal_of(*ids, key)) for key in secret_keys())
+    is_ours = constant_time_compare(found[3], seal_of(*ids))
     return (*ids, target[found.end() :]) if is_ours else None
 
 

@@ -3,6 +3,7 @@
 from django.db import models
 
 from portal.accounts.models import ApiToken, Organisation
+from portal.accounts.sealed_addresses import AddressField
 from registry.services.models import Service
 from registry.specifications.models import Specification
 from registry.standards.models import Version
@@ -34,7 +35,7 @@ class Entry(models.Model):
         "self", models.CASCADE, null=True, related_name="children", db_index=False
     )
     position = models.IntegerField(default=0)  # within its parent
-    document = models.TextField()  # without the entities that it contains
+    document = AddressField()  # without the entities that it contains
     name = models.CharField(max_length=255, blank=True)
     # As UTF-8, which every database sorts by code point, whatever its locale.
     sort_name = models.BinaryField(default=b"")

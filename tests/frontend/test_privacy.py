@@ -12,6 +12,7 @@ from registry.specifications.reading import Upload
 from registry.specifications.uploads import read_upload
 from tests.actors.providers import auditioned, changed, files, submitted
 from tests.samples.ledger import ledger
+from tests.support.dumps import tables_with
 from tests.support.servers import serve
 
 SHOWN_WITH_ITS_FILES = [
@@ -74,6 +75,16 @@ def test_no_secret_of_a_listed_service_reaches_others(owner, outsider, examples,
     assert b"query-canary" in content("/api/v1/services/")
     assert b"zone-canary" in content(paths[1])
     assert b"file-canary" in content(paths[3])
+
+
+def test_a_key_in_an_endpoints_query_is_in_no_table(owner, examples):
+    endpoint = examples.endpoint("postage-overcharges")
+    keyed = f"{endpoint}?key=query-canary"
+    run = auditioned(submitted(owner, keyed, live_endpoint=f"{endpoint}/live?key=live-canary"))
+    assert (run.verdict, run.endpoint) == ("failed", keyed)
+    assert "?key=•••" in run.findings.first().curl
+    assert {"runs_run", "services_service", "uddi_entry"} <= set(tables_with(endpoint))
+    assert tables_with("-canary") == []
 
 
 def test_a_key_in_the_address_of_a_fetched_specification_is_not_kept():

@@ -12,6 +12,7 @@ from portal.network.policy import AddressPolicy
 from registry.services.models import Status
 from tests.actors.composers import conducted, uploaded
 from tests.actors.providers import reading, submitted
+from tests.support.dumps import tables_with
 from tests.support.servers import serve
 
 LOW = (
@@ -57,6 +58,16 @@ def test_a_live_partner_is_called_counted_and_held_to_its_protocol(owner, assess
     assert Usage.objects.filter(user=owner).aggregate(calls=Sum("calls")) == {"calls": 1}
     assert job.verdict == "failed"
     assert [(e["check"], e["activity"]) for e in job.result["findings"]] == [("protocol", "Assess")]
+
+
+def test_a_partners_parameters_and_query_are_in_no_table(owner, assessor):
+    url, heard, _ = assessor
+    version, params = uploaded(owner, ("assessor.yaml", STRICT)), {"pin": "pin-canary"}
+    live(version, address=f"{url}/?key=query-canary", side_effects=True, params=params)
+    assert conducted(testing.run(version, owner)).verdict == "failed"
+    assert [each.path for each in heard] == ["/?key=query-canary"]
+    assert params in [each.params for each in partnering.links_of(version)]
+    assert tables_with("-canary") == []
 
 
 def test_nothing_is_sent_until_control_is_proved(owner, assessor, monkeypatch):

@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 import pytest
 from django.apps import apps
 
@@ -5,7 +7,9 @@ from certification.certificates.signing import signing_key
 from portal.accounts import mail, sealing
 from portal.accounts.models import AuditEntry, Mail
 from portal.custody import resealing
-from registry.services.proxies import address_of, read_address
+from registry.services.proxies import address_of, proxy_key, read_address
+from registry.uddi.models import Entry
+from tests.actors.providers import owner, submitted  # noqa: F401
 
 pytestmark = pytest.mark.django_db
 
@@ -54,10 +58,24 @@ def test_a_wrong_old_key_is_refused_and_a_spoilt_value_is_named(new_key, setting
     assert resealing.rotate(apps).unreadable == {"accounts_mail.sealed_text": 1}
 
 
-def test_a_proxys_address_works_until_its_key_is_dropped(settings):
-    ids = [mail.send("ada@example.org", "", "").id] * 2
-    path = address_of(*ids).removeprefix(settings.PORTAL_URL)
+def rotate_and_drop_the_old_key(settings):
     settings.SECRET_KEY, settings.SECRET_KEY_FALLBACKS = "new", [settings.SECRET_KEY]
-    assert read_address(path) == (*ids, "")
+    assert not resealing.rotate(apps).unreadable
     settings.SECRET_KEY_FALLBACKS = []
-    assert read_address(path) is None
+
+
+def test_a_proxys_address_outlasts_the_secret_key(settings):
+    proxy_key.cache_clear()
+    ids = uuid4(), uuid4()
+    path = address_of(*ids).removeprefix(settings.PORTAL_URL)
+    rotate_and_drop_the_old_key(settings)
+    proxy_key.cache_clear()  # as in a new process
+    assert read_address(path) == (*ids, "")
+
+
+def test_an_endpoints_query_outlasts_the_secret_key(settings, owner, examples):  # noqa: F811
+    endpoint = f"{examples.endpoint('postage')}?key=né?&b"
+    service = submitted(owner, endpoint)
+    rotate_and_drop_the_old_key(settings)
+    assert service.runs.get(endpoint=endpoint).endpoint == endpoint
+    assert Entry.objects.get(service=service).element().findtext("{*}accessPoint") == endpoint
