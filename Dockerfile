@@ -1,14 +1,15 @@
-FROM python:3.11-slim AS build
+FROM python:3.11-slim-bookworm AS build
 COPY . /source
 RUN python -m venv --without-pip /opt/audition \
     && pip --python /opt/audition/bin/python install --no-cache-dir \
         --constraint /source/requirements.lock /source
 
-FROM python:3.11-slim
-# Graphviz measures the text of diagrams with these fonts.
+FROM python:3.11-slim-bookworm
+# Graphviz measures the text of diagrams with these fonts, and its wheel leaves out these libraries.
 # hadolint ignore=DL3008
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends fontconfig-config fonts-liberation \
+        libexpat1 libglib2.0-0 libx11-6 libxext6 libxrender1 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --home-dir /data audition \
     && install --directory --owner audition --mode 700 /data

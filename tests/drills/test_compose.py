@@ -7,7 +7,9 @@ import socket
 import ssl
 import subprocess
 import sys
+import sysconfig
 from contextlib import contextmanager
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -73,6 +75,16 @@ def deployed(folder, monkeypatch):
 def test_the_dockerfile_passes_its_linter_and_runs_as_no_root():
     subprocess.run([AUDITION.with_name("hadolint"), CHECKOUT / "Dockerfile"], check=True)
     assert int(re.findall(r"^USER (.*)", DOCKERFILE, re.M)[-1]) > 0
+
+
+def test_the_image_has_each_system_library_that_a_wheel_needs():
+    files = list(Path(sysconfig.get_path("platlib")).rglob("*.so*"))
+    told = subprocess.run(["readelf", "--dynamic", *files], capture_output=True, text=True).stdout
+    needed = set(re.findall(r"NEEDED.*\[(.+)\]", told)) - {each.name for each in files}
+    owners = subprocess.check_output(["dpkg", "--search", *(f"*/{e}" for e in needed)], text=True)
+    packages = {line.partition(":")[0].removesuffix("t64") for line in owners.splitlines()}
+    in_every_debian = {"libc6", "libgcc-s1", "libstdc++6", "zlib1g"}
+    assert packages - in_every_debian - set(DOCKERFILE.split()) == set()
 
 
 def test_compose_refuses_the_example_until_it_has_passwords(tmp_path):
