@@ -19,7 +19,8 @@ from registry.descriptions.expressions.nodes import (
     rewritten,
 )
 from registry.descriptions.expressions.operators import FUNCTIONS, is_number
-from registry.descriptions.problems import did_you_mean
+from registry.descriptions.problems import SpecificationError, did_you_mean
+from registry.descriptions.values import searching
 
 MAX_LENGTH = 10_000
 MAX_DEPTH = 60
@@ -219,6 +220,9 @@ def _function(name: str, arguments: list[Node]) -> Node:
     if name == "matches" and isinstance(arguments[1], Constant):
         try:
             re.compile(arguments[1].value)
+            searching.parsed(arguments[1].value)
+        except SpecificationError as error:
+            raise ExpressionError(str(error)) from error
         except (re.error, TypeError, OverflowError, RecursionError) as error:
             raise ExpressionError(f"{arguments[1]} is not a pattern: {error}.") from error
     return apply(name, *arguments)

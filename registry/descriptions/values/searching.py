@@ -12,7 +12,8 @@ from registry.descriptions.wording import clipped
 PARSER = import_module("re._parser")  # it has no type stubs
 MAX_SECONDS = 2
 MAX_SIZE = 100_000
-# With no repeated group and few repeats, there is little to backtrack over.
+# With a short text, no repeated group and few repeats, there is little to backtrack over.
+SHORT_TEXT = 200
 REPEATED_GROUP, REPEAT, FEW_REPEATS = re.compile(r"\)[*+{]"), re.compile(r"[*+{|]|(?<!\()\?"), 2
 
 
@@ -36,16 +37,17 @@ def parsed(pattern: str, flags: int = 0) -> Any:
 
 def _matches(pattern: str, flags: int, way: str, text: str) -> bool:
     try:
-        return _matcher(pattern, flags, way)(text) is not None
+        return _matcher(pattern, flags, way, len(text) <= SHORT_TEXT)(text) is not None
     except TimeoutError:
         remedy = "Rewrite it so that a text can match in one way only"
         raise _refusal(pattern, f"took more than {MAX_SECONDS} s on one text. {remedy}") from None
 
 
 @lru_cache(maxsize=4_096)
-def _matcher(pattern: str, flags: int, way: str) -> Callable[[str], object]:
+def _matcher(pattern: str, flags: int, way: str, is_short: bool) -> Callable[[str], object]:
     compiled = re.compile(pattern, flags)
-    if len(REPEAT.findall(pattern)) <= FEW_REPEATS and not REPEATED_GROUP.search(pattern):
+    is_simple = len(REPEAT.findall(pattern)) <= FEW_REPEATS and not REPEATED_GROUP.search(pattern)
+    if is_short and is_simple:
         return partial(getattr(compiled, way))
     import regex  # slower to load and to compile with, but it can be timed
 

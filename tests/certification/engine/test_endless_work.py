@@ -1,10 +1,13 @@
 """Patterns and guards that would take for ever."""
 
 import json
+import re
 
 import pytest
 
+from registry.descriptions.files.bundle import Bundle
 from registry.descriptions.problems import SpecificationError
+from registry.descriptions.specification import read_specification
 from registry.descriptions.values import searching
 from tests.actors.providers import files
 from tests.support.auditions import musts, report_of
@@ -57,12 +60,22 @@ def audition(given, answer=ANSWER, **options):
         (interface(TEXT | {"pattern": "a{1000000000}"}), "repeats to more than"),
         (guarded(pre=f'matches("{NEARLY}", "{AMBIGUOUS}")'), "took more than"),
         (guarded(post=f'matches(result.x, "{AMBIGUOUS}")'), "took more than"),
-        (guarded(post='matches(result.x, "b|((a?){9999}){9999}")'), "repeats to more than"),
     ],
 )
 def test_a_pattern_that_would_take_for_ever_is_refused_by_name(given, cause):
     with pytest.raises(SpecificationError, match=f"The pattern '.*a.*' {cause}"):
         audition(given)
+
+
+def test_a_guard_that_repeats_without_measure_is_refused_as_it_is_read():
+    given = guarded(post='matches(result.x, "b|((a?){9999}){9999}")')
+    with pytest.raises(SpecificationError, match=r"p.protocol.yaml:1: .* repeats to more than"):
+        read_specification(Bundle((name, text.encode()) for name, text in given.items()))
+
+
+def test_a_simple_pattern_is_timed_on_a_long_text():
+    with pytest.raises(SpecificationError, match="took more than"):
+        searching.finds(re.compile("a*a*[bc]"), "a" * 100_000)
 
 
 def test_an_xml_schemas_pattern_is_timed_too():
