@@ -25,8 +25,8 @@ from portal.custody.archive import NEWER, Backup, Manifest, Refused
 from portal.custody.backup import allow_long_work
 from portal.custody.resealing import reseal
 from portal.custody.tables import LEFT_OUT, columns_of, insert, tables_of
-from portal.runtime.preparing import apply_all
 from portal.storage.drafts import drafted
+from portal.storage.migrating import apply_all
 from registry.descriptions.wording import series
 
 OCCUPIED = "{} holds a portal's data already. Choose an empty one, or add --replace."

@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from time import monotonic, sleep
 
 from django.conf import settings
-from django.core.management import call_command
-from django.db import OperationalError, connection, transaction
+from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from certification.certificates.signing import signing_key
 from portal.accounts.sealing import WrongKey
 from portal.cli.status import UsageError
+from portal.storage.migrating import apply_all
 from registry.services.proxies import proxy_key
 
 MIGRATION_LOCK = 0x41554449
@@ -48,21 +48,6 @@ def await_migrations() -> None:
 def _read_keys() -> None:
     signing_key()
     proxy_key()
-
-
-def apply_all() -> None:
-    """As one transaction. Django records a migration only after committing it, and one that was
-    killed between the two would fail at every later start, since its tables already exist.
-    """
-    with connection.constraint_checks_disabled(), transaction.atomic():
-        if connection.vendor == "postgresql":
-            # A table cannot be altered while checks of its rows are pending.
-            connection.cursor().execute("SET CONSTRAINTS ALL IMMEDIATE")
-        try:
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-        except transaction.TransactionManagementError as error:
-            # On SQLite, Django's tidying up fails in turn, and hides the cause.
-            raise error.__context__ or error from None
 
 
 def _pending() -> int:

@@ -66,6 +66,7 @@ def certificates_verify():
 def secrets_open():
     locator = Service.objects.get(name="Locator")
     assert (locator.credentials, locator.params) == (facts.CREDENTIALS, facts.PARAMS)
+    assert locator.endpoint.endswith(f"?code={facts.SECRET}")
     assert "79.20.1.1" in locator.inputs["locate"]
     supplies = Contract.objects.get(name="Checkout").supplies
     assert supplies == {"credentials": facts.CREDENTIALS, "params": facts.PARAMS}
