@@ -127,7 +127,7 @@ class Tour:
         self._command("Publishing", line, self._body)
         line = f"submit --service {name} --standard {name} --endpoint {self._endpoint}"
         self._command("Audition for a certificate", f"{line} --allow-side-effects --certify")
-        [certificate] = self._ask("GET", f"certificates/?q={name}")["results"]
+        certificate = self._ask("GET", "certificates/")["results"][0]  # the newest
         path = f"certificates/{certificate['id']}/"
         self._page("A certificate", f"/{path}")
         self._page("A certificate's PDF", f"/{path}certificate.pdf")
