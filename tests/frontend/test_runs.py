@@ -114,7 +114,8 @@ def test_a_replay_sends_nothing_that_a_run_could_not(client, examples, finding, 
     before = examples.calls(FAULTY)
     changed(finding.run.service, reading("files"))
     unfit = replayed(finding)
-    assert (outcome(unfit), unfit.summary[:16]) == ("unknown", "Nothing was sent")
+    assert (outcome(unfit), unfit.calls) == ("unknown", 0)
+    assert unfit.summary.startswith("The specification cannot be used")
 
     api = f"/api/v1/runs/{finding.run_id}/findings/{finding.number}/replays/"
     changed(finding.run.service, side_effects=False)

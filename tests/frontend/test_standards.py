@@ -49,6 +49,7 @@ def test_a_body_publishes_and_a_provider_practises_a_profile(guild, owner, examp
     conduct((run := version.runs.get()).id)
     run.refresh_from_db()
     assert (run.purpose, run.profile, run.verdict) == ("practice", "Lending", "passed")
+    assert "This was practice" in words(client.get(run.get_absolute_url()))
 
     asked = client.post(f"/services/{run.service_id}/certify/")
     assert asked.url == version.runs.get(purpose="certification").get_absolute_url()

@@ -15,7 +15,8 @@ def notes_of(stage: Stage) -> Iterator[str]:
         yield "No malicious call was made, since the endpoint was not declared safe to test."
     if unused := [name for name in options.params if name not in specification.params]:
         yield f"The specification has no use for the parameter {series(unused)}."
-    if stage.halted and stage.halted not in stage.findings.doubts:
+    is_told = stage.halted in stage.findings.doubts or stage.findings.presence.is_in_doubt
+    if stage.halted and not is_told:
         yield stage.halted
     if others := [
         name for name in specification.interface.operations if name not in stage.operations

@@ -5,6 +5,7 @@ import pytest
 from certification.engine.levels.check import check
 from certification.engine.options import DEFAULT_BUDGET
 from tests.certification.engine.recording.support import options_for, specification_of
+from tests.certification.engine.test_taking_turns import Door
 from tests.certification.engine.toys import Raw, Tank, envelope
 from tests.support.auditions import musts, report_of
 from tests.support.servers import serve
@@ -37,7 +38,7 @@ SHELVES = {"api.yaml": LOOKUP + LISTING, "s.yaml": SUITE}
 
 @pytest.mark.parametrize(
     ("files", "answer"),
-    [(Tank().files(), PAGE), (Tank().files(), (405, "", "")), (SHELVES, PAGE), (SHELVES, JSON)],
+    [(Tank().files(), PAGE), (Door().files(), (405, "", "")), (SHELVES, PAGE), (SHELVES, JSON)],
 )
 def test_an_address_at_which_nothing_is_served_is_inconclusive_and_soon_left(files, answer):
     with serve(lambda _: answer) as url:
