@@ -24,6 +24,7 @@ from registry.services.models import Service, Status
 from registry.specifications.derived import published_files
 from registry.specifications.reading import Files
 
+CHANGED = "offer.changed"
 PROOF_IS_FRESH = timedelta(hours=24)
 
 
@@ -50,7 +51,7 @@ def set_offer(
     )
     offer.save()
     text = f"For {service}: {offer}, {'with' if side_effects else 'without'} side effects."
-    audit.record(user, "offer.changed", service, text, [service.provider])
+    audit.record(user, CHANGED, service, text, [service.provider])
     announce(service.id)
 
 
@@ -66,7 +67,7 @@ def require(service: Service, organisation: Organisation) -> None:
     if not may_test(service, organisation):
         raise ValidationError(
             f"{service.provider} has not agreed to tests of {service} by others. "
-            "Propose a contract, which it can accept."
+            "Ask it to allow trials, or propose a contract with a suite that you have."
         )
 
 

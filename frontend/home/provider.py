@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from certification.certificates.models import Certificate, Standing
 from certification.certificates.terms import REMINDERS
+from certification.contracts import asking
 from certification.contracts import models as contracts
 from certification.reviews import models as reviews
 from certification.runs.models import AUDITION, OPEN, Purpose, Run, Verdict
@@ -40,6 +41,9 @@ def _todos(own: Organisation) -> Iterator[Todo]:
     ).select_related("service", "subscriber")
     proposals = reverse("contracts", query={"stage": "proposed"})
     yield from first_few(proposed, _proposal, "More contracts are proposed", proposals)
+    for entry in asking.unanswered(own):
+        url = reverse("monitoring", args=[entry.subject])
+        yield Todo(entry.text.rstrip("."), asking.HOW_TO_ANSWER, "Answer", url, "waiting")
     ending = Certificate.objects.filter(
         service__provider=own, status=Standing.VALID, expires_at__lt=timezone.now() + max(REMINDERS)
     ).order_by("expires_at")

@@ -10,6 +10,7 @@ MONITORING = "services/<uuid:service_id>/monitoring/"
 pages = [
     path("contracts/", reading.contracts, name="contracts"),
     path("services/<uuid:service_id>/contract/", acting.new, name="contract_new"),
+    path("services/<uuid:service_id>/ask/", acting.ask_for_trials, name="ask_for_trials"),
     path(CONTRACT, reading.detail, name="contract"),
     path(f"{CONTRACT}edit/", acting.edit, name="contract_edit"),
     path(f"{CONTRACT}credentials/", acting.supplies, name="contract_credentials"),

@@ -4,6 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db.models import F
 from django.utils import timezone
 
+from certification.contracts import asking, consent
 from certification.contracts.models import Check, Contract, Monitor
 from frontend.display import charts
 from tests.actors.contractors import drafted, locator, proposed, reported, shop  # noqa: F401
@@ -52,3 +53,16 @@ def test_a_chart_shows_a_gap_as_a_gap_and_marks_releases(locator, shop):  # noqa
     assert [each.state for each in chart.slots][1:8] == ["passed", *["unchecked"] * 5, "passed"]
     assert chart.lines["mean"].count("M") == 2
     assert [release for _, release in chart.releases] == ["1", "2"]
+
+
+def test_a_provider_is_asked_for_trials_once_until_it_answers(client, locator, shop, owner):  # noqa: F811
+    client.force_login(shop)
+    address = f"/api/v1/monitoring/{locator.id}/ask/"
+    assert "already" in client.post(address).text
+    consent.set_offer(locator, owner, "ask", False, 300)
+    assert "Ask to try it" in client.get(f"/services/{locator.id}/record/").text
+    assert [client.post(address).status_code for _ in range(2)] == [202, 400]
+    assert [each.subject for each in asking.unanswered(owner.organisation)] == [str(locator.id)]
+    assert asking.unanswered(shop.organisation) == []
+    consent.set_offer(locator, owner, "ask", False, 300)
+    assert asking.unanswered(owner.organisation) == []

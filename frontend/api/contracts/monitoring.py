@@ -11,7 +11,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from certification.contracts import consent, interfaces, maintenance, scheduler
+from certification.contracts import asking, consent, interfaces, maintenance, scheduler
 from frontend.api.contracts import shapes
 from frontend.api.resource import SIGNED_IN, Resource, validated
 from portal.accounts.models import Scope
@@ -35,7 +35,7 @@ class Monitoring(Resource):
     summaries = {"retrieve": "The id and name of one of your services."}
 
     def get_queryset(self) -> QuerySet[Service]:
-        return (visible_to if self.action == "offer" else owned_by)(self.request.user)
+        return (visible_to if self.action in ("offer", "ask") else owned_by)(self.request.user)
 
     @extend_schema(responses=shapes.OfferSerializer)
     @action(detail=True)
@@ -52,6 +52,13 @@ class Monitoring(Resource):
         given = validated(shapes.OfferSerializer, request)
         consent.set_offer(service, self.user, **present | given)
         return self.offer(request, pk)
+
+    @extend_schema(request=None, responses={202: None})
+    @action(detail=True, methods=["post"])
+    def ask(self, request: Request, pk: str) -> Response:
+        """Asks the provider of another's listed service to allow trials."""
+        asking.ask_for_trials(self.get_object(), self.user)
+        return Response(status=202)
 
     @extend_schema(responses=shapes.MaintenanceSerializer(many=True))
     @action(detail=True)

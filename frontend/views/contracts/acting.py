@@ -12,7 +12,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from certification.contracts import agreeing, consent, drafting, scheduler, trials
+from certification.contracts import agreeing, asking, consent, drafting, scheduler, trials
 from certification.contracts.access import contracts_visible_to, require_role
 from certification.contracts.models import Contract, Stage
 from frontend.forms import contracts as forms
@@ -61,9 +61,18 @@ def new(request: SignedInRequest, service_id: UUID) -> HttpResponse:
 
     if contract := applied(form, rule):
         return redirect(contract)
-    return render(
-        request, "contracts/form.html", {"form": form, "service": service, "offer": offer}
-    )
+    must_ask = not (offered or consent.may_test(service, request.user.organisation))
+    context = {"form": form, "service": service, "offer": offer, "must_ask": must_ask}
+    return render(request, "contracts/form.html", context)
+
+
+@require_POST
+@login_required
+def ask_for_trials(request: SignedInRequest, service_id: UUID) -> HttpResponse:
+    service = get_object_or_404(visible_to(request.user), id=service_id)
+    rule = partial(asking.ask_for_trials, service, request.user)
+    attempt(request, rule, f"{service.provider} has been asked to allow trials.")
+    return redirect(service)
 
 
 @form_page

@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
+from certification.contracts.consent import may_test
 from certification.facets import recordings, relaying
 from certification.facets.access import aim, recordings_of
 from frontend.endpoints.hosted import call_of, inert
@@ -30,7 +31,8 @@ def _prospects(request: SignedInRequest, service: Service) -> dict[str, object]:
     try:
         return context | {"side_effects": aim(service, request.user.organisation)["side_effects"]}
     except ValidationError as error:
-        return context | {"obstacle": error.messages[0]}
+        must_ask = not may_test(service, request.user.organisation)
+        return context | {"obstacle": error.messages[0], "must_ask": must_ask}
 
 
 @login_required

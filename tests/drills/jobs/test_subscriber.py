@@ -34,20 +34,41 @@ def join(page, portal, mailbox, name):
 
 
 def list_banks(provider, portal, url):
-    """Through the API, with the cookies of the provider's browser. Anyone may try the first."""
+    """Through the API, with the cookies of the provider's browser. Varna keeps every default."""
     session, api = requests.Session(), f"{portal.url}/api/v1"
     session.cookies.update({each["name"]: each["value"] for each in provider.context.cookies()})
     session.headers["X-CSRFToken"] = session.cookies["audition_csrf"]
-    for name, policy in (("Sofia", "trials"), ("Varna", "ask")):
-        fields = {"endpoint": f"{url}/{name}", "name": f"{name} Bank", "public_files": "true"}
+    for name, more in (("Varna", {}), ("Sofia", {"public_files": "true"})):
+        fields = {"endpoint": f"{url}/{name}", "name": f"{name} Bank"} | more
         service = session.post(f"{api}/services/", fields, files=UPLOAD).json()
-        offer = f"{api}/monitoring/{service['id']}/offer/"
-        session.patch(offer, json={"policy": policy}).raise_for_status()
+    offer = f"{api}/monitoring/{service['id']}/offer/"
+    session.patch(offer, json={"policy": "trials"}).raise_for_status()
+
+
+def try_one_that_offers_no_suite(shop, provider):
+    follow(shop, "Directory")
+    shows(shop, "2 services")
+    follow(shop, "Varna Bank")
+    follow(shop, "Draft a contract")
+    press(shop, "Ask to try it")
+    follow(provider, "Home")
+    shows(provider, "Shop asks to try Varna Bank")
+    provider.get_by_role("link", name="Answer").click()
+    provider.get_by_label("Tests by others").select_option("trials")
+    provider.locator("button[value=offer]").click()
+    shows(provider, "Saved.")
+    follow(shop, "Draft a contract")
+    follow(shop, "Record a suite")
+    press(shop, "Record")
+    follow(shop, "See the suite")
+    follow(shop, "Try it in a contract")
+    press(shop, "Save the draft")
+    press(shop, "Discard")
+    press(shop, "Yes, discard")
+    shows(shop, "The draft is discarded.")
 
 
 def choose(shop):
-    follow(shop, "Directory")
-    shows(shop, "2 services")
     search(shop, "sofia lev")
     follow(shop, "Sofia Bank")
     follow(shop, "View the certificate")
@@ -115,6 +136,8 @@ def handle(shop, banks):
     banks.slow.clear()
     expect(banner).to_be_hidden(timeout=CHECKS)
     follow(shop, "Compliance report")
+    shop.get_by_text("The same as a table").click()
+    expect(shop.locator("#figures")).to_contain_text("failed")
     shows(shop, "Wrong behaviour")
     follow(shop, "Alerts")
     follow(shop, "Open")
@@ -147,6 +170,7 @@ def test_a_subscriber_agrees_a_contract_and_sees_its_alerts_through(portal, brow
         join(provider, portal, mailbox, "atlas")
         list_banks(provider, portal, url)
         join(shop, portal, mailbox, "shop")
+        try_one_that_offers_no_suite(shop, provider)
         choose(shop)
         propose(shop)
         key = add_webhook(shop, hook, calls)

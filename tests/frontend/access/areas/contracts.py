@@ -18,6 +18,7 @@ MONITORING, API_MONITORING = "/services/{service}/monitoring/", "/api/v1/monitor
 EXPECTED = {
     "/contracts/": ALL,
     "/services/{service}/contract/": ALL | {"post": SIGNED_IN},
+    "/services/{service}/ask/": {"post": SIGNED_IN},
     PAGE: READ,
     f"{PAGE}credentials/": {"get": SUBSCRIBER} | OWN,
     f"{PAGE}levels.wsla": READ,
@@ -61,6 +62,7 @@ EXPECTED = {
     "/api/v1/monitoring/": ALL,
     API_MONITORING: {"get": PROVIDER},
     f"{API_MONITORING}offer/": ALL | {"patch": PROVIDER},
+    f"{API_MONITORING}ask/": {"post": SIGNED_IN},
     f"{API_MONITORING}maintenance/": {"get": PROVIDER} | PROVIDERS,
     API_MONITORING + "maintenance/{window}/": {"delete": PROVIDER},
     f"{API_MONITORING}interface/": {"put": PROVIDER},
