@@ -52,6 +52,7 @@ def reject_the_failed_ones_by_keyboard(lab):
 
 def approve_by_keyboard(lab, name):
     expect(lab.get_by_role("link", name="Approve", exact=True)).to_be_visible()
+    lab.wait_for_load_state()
     lab.keyboard.press("Alt+a")
     expect(lab.get_by_role("button", name="Issue the certificate")).to_be_focused()
     lab.keyboard.press("Enter")
