@@ -34,13 +34,13 @@ def join(page, portal, mailbox, name):
 
 
 def list_banks(provider, portal, url):
-    """Through the API, with the cookies of the provider's browser. Varna keeps every default."""
+    """Through the API, with the cookies of the provider's browser. Varna has only an interface."""
     session, api = requests.Session(), f"{portal.url}/api/v1"
     session.cookies.update({each["name"]: each["value"] for each in provider.context.cookies()})
     session.headers["X-CSRFToken"] = session.cookies["audition_csrf"]
-    for name, more in (("Varna", {}), ("Sofia", {"public_files": "true"})):
-        fields = {"endpoint": f"{url}/{name}", "name": f"{name} Bank"} | more
-        service = session.post(f"{api}/services/", fields, files=UPLOAD).json()
+    for name, files in (("Varna", UPLOAD[:1]), ("Sofia", UPLOAD)):
+        fields = {"endpoint": f"{url}/{name}", "name": f"{name} Bank", "public_files": "true"}
+        service = session.post(f"{api}/services/", fields, files=files).json()
     offer = f"{api}/monitoring/{service['id']}/offer/"
     session.patch(offer, json={"policy": "trials"}).raise_for_status()
 
