@@ -27,7 +27,7 @@ check: .venv/installed-dev
 interop: .venv/installed-dev $(NODE_STACK)/node_modules
 	$(BIN)/pytest tests/interop $(WORKERS) $(ARGS)
 
-drills: .venv/installed-dev
+drills: .venv/installed-dev .venv/compare/installed
 	$(BIN)/pytest tests/drills $(ARGS)
 
 bench: .venv/installed-dev .venv/compare/installed

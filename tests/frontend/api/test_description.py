@@ -1,4 +1,6 @@
+import re
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from django.test import Client
@@ -26,3 +28,15 @@ def test_an_operation_says_who_may_call_it_and_how_it_refuses(operations):
     assert drafting["description"] == "A token needs the scope `standards`."
     assert set(drafting["responses"]) == {"201", "400", "401", "403", "404", "429"}
     assert "Only for the operator" in operations["get", "/api/v1/operator/mail/"]["description"]
+
+
+def test_the_manual_names_every_resource_and_those_that_are_paged_by_cursor(operations):
+    manual = (Path(__file__).parents[3] / "docs/reference/api.md").read_text()
+    resources = {path.split("/")[3] for _, path in operations}
+    assert {each for each in resources if f"`{each}/`" not in manual} == set()
+    by_cursor = {
+        path.removeprefix("/api/v1/")
+        for (_, path), each in operations.items()
+        if any(parameter["name"] == "cursor" for parameter in each.get("parameters", ()))
+    }
+    assert by_cursor == set(re.findall(r"`(.*?)`", re.search(r"The logs \((.*?)\)", manual)[1]))
