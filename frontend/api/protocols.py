@@ -78,6 +78,7 @@ class LabelSerializer(serializers.Serializer[Any]):
     call = serializers.CharField(required=False, allow_blank=True, max_length=2000)
     inputs = _yaml("the call's inputs")
     set = _yaml("an expression for each variable that it sets")
+    requirement = serializers.CharField(required=False, allow_blank=True, max_length=200)
 
 
 class BindingSerializer(RevisionSerializer):

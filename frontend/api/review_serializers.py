@@ -6,6 +6,7 @@ from rest_framework import serializers
 
 from certification.reviews.deciding import LONGEST_MESSAGE
 from certification.reviews.models import Attempt, Message, Review, Stage
+from certification.runs.models import Verdict
 from frontend.api.certificates import ReasonSerializer
 
 
@@ -19,13 +20,14 @@ class ReviewSerializer(serializers.ModelSerializer[Review]):
         fields = [
             *("id", "service", "service_name", "provider", "version", "specification"),
             *("certifier", "is_automatic", "stage", "verdict", "revision", "reason"),
-            *("decided_by", "decided_at", "certificate", "created_at"),
+            *("decided_by", "decided_at", "certificate", "concerns", "created_at"),
         ]
 
 
 class ReviewFilterSerializer(serializers.Serializer[Any]):
     service = serializers.UUIDField(required=False)
     stage = serializers.ChoiceField(Stage.choices, required=False)
+    verdict = serializers.ChoiceField(Verdict.choices, required=False)
 
 
 class AttemptSerializer(serializers.ModelSerializer[Attempt]):

@@ -57,7 +57,8 @@ def audition(portal, operations, effort):
     own = AddressPolicy(public=False, sockets=(origin_of(portal.url)[1:],))
     for token, group in groupby(sorted(operations, key=lambda e: e.token), lambda e: e.token):
         part = list(group)
-        inputs = {each.described["operationId"]: given for each in part if (given := _inputs(each))}
+        # Being named here also allows the operations that change what the run did not make.
+        inputs = {each.described["operationId"]: _inputs(each) for each in part}
         files = {
             "api.json": _document(portal, part),
             "audition.yaml": json.dumps({"inputs": inputs}),
