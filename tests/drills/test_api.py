@@ -6,10 +6,12 @@
 import os
 
 import pytest
+import requests
 
 from portal.demo.examples.host import ExampleHost
 from tests.drills.fuzzing import testers
 from tests.drills.fuzzing.portal import fuzzed
+from tests.support.servers import serve
 
 EFFORT = int(os.environ.get("FUZZ_EFFORT", "1"))
 TURNED_AWAY = {401, 403, 404, 429}
@@ -41,3 +43,15 @@ def test_a_tester_reaches_every_operation_and_finds_no_fault(portal, tester, cap
     assert not complaints, "\n".join(complaints)
     assert [name for name, statuses in answers.items() if max(statuses, default=0) >= 500] == []
     assert not missed, f"Give these working values in fuzzing/rows.py: {missed}"
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "generated.example"])
+def test_the_fuzzed_portal_calls_no_other_port_whatever_the_name(portal, host):
+    [submitting] = (each for each in portal.operations if each.name == "POST /api/v1/services/")
+    calls = []
+    with serve(calls.append) as bystander:
+        body = {"endpoint": submitting.values["body"]["endpoint"]}
+        body["url"] = bystander.replace("127.0.0.1", host)
+        answer = testers.call(requests, portal.url, submitting, submitting.values | {"body": body})
+    assert "the address 127.0.0.1 is not admitted" in answer.json()["url"][0]
+    assert calls == []

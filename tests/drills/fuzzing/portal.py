@@ -10,8 +10,8 @@ from pathlib import Path
 
 import requests
 
-from tests.portals import inherited
 from tests.stored.facts import KEY
+from tests.support.portals import inherited
 from tests.support.processes import free_port, is_listening, running, wait_until
 
 ROOT = Path(__file__).parents[3]

@@ -29,7 +29,7 @@ from portal.demo.examples.host import ExampleHost
 from portal.demo.seeding import files_in
 from registry.services.models import Service
 from registry.standards.models import Version
-from tests import certifiers, composers, contractors, integrators, providers
+from tests.actors import certifiers, composers, contractors, integrators, providers
 from tests.certification.facets.using import LEVELS
 from tests.stored.facts import FOLDER, PARAMS
 from tests.stored.keeping import reopen

@@ -19,7 +19,7 @@ def main(port):
     django.setup()
     # These need the models.
     from portal.asgi import application
-    from portal.heap import settle_in
+    from portal.runtime.heap import settle_in
     from tests.drills.fuzzing.rows import prepared
 
     (settings.DATA_DIR / "values.json").write_text(json.dumps(prepared(), default=str))
