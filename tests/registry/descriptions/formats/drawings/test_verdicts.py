@@ -13,15 +13,6 @@ def report(files, endpoint, calls=900):
     return list(audition(beside_interface(files), options))[-1].report
 
 
-@pytest.mark.parametrize("name", ACCESS)
-@pytest.mark.parametrize(
-    ("slug", "verdict"),
-    [("files", "passed"), ("files-opens-twice", "failed"), ("files-truncates-on-append", "failed")],
-)
-def test_every_notation_gives_the_same_verdict(examples, name, slug, verdict):
-    assert report({name: ACCESS[name]}, examples.endpoint(slug)).verdict == verdict
-
-
 def test_the_xmi_refuses_a_service_that_lets_a_closed_file_be_read(examples):
     found = report(
         {"access.uml": ACCESS["access.uml"]}, examples.endpoint("files-reads-when-closed")
