@@ -1,8 +1,9 @@
 """Recognises the calls that suites and setups make, so that the mock can play its part in them."""
 
-from collections import defaultdict, deque
-from collections.abc import Mapping
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from certification.engine.bindings.serving import Form
 from certification.engine.mock.results import closed
@@ -29,7 +30,7 @@ class Prompt:
     def fault(self) -> str | None:
         return self.steps[0].fault
 
-    @property
+    @cached_property
     def wish(self) -> Node:
         return closed(all_of(*self.steps[0].expect), Scope(self.variables))
 
@@ -64,15 +65,14 @@ class Scripts:
         return sorted(fitting, key=lambda each: -len(each.pins))
 
     def advance(self, prompts: list[Prompt], inputs: Fields, form: Form, result: Value) -> None:
-        for prompt in prompts:
-            if prompt in (awaited := self._awaited[prompt.steps[0].call]):
+        if prompts:
+            awaited = self._awaited[prompts[0].steps[0].call]
+            for prompt in set(awaited).intersection(prompts):
                 awaited.remove(prompt)
-        for prompt in reversed(prompts):
+        for prompt in reversed(list(_continued(prompts, bool(form.fault)))):
             step, *rest = prompt.steps
-            if rest and bool(step.fault) == bool(form.fault):
-                scope = Scope(prompt.variables, self._params, inputs, result, form.status)
-                following = self._prompt(tuple(rest), _after(step, scope))
-                self._awaited[rest[0].call].appendleft(following)
+            scope = Scope(prompt.variables, self._params, inputs, result, form.status)
+            self._awaited[rest[0].call].appendleft(self._prompt(tuple(rest), _after(step, scope)))
 
     def ends_setup(self, operation: str, inputs: Fields, result: Value) -> Fields | None:
         """The variables that the setup set, if the last calls were its steps."""
@@ -89,6 +89,16 @@ class Scripts:
         request = self._operations[steps[0].call].request
         pins = evaluated(request, steps[0].inputs, Scope(variables, self._params))
         return Prompt(steps, variables, pins)
+
+
+def _continued(prompts: list[Prompt], is_fault: bool) -> Iterator[Prompt]:
+    """Those whose next step will be awaited. A thousand cases may all begin with one call."""
+    awaited = Counter[str]()
+    for prompt in prompts:
+        if len(prompt.steps) > 1 and bool(prompt.fault) == is_fault:
+            awaited[call := prompt.steps[1].call] += 1
+            if awaited[call] <= MOST_AWAITED:
+                yield prompt
 
 
 def _is_timeless(step: Step) -> bool:

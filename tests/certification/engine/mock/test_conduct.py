@@ -132,6 +132,14 @@ def test_a_suite_s_expectations_are_met_for_its_inputs():
     assert [shop.call("GET", f"/carts/{each}/note")[0] for each in "bc"] == [422, 200]
 
 
+def test_of_many_cases_that_begin_alike_the_first_are_awaited():
+    opening = "{call: open, set: {id: result.id}}"
+    adding = "{{call: add, inputs: {{id: =id, count: 3}}, expect: [result.points = {}]}}"
+    cases = (f"- {{case: c{n}, steps: [{opening}, {adding.format(n)}]}}" for n in range(30, 80))
+    shop = Shopper(PROTOCOL, "suite: Alike\ncases:\n" + "\n".join(cases))
+    assert shop.add(shop.open(), 3)[1]["points"] == 30
+
+
 def test_the_conversation_that_was_used_longest_ago_is_forgotten_first(monkeypatch):
     monkeypatch.setattr(conversations, "MOST_CONVERSATIONS", 2)
     shop = Shopper(PROTOCOL)
