@@ -129,7 +129,8 @@ class Coverer:
         wished = explorer.solver.witness(reduce(both, (reach[each] for each in ids), TRUE), reach)
         if wished is None:
             return
-        run, index = max(explorer.runs, key=lambda each: len(each.covered & wished)), 0
+        # Of equals the newest, or each arm of a long switch would be sought past all earlier ones.
+        run, index = max(reversed(explorer.runs), key=lambda each: len(each.covered & wished)), 0
         while index < len(run.forks) and not run.covered.issuperset(ids):
             fork = run.forks[index]
             ways = [n for n, lead in enumerate(fork.leads) if lead in wished]
