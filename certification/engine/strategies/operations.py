@@ -43,7 +43,8 @@ def required(stage: Stage, attempt: int) -> Iterator[Task]:
     for operation in [each for each in free(stage) if items[each].is_open or not attempt]:
         manner = required_manner(stage, attempt, "operation", operation.name)
         messages = _messages(stage, operation, attempt * TRIES, TRIES)
-        ways = _ways(stage, spare_manner(stage, "ways", operation.name, attempt))
+        planning = spare_manner(stage, "ways", operation.name, attempt)
+        ways = _ways(stage, planning, most=attempt + TRIES)
         script = partial(
             _until_accepted, operation, messages, ways[attempt % max(len(ways), 1) :] + ways
         )
@@ -116,7 +117,7 @@ def _messages(stage: Stage, operation: Operation, start: int, many: int) -> list
     return found + [None] * (many - len(found))
 
 
-def _ways(stage: Stage, manner: Manner) -> list[Way]:
+def _ways(stage: Stage, manner: Manner, most: int | None = None) -> list[Way]:
     """A route to each state; the initial ones last, since no token has been issued there."""
     states = [(each, state) for each in stage.planners for state in each.protocol.states]
     manner.random.shuffle(states)
@@ -124,7 +125,7 @@ def _ways(stage: Stage, manner: Manner) -> list[Way]:
         key=lambda pair: (pair[1] == pair[0].protocol.initial, pair[1] in pair[0].protocol.final)
     )
     routes = ((p, p.guess(p.start, 0, Goal(state), manner)) for p, state in states)
-    return [(planner, route) for planner, route in routes if route]
+    return list(islice(((planner, route) for planner, route in routes if route), most))
 
 
 async def _driver_at(errand: Errand, way: Way | None) -> Driver:
