@@ -16,18 +16,22 @@ from certification.facets.access import aim
 from certification.facets.models import Recording
 from certification.limits.permits import Limited, permit
 from portal.live import announce
-from portal.sandbox.turns import Busy, Turns
+from portal.sandbox.jobs import MEMORY_BYTES, Aborted, Resident
+from portal.sandbox.lingering import Lingerers
+from portal.sandbox.turns import Busy, Turns, turn
 from registry.services.control import clearance
-from registry.specifications.uploads import sandboxed
+from registry.specifications.uploads import READ_SECONDS
 
 MOST_CALLS = 2_000
 MOST_BYTES = 64 << 20
 MOST_CALLERS, MOST_OF_AN_OWNER = 16, 8  # in one web process
 WAIT_SECONDS = 5
+JUDGE_SECONDS = 2 * 3600  # longer than any proxy listens
 # These tell of the way to the portal, or would send the service's own gateway elsewhere.
 ROUTING = re.compile(r"forwarded|via|x-forwarded-.*|x-real-ip|x-(original|rewrite)-ur[il]")
 
 _callers = Turns(MOST_CALLERS, MOST_OF_AN_OWNER, WAIT_SECONDS)
+_judges = Lingerers()
 
 
 def answer(token: str, call: Incoming) -> Reply:
@@ -52,8 +56,7 @@ def answer(token: str, call: Incoming) -> Reply:
 def _pass_on(recording: Recording, call: Incoming) -> Reply:
     service, organisation = recording.service, recording.organisation
     target = aim(service, organisation)
-    asked = service.specification.contents(), call, target["side_effects"]
-    operation, refusal = sandboxed("Reading this call", taping.judge, *asked)
+    operation, refusal = _judged(recording, call, target["side_effects"])
     if refusal:
         raise ValidationError(refusal)
     policy = clearance(consent.at(service, target["endpoint"]))
@@ -64,6 +67,20 @@ def _pass_on(recording: Recording, call: Incoming) -> Reply:
         passages.keep(recording, operation, passage)
     announce(recording.id)
     return reply
+
+
+def _judged(recording: Recording, call: Incoming, side_effects: bool) -> tuple[str, str]:
+    def start() -> Resident:
+        files = recording.service.specification.contents()
+        return Resident(taping.judge_of, files, seconds=JUDGE_SECONDS, memory=MEMORY_BYTES)
+
+    key = recording.id, recording.service.specification_id
+    try:
+        with turn():
+            operation, refusal = _judges.ask(key, start, call, side_effects, seconds=READ_SECONDS)
+    except Aborted as error:
+        raise ValidationError(f"Reading this call {error}.") from error
+    return operation, refusal
 
 
 def _refuse(recording: Recording, status: int, message: str) -> Reply:

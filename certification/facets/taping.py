@@ -1,7 +1,7 @@
 """Records a suite, and judges the calls that come to a proxy. Runs in the sandbox."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from urllib.parse import parse_qs
 
 from certification.engine.bindings.choice import serving_of
@@ -67,18 +67,21 @@ def _report(recorded: Recorded) -> Plain:
     return {"verdict": verdict, "summary": summary, "calls": recorded.calls}
 
 
-def judge(files: Files, call: Incoming, side_effects: bool) -> Iterator[tuple[str, str]]:
-    """Yields once: the call's operation if it has one, and why it may not pass if it may not."""
+def judge_of(files: Files) -> Callable[[Incoming, bool], tuple[str, str]]:
+    """The judge gives a call's operation if it has one, and why it may not pass if it may not."""
     interface = read_specification(Bundle(files)).interface
-    is_soap = interface.kind == "wsdl"
-    if is_soap and call.method == "GET" and DOCUMENT.fullmatch(call.target):
-        yield "", ""
-    elif is_soap and call.target.partition("?")[0] != "/":
-        yield "", "A SOAP call goes to the proxy's address itself, with no path after it."
-    elif not isinstance(heard := serving_of(interface).read(call), Heard):
-        yield "", "This call is for no operation of the service's interface."
-    else:
-        yield heard.responder.operation.name, "" if side_effects else _harm(heard, call)
+    is_soap, serving = interface.kind == "wsdl", serving_of(interface)
+
+    def judge(call: Incoming, side_effects: bool) -> tuple[str, str]:
+        if is_soap and call.method == "GET" and DOCUMENT.fullmatch(call.target):
+            return "", ""
+        if is_soap and call.target.partition("?")[0] != "/":
+            return "", "A SOAP call goes to the proxy's address itself, with no path after it."
+        if not isinstance(heard := serving.read(call), Heard):
+            return "", "This call is for no operation of the service's interface."
+        return heard.responder.operation.name, "" if side_effects else _harm(heard, call)
+
+    return judge
 
 
 def _harm(heard: Heard, call: Incoming) -> str:

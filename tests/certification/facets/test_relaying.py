@@ -57,10 +57,13 @@ def test_only_plain_calls_of_the_interface_are_passed_on(locator, shop, sent, wh
 def test_an_operation_with_side_effects_passes_only_where_they_are_allowed():
     interface = b"""{openapi: 3.0.3, info: {title: Shop, version: '1'},
       paths: {/orders: {delete: {operationId: clear, responses: {'204': {description: Done}}}}}}"""
-    asked = [("shop.yaml", interface)], Incoming("DELETE", "/orders", {}, b"")
+    judge, call = (
+        taping.judge_of([("shop.yaml", interface)]),
+        Incoming("DELETE", "/orders", {}, b""),
+    )
 
-    assert next(taping.judge(*asked, side_effects=True)) == ("clear", "")
-    assert "may have side effects" in next(taping.judge(*asked, side_effects=False))[1]
+    assert judge(call, side_effects=True) == ("clear", "")
+    assert "may have side effects" in judge(call, side_effects=False)[1]
 
 
 def test_the_proxy_stops_when_the_provider_withdraws_consent(locator, owner, shop):
