@@ -16,4 +16,7 @@ for name in (
     "registry.descriptions.formats.wsdl.reader",
 ):
     import_module(name)
-parse("1", Names())  # builds the grammar's tables
+# The grammar's tables are built on first use, and so is the scanner for each place in it.
+parse(
+    "if not a.b[0] > -1 * size(c) and d = 'e' then f@pre + 1 else [g] endif or h->size()", Names()
+)

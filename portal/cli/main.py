@@ -10,9 +10,11 @@ from collections.abc import Sequence
 from portal.cli.status import Status, UsageError
 from portal.cli.stopping import STOP
 from portal.cli.usage import parser_for
+from portal.runtime.heap import work_in_bulk
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    work_in_bulk()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     with STOP.listening():

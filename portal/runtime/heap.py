@@ -5,6 +5,11 @@ import gc
 USUAL_THRESHOLDS = gc.get_threshold()
 
 
+def work_in_bulk() -> None:
+    """For a process that reads files and makes calls: most of what it builds, it still needs."""
+    gc.set_threshold(10_000)
+
+
 def move_in() -> None:
     """Collects seldom until `settle_in`, since most of what a start makes is there to stay."""
     gc.set_threshold(100_000)

@@ -18,6 +18,7 @@ from itertools import starmap
 from multiprocessing.connection import Connection
 from typing import NoReturn
 
+from portal.runtime.heap import work_in_bulk
 from portal.sandbox import parent
 
 
@@ -73,6 +74,7 @@ def _work(descriptor: int, aside: int) -> NoReturn:
 
 
 if __name__ == "__main__":
+    work_in_bulk()
     for module in sys.argv[1:]:
         import_module(module)
     gc.freeze()  # or a collection in a child would copy every page of these modules
