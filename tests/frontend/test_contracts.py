@@ -60,7 +60,7 @@ def test_a_provider_is_asked_for_trials_once_until_it_answers(client, locator, s
     address = f"/api/v1/monitoring/{locator.id}/ask/"
     assert "already" in client.post(address).text
     consent.set_offer(locator, owner, "ask", False, 300)
-    assert "Ask to try it" in client.get(f"/services/{locator.id}/record/").text
+    assert "Ask to try it" in client.get(f"/services/{locator.id}/facet/record/").text
     assert [client.post(address).status_code for _ in range(2)] == [202, 400]
     assert [each.subject for each in asking.unanswered(owner.organisation)] == [str(locator.id)]
     assert asking.unanswered(shop.organisation) == []

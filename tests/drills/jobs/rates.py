@@ -55,7 +55,7 @@ class Banks:
         name, _, operation = call.path.strip("/").partition("/")
         answers = {"currencies": ["BGN"], "lev": {"rate": 19.6 if name in self.wrong else 1.96}}
         if name in self.slow:
-            time.sleep(0.3)
+            time.sleep(1.2)
         if call.method != "GET" or operation not in answers:
             return 405 if operation in answers else 404, "application/json", "{}"
         if name in self.locked and operation == "currencies":

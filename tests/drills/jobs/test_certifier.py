@@ -105,7 +105,7 @@ def look_closer_at_the_last(lab):
     approve_by_keyboard(lab, "Bank 50")
     shows(lab, "Nothing awaits your decision")
     follow(lab, "Certificates")
-    follow(lab, "Bank 50")
+    follow(lab, "Bank 50 1.0")
     shows(lab, "Spot checks (suite): passed")
 
 

@@ -82,7 +82,7 @@ def propose(shop):
     shop.get_by_label("Check every").select_option("10")
     press(shop, "Save the draft")
     follow(shop, "Add objectives")
-    shop.get_by_label("Limit").fill("200 ms")
+    shop.get_by_label("Limit").fill("1 s")
     press(shop, "Add the objective")
     press(shop, "Try the suites")
     expect(shop.locator("#contract .badge.passed")).to_be_visible()
