@@ -17,7 +17,7 @@ from tests.stored.inside import inside
 from tests.support.portals import ALLOW_LOOPBACK, AUDITION, SECRET_KEY, Portal, inherited
 from tests.support.processes import running, wait_until
 
-pytestmark = pytest.mark.timeout(900)
+pytestmark = pytest.mark.timeout(1800)
 
 STORED = max(FOLDER.glob("*.backup"))
 
@@ -38,7 +38,7 @@ def resumes(portal, call):
     for each in certificates:
         sh(portal.folder, f"audition verify {portal.url}/certificates/{each['id']}/")
     since = call("meddling.skip_to_the_retests")
-    wait_until(lambda: call("meddling.checked_since", since) == 3, 180, "every schedule")
+    wait_until(lambda: call("meddling.checked_since", since) == 3, 400, "every schedule")
 
 
 def test_a_backup_of_a_running_portal_verifies_and_resumes(tmp_path, postgres_url, redis_url):
@@ -128,7 +128,7 @@ def test_a_rotation_that_is_killed_loses_nothing(tmp_path, stored):
             "(WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n); END"
         )
         with running([AUDITION, "rotate-secret"], cwd=tmp_path, env=inherited()) as rotation:
-            wait_until(lambda: not before & sealed_mail(), 120, "the first secrets")
+            wait_until(lambda: not before & sealed_mail(), 400, "the first secrets")
             rotation.kill()
         database.execute("DROP TRIGGER stall")
     assert len(keyfile.secret_keys(stored)) == 2

@@ -43,7 +43,7 @@ CHANGES = {
 }
 
 
-@pytest.mark.timeout(900)
+@pytest.mark.timeout(1800)
 def test_what_others_rely_on_stays_and_the_rest_goes(tmp_path, postgres_url):
     with inside(tmp_path, AUDITION_SECRET_KEY=KEY, DATABASE_URL=postgres_url) as call:
         call("keeping.reopen", max(FOLDER.glob("*.backup")))

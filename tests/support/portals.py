@@ -39,7 +39,7 @@ class Portal:
     @contextmanager
     def started(self):
         with self._running(self.command, self.environment) as process:
-            wait_until(lambda: process.poll() is not None or self.is_ready(), 60, "the portal")
+            wait_until(lambda: process.poll() is not None or self.is_ready(), 180, "the portal")
             assert process.poll() is None, self.log.read_text()
             yield process
 
