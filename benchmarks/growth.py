@@ -41,6 +41,7 @@ ROWS = {
     ("operations", "init"): (SOAP, "init specification --out started"),
     ("operations", "run, SOAP"): (SOAP, RUN),
     ("operations", "run, REST"): (REST, RUN),
+    ("operations", "run, with a protocol"): (replace(SOAP, operations=20, states=10), RUN),
     ("states", "inspect"): (PROTOCOL, INSPECT),
     ("states", "export"): (PROTOCOL, "export specification --to svg --out p.svg"),
     ("states", "run"): (PROTOCOL, RUN),

@@ -7,7 +7,7 @@ from random import Random
 from certification.engine.bindings.serving import tidy
 from certification.engine.solving.placing import placed
 from certification.engine.solving.repair import Repair
-from certification.engine.values.valid import NoValue, simplest
+from certification.engine.values.valid import NoValue, shared_simplest
 from registry.descriptions.expressions.nodes import (
     Apply,
     Constant,
@@ -21,7 +21,7 @@ from registry.descriptions.expressions.nodes import (
 from registry.descriptions.expressions.operators import Undefined
 from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.paths import Path, field_at, fields_of
-from registry.descriptions.values.shapes import Shape, Text, Value, per_shape
+from registry.descriptions.values.shapes import Shape, Text, Value
 from registry.descriptions.values.validity import violation
 
 EXPLAINING = ("message", "reason", "detail", "description", "title", "error", "text")
@@ -68,7 +68,7 @@ def plainest(shape: Shape | None, reason: str = "") -> Value:
     """A refusal's reason goes into the field that seems meant for it."""
     if shape is None:
         return None
-    value = _simplest(shape)
+    value = shared_simplest(shape)
     if reason and (path := next(_explaining(shape), None)) is not None:
         return with_value(shape, value, path, tidy(reason))
     return value
@@ -80,11 +80,6 @@ def closed(condition: Node, scope: Scope) -> Node:
         if each.root in ("variables", "clocks"):
             condition = replaced(condition, each, Constant(each.evaluate(scope)))
     return condition
-
-
-@per_shape
-def _simplest(shape: Shape) -> Value:
-    return simplest(shape)
 
 
 def _explaining(shape: Shape, depth: int = 2) -> Iterator[Path]:

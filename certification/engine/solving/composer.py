@@ -9,7 +9,7 @@ from certification.engine.solving.goals import Goal
 from certification.engine.solving.placing import completed, placed
 from certification.engine.solving.repair import Repair
 from certification.engine.solving.strangers import stranger
-from certification.engine.values.valid import draw, simplest
+from certification.engine.values.valid import draw, shared_simplest
 from registry.descriptions.expressions.nodes import Constant, Node, Scope, all_of, value_or_null
 from registry.descriptions.model.interface import Operation
 from registry.descriptions.model.protocol import Transition
@@ -54,7 +54,7 @@ def first_values(operation: Operation, base: Fields | None, manner: Manner) -> F
     if base is not None:
         return base
     request = operation.request
-    return dict(simplest(request) if manner.plain else draw(request, manner.random))
+    return dict(shared_simplest(request) if manner.plain else draw(request, manner.random))
 
 
 class Composer:

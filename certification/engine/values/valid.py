@@ -30,7 +30,7 @@ from registry.descriptions.values.shapes import (
 )
 from registry.descriptions.values.validity import violation
 
-__all__ = ["NoValue", "draw", "edges", "simplest", "with_gaps"]
+__all__ = ["NoValue", "draw", "edges", "shared_simplest", "simplest", "with_gaps"]
 
 T = TypeVar("T")
 
@@ -54,6 +54,12 @@ def with_gaps(record: Record) -> Fields:
 
 def draw(shape: Shape, random: Random) -> Value:
     return Builder(random).draw(shape)
+
+
+@per_shape
+def shared_simplest(shape: Shape) -> Value:
+    """For those who ask again and again, and never change it in place."""
+    return simplest(shape)
 
 
 def edges(shape: Shape) -> list[Value]:
