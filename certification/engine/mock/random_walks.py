@@ -14,7 +14,7 @@ from certification.engine.bindings.serving import Heard, Incoming, Serving
 from certification.engine.conversations.tracker import Position, Span, clock_marks
 from certification.engine.mock.behaviour import CannotAnswer, RightBehaviour
 from certification.engine.mock.recordings import Recording
-from certification.engine.solving.composer import evaluated, pinned
+from certification.engine.solving.composer import pinned, pins_of
 from certification.engine.solving.repair import Repair
 from certification.engine.values.valid import NoValue, draw, simplest
 from portal.network.messages import Request
@@ -115,7 +115,7 @@ class RandomWalk:
             tracker = self._conduct.conversations[index].tracker
             own = transition if transition in tracker.protocol.transitions else None
             scope = tracker.scope(position, self._now, inputs)
-            pins = evaluated(request, tracker.protocol.inputs | (own.inputs if own else {}), scope)
+            pins = pins_of(tracker.protocol, own, request, scope)
             inputs = pinned(request, inputs, pins)
             if own:
                 repair = Repair(scope, "input", request, random, pins)

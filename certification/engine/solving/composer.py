@@ -12,10 +12,10 @@ from certification.engine.solving.strangers import stranger
 from certification.engine.values.valid import draw, shared_simplest
 from registry.descriptions.expressions.nodes import Constant, Node, Scope, all_of, value_or_null
 from registry.descriptions.model.interface import Operation
-from registry.descriptions.model.protocol import Transition
+from registry.descriptions.model.protocol import Protocol, Transition
 from registry.descriptions.model.suite import Inputs
 from registry.descriptions.values.conversion import typed
-from registry.descriptions.values.paths import Path, field_at
+from registry.descriptions.values.paths import Path, field_at, map_entry_at
 from registry.descriptions.values.shapes import Fields, Record, Value
 
 PAST = MARGIN + 0.02  # how long after a deadline it has surely passed
@@ -37,11 +37,19 @@ def evaluated(record: Record, inputs: Inputs, scope: Scope) -> Pins:
     """The values of those inputs that the request has. Null means "leave this field out"."""
     pins: Pins = {}
     for path, node in inputs.items():
-        if field := field_at(record, path):
+        if field := field_at(record, path) or map_entry_at(record, path):
             value = value_or_null(node, scope)
             if value is not None or isinstance(node, Constant):
                 pins[path] = completed(field.shape, typed(field.shape, value))
     return pins
+
+
+def pins_of(
+    protocol: Protocol, transition: Transition | None, record: Record, scope: Scope
+) -> Pins:
+    """The inputs of a whole protocol go only into declared fields, and never into a map."""
+    common = {path: node for path, node in protocol.inputs.items() if field_at(record, path)}
+    return evaluated(record, common | transition.inputs if transition else common, scope)
 
 
 def pinned(record: Record, message: Fields, pins: Mapping[Path, Value]) -> Fields:
@@ -62,8 +70,7 @@ class Composer:
         self.tracker, self.protocol, self.operations = tracker, tracker.protocol, operations
 
     def pins(self, operation: Operation, transition: Transition | None, scope: Scope) -> Pins:
-        inputs = self.protocol.inputs | transition.inputs if transition else self.protocol.inputs
-        return evaluated(operation.request, inputs, scope)
+        return pins_of(self.protocol, transition, operation.request, scope)
 
     def compose(
         self, position: Position, now: float, goal: Goal, manner: Manner, lent: Pins

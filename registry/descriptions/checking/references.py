@@ -139,7 +139,7 @@ class References:
             parent = field_at(shape, path[: length - 1])
             holder = item_of(parent.shape) if parent else None
             hint = did_you_mean(str(path[length - 1]), fields_of(holder))
-            if hint or not (isinstance(holder, Record) and holder.open and not holder.fields):
+            if hint or not (isinstance(holder, Record) and holder.is_map):
                 message = f"{owner} has no field '{path_text(path[:length])}'."
                 self._refuse(place, message + (hint or advice))
             return

@@ -82,6 +82,15 @@ def field_at(shape: Shape | None, path: Path) -> Field | None:
     return field
 
 
+def map_entry_at(shape: Shape, path: Path) -> Field | None:
+    """A field for the path if it leads into a map, which takes any key."""
+    holders = (field_at(shape, path[:length]) for length in reversed(range(len(path))))
+    holder = next((each.shape for each in holders if each), None)
+    if isinstance(holder, Record) and holder.is_map:
+        return Field(name=str(path[-1]), shape=Anything(), required=False)
+    return None
+
+
 def _step(shape: Shape, key: str | int) -> Field | None:
     if isinstance(shape, Many):
         if isinstance(key, int):

@@ -115,6 +115,7 @@ class Field:
     required: bool = True
     nullable: bool = False
     documentation: str = ""
+    invented: bool = False  # a key that gives a map something to hold
 
 
 @dataclass(eq=False, kw_only=True)
@@ -150,6 +151,10 @@ class Record(Shape):
     @cached_property
     def fields(self) -> dict[str, Field]:
         return {field.name: field for field in self.content}
+
+    @property
+    def is_map(self) -> bool:
+        return self.open and all(field.invented for field in self.content)
 
 
 def item_of(shape: Shape) -> Shape:

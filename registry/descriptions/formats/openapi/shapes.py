@@ -113,18 +113,21 @@ class Shapes:
         properties = whole.properties
         for name in required:
             properties.setdefault(name, extra)
+        declared = set(properties)
         if self._for_request:
             wanted = max([bool(extra and not properties), *all_of(parts, "minProperties")])
             for number in range(min(wanted - len(properties), MOST_INVENTED_KEYS)):
                 properties[f"key{number + 1}"] = extra
             for name, tags in self.parts.tags(whole).items():
                 properties[name] = [*properties.get(name, ()), {"enum": tags}]
-        fields = (
+        fields = tuple(
             self._property(name, schemas, name in required, awkward)
             for name, schemas in properties.items()
             if name in required or not any(each is NOTHING for each in schemas)
         )
-        return Group(members=tuple(fields))
+        for field in fields:
+            field.invented = field.name not in declared
+        return Group(members=fields)
 
     def _property(self, name: str, schemas: list[Schema], needed: bool, awkward: Awkward) -> Field:
         whole = self.parts.gathered(schemas)

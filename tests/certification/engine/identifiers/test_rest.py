@@ -96,9 +96,9 @@ def test_a_link_feeds_a_field_whose_name_says_nothing():
             return super().answer(method, path.replace("/people", "/owners"), body)
 
     paths = {"/owners": {"post": add}, "/people/{whoid}": {"delete": operation("deleteOwner")}}
-    report = run(kennel := Elsewhere(), paths, max_calls=100)
+    report = run(kennel := Elsewhere(), paths, max_calls=None)
     assert report.verdict == "passed", report.summary
-    assert (kennel.trespasses, "/owners/2" in kennel.things) == ([], False)
+    assert kennel.things == THEIRS
 
 
 def declaring(created, found):
