@@ -1,6 +1,6 @@
 """The states of the portal that are crawled: an empty one, the demo, and the access walk's."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 from allauth.account.models import EmailAddress, EmailConfirmationHMAC
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
@@ -8,6 +8,7 @@ from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
 from django.conf import settings
 from django.test import Client
 
+from certification.engine.results import Exchange, Relayed, Step
 from certification.jobs.conduct import conduct as conduct_job
 from certification.jobs.models import Job
 from certification.proxies.dependencies import name_dependency
@@ -21,7 +22,7 @@ from portal.demo.scenes import drift
 from portal.demo.seeding import ROLES
 from registry.services.listing import listed
 from tests.actors.contractors import reported
-from tests.actors.providers import provider
+from tests.actors.providers import provider, submitted
 from tests.frontend.access.cast import assemble
 
 PASSWORD = "correct horse staple"
@@ -82,6 +83,22 @@ def of_area(area, examples):
         or (role == "viewer" and "provider" in methods.get("get", ()) and "post" not in methods)
     ]
     return stage
+
+
+def breach(examples):
+    """A run whose finding is drawn as a sequence diagram, with every kind of arrow."""
+    user = provider("Travel")
+    run = submitted(user, examples.endpoint("postage")).runs.get()
+    sent = Exchange("POST", "https://example.org/trips", [], "{}", 200, [], "{}", 0.02, "")
+    trail = [
+        Relayed("Flights", "hold", 'hold(flight="AU12")', "ok", "mock", sent),
+        Relayed("Hotels", "book", "book(nights=2)", "HTTP 503", "injected", sent),
+        Relayed("Flights", "pay", "pay()", "a fault", "refused", sent, "pay came before confirm"),
+    ]
+    step = Step("bookTrip", {}, 'bookTrip(to="Pisa")', "ok", 0, sent, trail)
+    found = {"level": "must", "check_name": "order", "message": "pay was called before confirm."}
+    run.findings.create(number=1, steps=[asdict(step)], **found)
+    return Stage({"provider": session_of(user)}, [("provider", f"/runs/{run.id}/")])
 
 
 def signing_in(examples):

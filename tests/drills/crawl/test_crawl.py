@@ -5,7 +5,9 @@ With CRAWL_SCREENSHOTS=FOLDER, it also saves screenshots and contact sheets ther
 
 import os
 import re
+import sqlite3
 import sys
+from contextlib import closing
 from functools import partial
 from ipaddress import ip_network
 from operator import itemgetter
@@ -18,6 +20,7 @@ from django.urls import get_resolver
 from tests.drills.crawl import stages
 from tests.drills.crawl.album import Album
 from tests.drills.crawl.inspecting import Inspector
+from tests.drills.crawl.urls import ERRORS
 from tests.drills.crawl.walking import Walker
 from tests.frontend.access.test_walk import AREAS, routes_under
 from tests.support.processes import free_port, is_listening, running, wait_until
@@ -26,6 +29,7 @@ STAGES = {
     "empty": stages.empty,
     "full": stages.full,
     **{name: partial(stages.of_area, area) for name, area in AREAS.items()},
+    "breach": stages.breach,
     "signing-in": stages.signing_in,
 }
 FOR_PROGRAMS = re.compile(r"\^?(api/v1/(?!docs)|demo/|mocks/|adapters/|recording-proxy/)")
@@ -53,9 +57,12 @@ def staged(arrange, examples, rows):
     """Writes the stage's rows to the server's file, and leaves the test's database empty."""
     with transaction.atomic():
         stage = arrange(examples)
-        (fresh := rows.with_suffix(".new")).write_bytes(connection.connection.serialize())
-        fresh.replace(rows)
+        image = connection.connection.serialize()
         transaction.set_rollback(True)
+    # Into the same file, because the server's websockets keep their connection to it.
+    with closing(sqlite3.connect(":memory:")) as fresh, closing(sqlite3.connect(rows)) as served:
+        fresh.deserialize(image)
+        fresh.backup(served)
     return stage
 
 
@@ -75,6 +82,8 @@ def test_every_page_is_reached_and_sound(chromium, served, examples, settings):
             title = f"{name}-{role}-{match.view_name.replace(':', '-')}"
             inspector.inspect(stage.sessions[role], address, title)
     inspector.inspect(None, "/nowhere/", "not-found")
+    for error in ERRORS:
+        inspector.inspect(None, f"/errors/{error}/", f"error-{error}")
     if album:
         album.make_sheets()
 

@@ -58,8 +58,10 @@ for kind, part in (("suites", "{suite}"), ("assertions", "{assertions}")):
 def scene(cast):
     service = offered(cast.provider, cast.examples.endpoint("locator"))
     own = {"service": service, "owner": cast.subscriber.organisation, "name": "Ours"}
+    own["release"] = service.release
+    service.suites.update(release=service.release)
     shared, suite = service.suites.get(), service.suites.create(text=EUROPE, **own)
-    counts = {"cases": 1, "strong": 0, "soft": 0, "untested": 0}
+    counts = {"cases": 1, "strong": 0, "soft": 0, "untested": 0, "release": service.release}
     cell = Comparison.objects.create(suite=shared, organisation=suite.owner, **counts)
     return {
         "service": service.id,
