@@ -94,9 +94,9 @@ def _troubles(processes: list[Presence]) -> Iterator[str]:
     workers = [each for each in heard if each.role in (Role.WORKER, Role.EMBEDDED)]
     has_beat = any(each.role in (Role.BEAT, Role.EMBEDDED) for each in heard)
     if not workers:
-        yield "No worker is running, so runs, alerts and mail wait. Start `audition worker`."
+        yield "No worker is running, so runs, alerts and mail wait. Start 'audition worker'."
     if not has_beat:
-        yield "Beat is not running, so no contract is checked. Start `audition beat`."
+        yield "Beat is not running, so no contract is checked. Start 'audition beat'."
     if any(each.complaint for each in heard):
         yield "A process cannot reach Redis. Work waits, and goes on when Redis is back."
     elif workers and has_beat:

@@ -19,7 +19,7 @@ def desk(user: User) -> Desk:
         Figure(
             "Open alerts", own.notices.filter(is_open=True, **theirs).count(), reverse("alerts")
         ),
-        Figure("Searches", own.searches.count(), reverse("selections")),
+        Figure("Searches", own.searches.filter(application=None).count(), reverse("selections")),
     ]
     drafts = own.contracts.filter(stage=Stage.DRAFT).select_related("service")
     unconfirmed = own.destinations.filter(confirmed_at=None)
