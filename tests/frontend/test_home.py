@@ -8,9 +8,11 @@ from django.test import Client
 
 from certification.certificates import oversight
 from certification.mocks.measuring import request_measurement
+from certification.selections import applications
 from portal.accounts import capacities
 from registry.services.models import Service
 from tests.actors.contractors import offered, proposed, reported
+from tests.actors.integrators import agency, searched
 from tests.actors.members import an_operator
 from tests.actors.providers import auditioned, body, drafted, published, submitted
 from tests.frontend.browsing import words
@@ -61,6 +63,12 @@ def test_each_party_to_a_contract_is_told_its_own_part(owner, outsider, examples
     reported(2, outage="It is gone.")
     assert todos(outsider) == {"subscriber": [f"Outage in {service}"]}
     assert todos(owner) == {"provider": [f"Outage in {service}"]}
+
+
+def test_a_subscriber_is_told_of_as_many_searches_as_the_list_shows(owner):
+    searched(owner)
+    applications.upload(owner, [("agency.zip", agency())])  # each component has a search
+    assert "1 Searches" in words(as_user(owner).get("/"))
 
 
 def test_a_body_is_shown_its_drafts_and_the_operator_who_waits(owner):
