@@ -35,6 +35,15 @@ def explain_misses(stage: Stage) -> None:
     for item in items.values():
         if item.status == "missed":
             item.reason = _why_missed(stage, item).rstrip(".")
+    for case, suspicions in stage.findings.by_case.items():
+        is_proven = not stage.findings.proven.keys().isdisjoint(suspicions)
+        if (
+            is_proven
+            and (item := items.get(case))
+            and item.status == "missed"
+            and not item.hopeless
+        ):
+            item.reason = "it ended at a finding"
     for each in stage.findings.withheld.values():
         if each.charge.check != "practice" and (item := items.get(each.case)):
             item.status, item.reason = "missed", "nothing seems to be served at the endpoint"
