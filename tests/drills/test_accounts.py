@@ -34,7 +34,7 @@ def test_the_printed_link_makes_an_operator_and_the_worker_sends_mail(tmp_path, 
         portal.post_form(ada, "/accounts/signup/", email="ada@x.example", **fields)
         wait_until(lambda: mailbox.messages, 30, "the mail")
         link = re.search(r"/accounts/\S+", mailbox.messages[0].get_content())[0]
-        assert "You have no services yet" in portal.post_form(ada, link).text
+        assert "Start as a provider" in portal.post_form(ada, link).text
         again = portal.post_form(
             requests.Session(), "/accounts/signup/", email="ada@x.example", **fields
         )

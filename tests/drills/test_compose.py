@@ -9,6 +9,7 @@ import subprocess
 import sys
 import sysconfig
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import psycopg
@@ -142,7 +143,10 @@ def share_nothing_but_the_database(portal, session):
 
 
 def count_the_same_on_each_web_server(portal):
-    wait_until(lambda: portal.total(portal.web[0], "audition_verdicts_total"))
+    # Each process reports its counts every few seconds.
+    first = partial(portal.total, portal.web[0])
+    wait_until(lambda: first("audition_verdicts_total"))
+    wait_until(lambda: first("audition_requests_total", route="account_signup") >= 2)
     for web in portal.web:
         assert portal.total(web, "audition_verdicts_total", verdict="passed") == 1
         assert portal.total(web, "audition_processes") == 5
