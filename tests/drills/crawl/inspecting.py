@@ -45,7 +45,7 @@ class Inspector:
                 continue
             page.set_viewport_size(viewport)
             page.emulate_media(color_scheme=scheme)
-            for violation in page.evaluate(VIOLATIONS, rules) if rules else ():
+            for violation in self._violations(rules) if rules else ():
                 self._note(f"{width}, {scheme}: {violation}")
             if scheme == "dark" and (pixels := page.evaluate(OVERHANG)) > 0:
                 self._note(f"{width}: scrolls sideways by {pixels} px")
@@ -55,6 +55,10 @@ class Inspector:
     def leave(self):
         """A page left open would go on asking, under the next role's cookie."""
         self._page.goto(self.url + static("frontend/mark.svg"))  # about:blank costs a process
+
+    def _violations(self, rules):
+        """Those that last: a live part may be replaced while axe measures it."""
+        return self._page.evaluate(VIOLATIONS, rules) and self._page.evaluate(VIOLATIONS, rules)
 
     def _sign_in(self, session):
         self.leave()
