@@ -19,7 +19,8 @@ from tests.frontend.access.routes import AREAS, readable
 
 TARGET_MS = 150
 SLOWEST_SHOWN = 25
-EXPORTS = "csv"  # a file of all the rows takes as long as there are rows
+# A file of all the rows takes as long as there are rows, and no staged run is left open.
+UNTIMED = r"csv|operator/runs/\{run\}"
 SEARCHES = ("q=a", "q=parcel+7919", "q=nothing+like+it")
 SPANS = ("span=24h", "span=30d", "span=1y")
 FILTERS = {
@@ -108,7 +109,7 @@ def _addresses(only):
     """A list that is open to all who sign in is also read by an ordinary, small firm."""
     for area in AREAS:
         for template, roles in readable(area).items():
-            if re.search(only, template) and EXPORTS not in template:
+            if re.search(only, template) and not re.search(UNTIMED, template):
                 is_own_list = set(roles) >= SIGNED_IN and "{" not in template
                 yield area, template, roles + ["small firm"] * is_own_list
 
