@@ -156,7 +156,7 @@ def _reviews(lab, acme):
 
 
 def _contracts(shop, acme, lab, host):
-    locator, active = _service("Locator"), Contract.objects.get()
+    locator, active = _service("Locator"), Contract.objects.get(stage="active")
     consent.set_offer(locator, acme, "trials", False, 10)
     draft = contractors.drafted(locator, shop, params=PARAMS)
     drafting.add_objective(draft, shop, "response_time", "5 s", name="Fast")
