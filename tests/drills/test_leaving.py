@@ -9,7 +9,7 @@ UNTOUCHED = {
     "left": [],
     "lost by others": [],
     "certificates": ["valid"],
-    "contracts": ["active"],
+    "contracts": ["active", "draft"],
     "schedules": 3,
     "reviews": ["approved", "ready"],
     "open runs": 1,
@@ -23,7 +23,7 @@ CHANGES = {
         # The certifier's leave to read an application that earned no certificate.
         "lost by others": ["reviews.Review_readers", "runs.Run_readers"],
         "certificates": ["revoked"],
-        "contracts": ["ended"],
+        "contracts": ["ended", "draft"],
         "schedules": 0,
         "reviews": ["approved"],
         "open runs": 0,
