@@ -36,9 +36,9 @@ def test_a_page_catches_up_after_the_portal_is_killed_and_keeps_what_was_opened(
         process.kill()
         expect(page.get_by_text("The connection was lost")).to_be_visible()
     with portal.started():
-        # A finding of the killed attempt goes, and so may any step but the first as one shrinks.
+        # Until then the page may show a finding of the killed attempt, which goes.
         expect(page.get_by_text("The connection was lost")).to_be_hidden()
-        page.locator(".finding summary").first.click()
+        page.locator(".finding summary").last.click()
         expect(page.get_by_role("heading", name="Failed")).to_be_visible()
         expect(page.locator(".finding details[open]")).to_have_count(1)
         assert page.evaluate("window.neverReloaded")
