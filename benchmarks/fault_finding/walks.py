@@ -27,7 +27,7 @@ def random_walk(specification, options):
 
 class _Baseline(Run):
     def events_of(self, tasks):
-        yield from self._phase(self.budget.within(tasks))
+        yield from self.phase(self.budget.within(tasks))
         yield from map(Found, self.stage.findings.news())
         yield Finished(report(self.stage, self.budget.elapsed))
 
