@@ -9,4 +9,4 @@ from benchmarks.fault_finding.__main__ import SERVICES, trial
 def test_a_baseline_finds_an_answer_that_breaks_the_schema(walk):
     [shop] = (each for each in SERVICES if each.name == "shop")
     found = trial(walk, shop, "checkout gives the amount due as text", seed=1)
-    assert any(name.startswith("schema checkout") for name in found.complaints)
+    assert any(name.startswith("schema check_out") for name in found.complaints)
