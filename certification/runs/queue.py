@@ -4,8 +4,6 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 from uuid import UUID
 
-from celery import current_app
-from django.db import transaction
 from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 
 from certification.limits.hosts import place_of
@@ -14,6 +12,7 @@ from certification.runs.purposes import kind_of
 from certification.runs.sealing import seal_supplies
 from portal.accounts.models import Organisation, User, Viewer
 from portal.accounts.organisations import organisations_of
+from portal.celery import ring_for
 from portal.live import announce
 from registry.services.addresses import without_query
 from registry.services.models import Service
@@ -107,17 +106,9 @@ def enqueue(
 
 def ring(scheduled: bool, hops: int = 0) -> None:
     """Wakes a worker after commit, to take the fairest run. If this is lost, the sweep rings."""
-
-    def send() -> None:
-        current_app.send_task(
-            "certification.runs.tasks.conduct_next",
-            [scheduled, hops],
-            queue=SCHEDULED_QUEUE if scheduled else None,
-            expires=RINGS_FOR,
-            retry=False,
-        )
-
-    transaction.on_commit(send, robust=True)
+    queue = SCHEDULED_QUEUE if scheduled else None
+    task = "certification.runs.tasks.conduct_next"
+    ring_for(task, scheduled, hops, queue=queue, expires=RINGS_FOR)
 
 
 def _runs() -> QuerySet[Run]:
