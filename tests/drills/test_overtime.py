@@ -37,3 +37,24 @@ def test_what_takes_for_ever_ends_the_command_and_is_named(tmp_path, endless, na
     ended = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (ended.returncode, "took more than 0.2 s" in ended.stderr) == (2, True), ended.stderr
     assert named in ended.stderr
+
+
+HEAD_START = """
+import os, time
+from certification.engine.processes.running import overtime
+
+overtime.MAX_SECONDS = 0.4
+overtime.keep_watch(lambda why: (print(why, flush=True), os._exit(0)))
+with overtime.watched("The expression"):
+    until = time.process_time() + 0.2
+    while time.process_time() < until:
+        pass
+    with overtime.watched("The style sheet"):
+        while True:
+            pass
+"""
+
+
+def test_an_expression_is_not_blamed_for_the_style_sheet_that_it_calls():
+    said = subprocess.check_output([sys.executable, "-c", HEAD_START], text=True)
+    assert said.startswith("The style sheet took more than 0.4 s")

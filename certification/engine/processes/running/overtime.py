@@ -25,8 +25,9 @@ def keep_watch(give_up: Callable[[str], object]) -> None:
     def watch() -> None:
         while True:
             sleep(MAX_SECONDS / 20)
-            for what, since in reversed(_under_way.copy().values()):
-                if process_time() - since > MAX_SECONDS:
+            # An expression begins before the style sheet that it calls, and would be blamed for it.
+            for depth, (what, since) in enumerate(reversed(_under_way.copy().values()), 1):
+                if process_time() - since > depth * MAX_SECONDS:
                     give_up(f"{what} took more than {MAX_SECONDS} s to work out. Simplify it.")
 
     Thread(target=watch, name="Overtime", daemon=True).start()
