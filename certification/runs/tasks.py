@@ -1,8 +1,10 @@
+from contextlib import suppress
 from threading import Semaphore
 
 from celery import shared_task
 from celery.signals import worker_ready, worker_shutting_down
 from django.conf import settings
+from django.db import Error, connection
 
 from certification.runs import leases
 from certification.runs.conduct import conduct_fairest, stopping
@@ -12,6 +14,7 @@ from portal.periodic import every
 from portal.sandbox.jobs import warm_up
 
 MOST_HOPS = 6
+OWN_SWEEP_SECONDS = 10
 
 # Each queue has slots of its own, and the worker's remaining threads are for short tasks.
 _slots = {False: Semaphore(settings.RUNS_AT_ONCE), True: Semaphore(settings.SCHEDULED_AT_ONCE)}
@@ -35,6 +38,14 @@ def conduct_next(scheduled: bool, hops: int = 0) -> None:
 @every(3)
 def sweep() -> None:
     leases.recover()
+
+
+def keep_sweeping() -> None:
+    """In each worker, so that a lost ring or worker strands no run while beat is away."""
+    while not stopping.wait(OWN_SWEEP_SECONDS):
+        with suppress(Error):  # its presence tells of the database
+            leases.recover()
+        connection.close()
 
 
 @worker_ready.connect

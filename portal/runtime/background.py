@@ -4,6 +4,7 @@ import logging
 import os
 import socket
 from collections.abc import Callable
+from threading import Thread
 from typing import Any
 
 from celery import bootsteps
@@ -11,6 +12,7 @@ from celery.signals import setup_logging
 from celery.utils.imports import symbol_by_name
 from celery.worker import state
 
+from certification.runs.tasks import keep_sweeping
 from certification.supervision.models import Role
 from certification.supervision.presence import present
 from portal.celery import app
@@ -30,6 +32,7 @@ def run_worker() -> int:
             without_mingle=True,
             without_gossip=True,
         )
+        Thread(target=keep_sweeping, name="Sweep", daemon=True).start()
         worker.start()
     # Celery ends with 1 after Ctrl+C, though the worker did as it was asked.
     return int(worker.exitcode or 0) if state.should_stop is None else 0

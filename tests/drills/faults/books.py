@@ -71,6 +71,10 @@ def running():
     return {str(key): count for key, count in runs.values_list("id", "interruptions")}
 
 
+def open_runs():
+    return list(Run.objects.filter(OPEN).values_list("service__name", "state", "waits_for"))
+
+
 def verdicts():
     runs = Run.objects.exclude(OPEN).values_list("id", "verdict", "finished_at")
     return {str(key): (verdict, at) for key, verdict, at in runs}

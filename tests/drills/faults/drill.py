@@ -24,7 +24,7 @@ class Drill:
 
     def conduct(self, faults, runs):
         """Spreads the faults over at least so many runs."""
-        with self.load.going():
+        with self.load.going(), self._telling_what_is_stuck():
             for number, self._fault in enumerate(faults):
                 self.load.until(runs * number // len(faults))
                 self._endings += self.call(books.verdicts).items()
@@ -49,7 +49,8 @@ class Drill:
             yield
 
     def note_runs_in_flight(self):
-        self.caught.append((self._fault.__name__, self.call(books.running)))
+        self.caught.append((self._fault.__name__, running := self.call(books.running)))
+        return running.keys()
 
     @contextmanager
     def refusing(self, status):
@@ -65,6 +66,15 @@ class Drill:
             for name, caught in self.caught
             if not any(runs[key]["interruptions"] > count for key, count in caught.items())
         ]
+
+    @contextmanager
+    def _telling_what_is_stuck(self):
+        try:
+            yield
+        except TimeoutError as error:
+            error.add_note(f"Refused: {dict(self.load.refusals)}. Ended: {self._casualties()}.")
+            error.add_note(f"Open runs: {self.call(books.open_runs)}")
+            raise
 
     def _is_settled(self):
         return self.stand_ins.are_all_told() and self.call(books.is_idle)

@@ -68,11 +68,13 @@ class Site:
             wait_until(lambda: wanted <= {each["task"] for each in tasks}, PATIENCE, "the copies")
 
     def kill_a_worker_and_beat(self, drill):
+        """The other worker must see every run through on its own."""
         with drill.stand_ins.holding():
             worker = wait_until(self._busy_worker, PATIENCE, "a busy worker")
-            drill.note_runs_in_flight()
+            caught = drill.note_runs_in_flight()
             for each in (worker, *self.beats):
                 each.kill()
+        wait_until(lambda: caught <= drill.call(books.verdicts).keys(), PATIENCE, "their verdicts")
         drill.load.goes_on(2)
         self.portal.start(worker, self.beats[0])
 
