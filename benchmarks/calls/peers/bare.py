@@ -3,12 +3,12 @@
 Usage: bare.py STYLE ENDPOINT CALLS CONNECTIONS
 """
 
-import json
 import sys
 from decimal import Decimal
 from pathlib import Path
 
 import jsonschema_rs
+import msgspec
 import pycurl
 import yaml
 from lxml import etree
@@ -23,6 +23,16 @@ HEADERS = [
     "Content-Type: text/xml; charset=utf-8",
     'SOAPAction: "urn:audition:benchmarks:orders:getOrder"',
 ]
+
+
+class Order(msgspec.Struct):
+    status: str
+    total: Decimal
+    line: list[msgspec.Raw]
+
+
+class Line(msgspec.Struct):
+    quantity: int
 
 
 def soap(endpoint):
@@ -43,14 +53,15 @@ def soap(endpoint):
 def rest(endpoint):
     document = yaml.safe_load((BENCHMARKS / "orders_rest/openapi.yaml").read_text())
     root = {"$ref": "#/components/schemas/Order", "components": document["components"]}
-    validator = jsonschema_rs.validator_for(root, validate_formats=True)
+    validator = jsonschema_rs.JsonTextValidator(root, validate_formats=True)
+    read_order, read_line = (msgspec.json.Decoder(each).decode for each in (Order, Line))
 
     def check(body):
-        order = json.loads(body)
-        assert validator.is_valid(order), next(validator.iter_errors(order)).message
-        assert order["status"] == "shipped", order["status"]
-        assert order["total"] == 41, order["total"]
-        assert order["line"][1]["quantity"] == 2, order["line"][1]["quantity"]
+        assert validator.is_valid(body), next(validator.iter_errors(body)).message
+        order = read_order(body)
+        assert order.status == "shipped", order.status
+        assert order.total == 41, order.total
+        assert read_line(order.line[1]).quantity == 2, bytes(order.line[1])
         return order
 
     return {pycurl.URL: f"{endpoint}/orders/OR-1042"}, check

@@ -1,6 +1,7 @@
 """Reads the answers of one operation, and judges them against what it declares."""
 
 import re
+from codecs import BOM_UTF8
 from dataclasses import dataclass
 from functools import cached_property
 from json import JSONDecodeError
@@ -9,7 +10,7 @@ from lxml import etree
 
 from certification.engine.bindings.base import BARRIER_STATUSES, Answer, Outcome
 from certification.engine.bindings.content_types import ContentType, content_type_of
-from certification.engine.bindings.rest.content import Undated, is_html
+from certification.engine.bindings.rest.content import BEYOND_LIMITS, UnreadJson, dated, is_html
 from certification.engine.bindings.rest.wire import as_read
 from certification.engine.bindings.traces import holds_stack_trace
 from portal.network.messages import Response
@@ -34,7 +35,6 @@ from registry.descriptions.values.shapes import (
 
 WITHOUT_BODY = frozenset({204, 205, 304})
 EXPLAINING_KEYS = ("message", "detail", "error_description", "title", "error", "errors", "msg")
-BEYOND_LIMITS = "the body is nested too deeply, or holds too long a number, to be read"
 LONGEST_SUMMARY = 200
 ESCAPED_SPACE = re.compile(r"\\[nrt]")  # as a trace has it inside a JSON string
 UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
@@ -102,6 +102,14 @@ class Declared:
             self._by_type[kind.media_type] = bool(match), expected
         return self._by_type[kind.media_type]
 
+    def if_flawless(self, kind: ContentType, body: bytes) -> UnreadJson | None:
+        """The usual answer, which need not be read to be judged."""
+        is_declared, expected = self.content(kind)
+        is_plain = kind.codec in (None, "utf-8") and not body.startswith(BOM_UTF8)
+        if is_declared and expected and is_plain and expected.strict.admits_text(body):
+            return UnreadJson(expected.shape, body)
+        return None
+
     def describes_xml(self, kind: ContentType) -> bool:
         node = self.reply.content.get(kind.media_type) or self.reply.json_schema
         return bool(node and is_xml(kind.media_type) and self._api.is_structured(node))
@@ -115,10 +123,15 @@ class Answers:
 
     def read(self, response: Response) -> Answer:
         status, kind = response.status, content_type_of(response.content_type)
-        text = kind.text(response.body).removeprefix("\ufeff")
         code = str(status)
         named = self._declared.get(code) or self._declared.get(f"{code[0]}XX")
         answer = Answer(Outcome.SUCCESS, status)
+        if named and 200 <= status < 300 and self._has_body(status):
+            answer.content = named.if_flawless(kind, response.body)
+            if answer.content:
+                _judge_headers(answer, response, named)
+                return answer
+        text = kind.text(response.body).removeprefix("\ufeff")
         received = Received(response, kind, text, _parse_into(answer, text))
         if not (200 <= status < 300 or (named and 300 <= status < 400)):
             _classify(answer, received)
@@ -147,9 +160,11 @@ class Answers:
         elif self._declared:
             answer.departures += (("status", f"status {answer.status} is not declared"),)
             declared = self._usual if answer.outcome is Outcome.SUCCESS else None
-        bodiless = self._operation.method == "HEAD" or answer.status in WITHOUT_BODY
-        if declared and declared.reply.content and not bodiless:
+        if declared and declared.reply.content and self._has_body(answer.status):
             _judge_body(answer, received, declared)
+
+    def _has_body(self, status: int) -> bool:
+        return self._operation.method != "HEAD" and status not in WITHOUT_BODY
 
 
 def _parse_into(answer: Answer, text: str) -> str:
@@ -229,7 +244,7 @@ def _judge_body(answer: Answer, received: Received, declared: Declared) -> None:
         if not is_declared:
             answer.departures += (("content-type", _tidied(wrong_type)),)
         expected.judge(answer, answer.content)
-        answer.content = Undated(expected.shape, answer.content)
+        answer.content = dated(expected.shape, answer.content)
     elif received.text and received.kind.is_json and received.not_json:
         answer.breach = answer.breach or f"the body is not JSON: {received.not_json}"
     else:

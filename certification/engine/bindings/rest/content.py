@@ -2,10 +2,16 @@
 
 import re
 from contextlib import suppress
+from decimal import Decimal
+from typing import Any, cast
+
+from msgspec import Raw, ValidationError
+from msgspec.json import Decoder
 
 from certification.engine.bindings.content_types import ContentType
+from registry.descriptions.expressions.operators import Undefined
 from registry.descriptions.values.conversion import typed
-from registry.descriptions.values.paths import Path, value_at
+from registry.descriptions.values.paths import Path
 from registry.descriptions.values.shapes import (
     Many,
     OneOf,
@@ -21,6 +27,10 @@ from registry.descriptions.values.validity import violation
 WHOLE_PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE)
 MARKUP = re.compile(r"\s*<[a-z!]", re.IGNORECASE)
 MAY_HOLD_DATES = Temporal | Record | Many | OneOf
+BEYOND_LIMITS = "the body is nested too deeply, or holds too long a number, to be read"
+
+_split = Decoder(dict[str, Raw] | list[Raw]).decode
+_decode = Decoder(float_hook=Decimal).decode
 
 
 def is_html(kind: ContentType, text: str) -> bool:
@@ -28,25 +38,41 @@ def is_html(kind: ContentType, text: str) -> bool:
     return bool(WHOLE_PAGE.match(text) or (kind.media_type == "text/html" and MARKUP.match(text)))
 
 
-class Undated(Unread):
-    """JSON whose dates are still text, since a date takes longer to read than all else."""
+class UnreadJson(Unread):
+    """Valid JSON in UTF-8. Only the objects and arrays on the way to a field are split up."""
 
-    def __init__(self, shape: Shape, value: Value) -> None:
-        self._shape, self._value = shape, value
+    def __init__(self, shape: Shape, content: bytes) -> None:
+        self._shape, self._content = shape, content
+        self._levels: Any = [Raw(content)]
 
     def read(self) -> Value:
-        with suppress(RecursionError):
-            return with_dates(self._shape, self._value)
-        return self._value
+        return dated(self._shape, _exactly(self._content))
 
     def _pick(self, path: Path) -> Value:
-        value = value_at(self._value, path)
-        if type(value) is dict or type(value) is list:
+        holder, place = self._levels, cast(Any, 0)
+        try:
+            for key in path:
+                if type(key) is int and key < 0:
+                    return None
+                if type(inner := holder[place]) is Raw:
+                    inner = holder[place] = _split(inner)
+                holder, place = inner, key
+            found = holder[place]
+        except (LookupError, TypeError, ValidationError):  # no single field lies there
             return None
-        if type(value) is not str:
+        if type(found) is not Raw or memoryview(found)[0] in b"[{":
+            return None
+        if type(value := _exactly(found)) is not str:
             return value
         shape = _shape_at(self._shape, path)
         return with_dates(shape, value) if shape else None
+
+
+def _exactly(content: bytes | Raw) -> Value:
+    try:
+        return _decode(content)
+    except (ValidationError, ArithmeticError):
+        raise Undefined(BEYOND_LIMITS) from None
 
 
 def _shape_at(shape: Shape, path: Path) -> Shape | None:
@@ -59,6 +85,12 @@ def _shape_at(shape: Shape, path: Path) -> Shape | None:
         else:
             return None
     return shape
+
+
+def dated(shape: Shape, value: Value) -> Value:
+    with suppress(RecursionError):
+        return with_dates(shape, value)
+    return value
 
 
 def with_dates(shape: Shape, value: Value) -> Value:

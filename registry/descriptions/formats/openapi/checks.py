@@ -5,8 +5,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 from functools import cached_property
+from typing import Any
 
-from jsonschema_rs import Draft202012Validator, ValidationError, ValidationErrorKind
+from jsonschema_rs import (
+    Draft202012Validator,
+    JsonTextValidator,
+    ValidationError,
+    ValidationErrorKind,
+)
 
 from registry.descriptions.formats.openapi.json_text import dumped, parsed
 from registry.descriptions.formats.openapi.keywords import Schema
@@ -54,15 +60,30 @@ class Check:
         self._schemas, self._schema = schemas, schema
 
     @cached_property
-    def _validator(self) -> Draft202012Validator:
+    def _arguments(self) -> dict[str, Any]:
         definitions = self._schemas.closure(list(references_in(self._schema)))
         tolerant = self._schemas.reading is Reading.TOLERANT
-        return Draft202012Validator(
-            {"allOf": [self._schema], "$defs": definitions},
-            formats={"date-time": _is_timestamp} if tolerant else None,
-            validate_formats=True,
-            offline=True,
-        )
+        return {
+            "schema": {"allOf": [self._schema], "$defs": definitions},
+            "formats": {"date-time": _is_timestamp} if tolerant else None,
+            "validate_formats": True,
+            "offline": True,
+        }
+
+    @cached_property
+    def _validator(self) -> Draft202012Validator:
+        return Draft202012Validator(**self._arguments)
+
+    @cached_property
+    def _text_validator(self) -> JsonTextValidator:
+        return JsonTextValidator(**self._arguments)
+
+    def admits_text(self, content: bytes) -> bool:
+        """Makes no values, and so is quicker. Only `admits` can judge what this refuses."""
+        try:
+            return self._text_validator.is_valid(content)
+        except ValueError:
+            return False
 
     def admits(self, value: Value) -> bool:
         try:

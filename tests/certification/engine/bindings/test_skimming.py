@@ -2,10 +2,13 @@
 
 import json
 import pickle
+from codecs import BOM_UTF8
 from itertools import product
 
 import pytest
+from hypothesis import example, given, settings, strategies
 
+from certification.engine.bindings.rest.content import UnreadJson
 from certification.engine.bindings.soap.unread import UnreadMessage
 from portal.network.messages import Response
 from registry.descriptions.expressions.operators import Undefined
@@ -42,6 +45,21 @@ ITEM = thing(day={"anyOf": [DATE, {"type": "integer"}]}, n={"type": "array", "it
 LISTING = Call.giving(thing(day=DATE, line={"type": "array", "items": ITEM}))
 KEYS = ("line", "n", "day", "id", 0, 1, 2, -1)
 PATHS = [path for length in range(5) for path in product(KEYS, repeat=length)]
+NUMBER_RULES = [
+    Call.giving(thing(n=rule))
+    for rule in (
+        {"type": "number", "maximum": 0.1},
+        {"type": "number", "multipleOf": 0.01},
+        {"type": "integer", "format": "int64"},
+        {"type": "array", "uniqueItems": True},
+        {"type": "string", "maxLength": 2},
+    )
+]
+NUMBERS = strategies.from_regex(r"-?[0-9]{1,20}(\.[0-9]{1,22})?(e-?[0-9]{1,3})?", fullmatch=True)
+VALUES = NUMBERS | strategies.text(max_size=3).map(json.dumps)
+JSON_TEXTS = (VALUES | strategies.lists(VALUES, max_size=3).map(",".join).map("[{}]".format)).map(
+    '{{"n": {}}}'.format
+)
 NESTED = "<a>" * 1_000 + "</a>" * 1_000
 
 
@@ -62,8 +80,10 @@ def listing(value):
         (ORDER, order("<n>1</n><n>2</n><line><n>x</n></line><day/><line><id>3</id></line>")),
         (LISTING, listing({"day": "2030-01-05", "line": [{"day": "2030-01-06"}, {"day": 0}]})),
         (LISTING, listing({"line": [{"n": ["2030-01-05", "soon"], "id": "2030-01-05"}, None]})),
+        (LISTING, listing({"day": "2030-01-05", "line": [{"day": 1, "id": [0.1, None]}, {}]})),
+        (LISTING, listing({"n": "text", "id": {"0": True}, "line": [{"n": ["2030-01-05"]}]})),
     ],
-    ids=["plain", "nil", "undeclared", "invalid", "dates", "invalid JSON"],
+    ids=["plain", "nil", "undeclared", "invalid", "dates", "invalid JSON", "numbers", "open"],
 )
 def test_each_path_finds_what_it_would_in_the_whole(call, response):
     whole = call.binding.decode(call.operation, response).result
@@ -76,6 +96,32 @@ def test_a_simple_field_is_found_without_reading_the_others(monkeypatch):
     monkeypatch.delattr(UnreadMessage, "read")
     answer = ORDER.binding.skim(ORDER.operation, order("<line/><line><n>3</n><n>4</n></line>"))
     assert read_at(answer.content, ("line", 1, "n", 1)) == 4
+
+
+def test_a_simple_json_field_is_found_without_reading_the_others(monkeypatch):
+    monkeypatch.delattr(UnreadJson, "read")
+    response = listing({"line": [{}, {"day": 3, "n": ["2030-01-05"]}]})
+    content = LISTING.binding.skim(LISTING.operation, response).content
+    assert read_at(content, ("line", 1, "day")) == 3
+    assert str(read_at(content, ("line", 1, "n", 0))) == "2030-01-05"
+
+
+@settings(max_examples=150)
+@given(JSON_TEXTS, strategies.sampled_from(NUMBER_RULES))
+@example('{"n": 1, "\\u006e": 0.10000000000000000001}', NUMBER_RULES[0])
+def test_json_is_judged_alike_as_text_and_as_values(text, call):
+    def judged(body):
+        return repr(call.binding.decode(call.operation, Response(200, body, "application/json")))
+
+    assert judged(text.encode()) == judged(BOM_UTF8 + text.encode())  # a mark has it read first
+
+
+def test_a_json_number_too_long_to_read_is_undefined_and_not_null():
+    response = Response(200, b'{"n": 1, "id": %s}' % (b"9" * 5_000), "application/json")
+    content = LISTING.binding.skim(LISTING.operation, response).content
+    assert read_at(content, ("n",)) == 1
+    with pytest.raises(Undefined):
+        read_at(content, ("id",))
 
 
 def test_a_field_that_nobody_reads_is_still_validated():
