@@ -88,9 +88,11 @@ class Repeat(Part):
         high = max(self.fewest, min(self.limit, length // max(self.part.least, 1)))
         low = min(high, max(self.fewest, -(-length // max(self.part.most, 1))))
         count = low if pen.plain else pen.random.randint(low, high)
-        if pen.plain and isinstance(self.part, Character):
-            return self.part.write(1, pen) * min(count, ENDLESS)
-        return Series([self.part] * min(count, ENDLESS)).write(length, pen)
+        count = min(count, ENDLESS)
+        if not isinstance(self.part, Character):
+            return Series([self.part] * count).write(length, pen)
+        choices = self.part.choices
+        return choices[0] * count if pen.plain else "".join(pen.random.choices(choices, k=count))
 
 
 class Echo(Part):
@@ -107,7 +109,8 @@ def writer_of(pattern: re.Pattern[str]) -> Part:
 
 
 def _series(nodes: Any, group: int | None = None) -> Part:
-    return Series([_part(code.name, argument) for code, argument in nodes], group)
+    parts = [_part(code.name, argument) for code, argument in nodes]
+    return parts[0] if len(parts) == 1 and not group else Series(parts, group)
 
 
 def _part(code: str, argument: Any) -> Part:
