@@ -34,10 +34,10 @@ def interface_mutants(specification: Specification) -> Iterator[Mutant]:
         name, place = operation.name, operation.place
         for phrase, change in _changes(operation.request, "input", tokens):
             distortion = partial(_mishearing, operation, change)
-            yield Mutant("input", f"{name} reads {phrase}.", place, distortion=distortion)
+            yield Mutant("input", f"{name} reads {phrase}.", place, name, distortion=distortion)
         for phrase, change in _changes(operation.response, "result", set()):
             distortion = partial(_misanswering, operation, change)
-            yield Mutant("result", f"{name} gives {phrase}.", place, distortion=distortion)
+            yield Mutant("result", f"{name} gives {phrase}.", place, name, distortion=distortion)
 
 
 def _mishearing(operation: Operation, change: Change, right: Behaviour) -> Behaviour:

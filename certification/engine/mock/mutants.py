@@ -37,6 +37,7 @@ class Mutant:
     kind: Kind
     description: str
     place: Place
+    operation: str | None  # it is right until this is called; None for a fault in what time does
     changed: tuple[Protocol, Protocol] | None = None
     distortion: Callable[[Behaviour], Behaviour] | None = None
     illegal_call: tuple[str, str] | None = None

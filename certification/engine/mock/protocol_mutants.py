@@ -138,7 +138,7 @@ class Mutator:
                 yield self._mutant("deadline", f"comes after {seconds:g} s", old, new)
         if old.within and old.within <= LONGEST_DEADLINE:
             words = f"{_named(old)} takes more than {old.within:g} s."
-            yield Mutant("deadline", words, old.place, distortion=partial(_slow, old))
+            yield Mutant("deadline", words, old.place, old.call, distortion=partial(_slow, old))
 
     def _illegal(self, operation: str) -> Iterator[Mutant]:
         for state in self.protocol.states:
@@ -183,7 +183,9 @@ class Mutator:
     ) -> Mutant:
         kept = (new if new and each is old else each for each in self.protocol.transitions)
         changed = replace(self.protocol, transitions=(*ahead, *kept))
-        return Mutant(kind, f"{_named(old)} {phrase}.", old.place, (self.protocol, changed))
+        return Mutant(
+            kind, f"{_named(old)} {phrase}.", old.place, old.call, (self.protocol, changed)
+        )
 
 
 def _forced(transition: Transition) -> tuple[Transition, ...]:

@@ -18,10 +18,19 @@ WHOLE: tuple[Path, ...] = ((),)
 Make = Callable[[int], Behaviour]
 
 
+class Misheard(Exception):
+    """The call is not the one that was recorded."""
+
+
 class Take(NamedTuple):
     heard: Heard
     when: float
     reaction: Reaction
+
+    def repeat(self, heard: Heard, _now: float) -> Reaction:
+        if heard.inputs is not self.heard.inputs:
+            raise Misheard
+        return self.reaction
 
 
 @dataclass
@@ -32,6 +41,7 @@ class Recording:
     seed: int
     takes: list[Take] = field(default_factory=list)
     has_gaps: bool = False  # some call had no right answer
+    _called: set[str] = field(default_factory=set)
     _illegal: set[tuple[str, str]] = field(default_factory=set)
 
     def __call__(self, heard: Heard, now: float) -> Reaction:
@@ -41,17 +51,31 @@ class Recording:
             self.has_gaps = True
             raise
         self.takes.append(Take(heard, now, reaction))
-        self._illegal |= {(heard.responder.operation.name, s) for s in reaction.forbidden_in}
+        self._called.add(name := heard.responder.operation.name)
+        self._illegal |= {(name, state) for state in reaction.forbidden_in}
         return reaction
 
     def departures(self, mutant: Mutant, make: Make) -> Iterator[tuple[Take, Reaction]]:
         """Where the mutant, made afresh from the seed, reacts otherwise to the same calls."""
+        if mutant.operation and mutant.operation not in self._called:
+            return
         if mutant.illegal_call and mutant.illegal_call not in self._illegal:
             return
+        known = 0
+        if mutant.distortion and not mutant.changed:
+            # Until it mishears a call, the right mock behind it need not be asked again.
+            with suppress(Misheard):
+                for take in self.takes:
+                    reaction = mutant.distortion(take.repeat)(take.heard, take.when)
+                    if reaction is not take.reaction and differ(take.reaction, reaction):
+                        yield take, reaction
+                    known += 1
+                return
         other = unabashed(make(self.seed))
-        for take in self.takes:
+        for number, take in enumerate(self.takes):
             with suppress(CannotAnswer):
-                if differ(take.reaction, reaction := other(take.heard, take.when)):
+                reaction = other(take.heard, take.when)
+                if number >= known and differ(take.reaction, reaction):
                     yield take, reaction
 
     def up_to(self, last: Take) -> list[Take]:

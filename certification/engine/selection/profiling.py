@@ -32,7 +32,8 @@ class Profiler:
 
     def __init__(self, specification: Specification, params: Mapping[str, str], seed: int) -> None:
         self._specification, self._params, self._seed = specification, params, seed
-        found = mutants_of(specification)
+        called = {None, *(step.call for case in specification.cases for step in case.steps)}
+        found = [each for each in mutants_of(specification) if each.operation in called]
         self.mutants = Random(seed).sample(found, min(len(found), MOST_MUTANTS))
         self.bench = Bench(serving_of(specification.interface), params, seed)
 

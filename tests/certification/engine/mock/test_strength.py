@@ -1,7 +1,13 @@
+from functools import partial
+
 import pytest
 
+from certification.engine.bindings.choice import serving_of
+from certification.engine.mock.mutants import behaviour_of, unabashed
+from certification.engine.mock.random_walks import random_walks
+from certification.engine.mock.recordings import differ
 from certification.engine.mock.scores import Measured, Unmeasurable
-from certification.engine.mock.strength import strength
+from certification.engine.mock.strength import mutants_of, strength
 from tests.certification.engine.mock.properties import measured
 from tests.certification.engine.mock.shop import PROTOCOL, files_of, specification_of
 
@@ -71,3 +77,16 @@ def test_progress_comes_first_and_a_sample_says_so():
 def test_an_interface_alone_cannot_be_measured():
     with pytest.raises(Unmeasurable, match="Add a protocol or a suite"):
         next(strength(specification_of(), {}))
+
+
+def test_a_mutant_departs_from_a_recording_just_where_a_whole_replay_does():
+    specification = specification_of(PROTOCOL)
+    walk = next(random_walks(specification, {}, serving_of(specification.interface), 0))
+    departing = set()
+    for mutant in mutants_of(specification):
+        make = partial(behaviour_of, mutant, specification, {})
+        other = unabashed(make(walk.seed))
+        replayed = [each for each in walk.takes if differ(each.reaction, other(*each[:2]))]
+        assert [take for take, _ in walk.departures(mutant, make)] == replayed, mutant.description
+        departing |= {mutant.kind} if replayed else set()
+    assert {"input", "result", "set"} <= departing

@@ -35,6 +35,14 @@ def test_what_adds_neither_coverage_nor_strength_is_dropped():
     assert [each.name for each in specification(found.suite).suites[0].cases] == found.kept
 
 
+def test_operations_that_no_case_calls_do_not_crowd_out_the_mutants_that_count():
+    sum_of_two = ({"a": "integer", "b": "integer"}, {"n": "integer"})
+    wide = api({"sum": sum_of_two} | {f"other{n}": sum_of_two for n in range(300)}).files
+    bundle = Bundle([*wide.items(), ("sums.yaml", SUITE.encode())])
+    found = list(minimise(read_specification(bundle), {}))[-1]
+    assert found.after.mutants_caught == minimised().after.mutants_caught
+
+
 def test_a_quota_keeps_the_most_telling_and_what_failed_comes_first():
     assert minimised(most_calls=1).kept == ["strong"]
     assert minimised(failed=["weak"], keep_all=True).kept[:3] == ["weak", "strong", "refused"]
