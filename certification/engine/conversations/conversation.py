@@ -140,6 +140,7 @@ class Conversation:
         if self.case:
             if not (charge.check == "slow" or holds_in_any_state(charge.check)):
                 self._excuse_delay(self.case, charge)
+                self._excuse_missing_data(self.case, charge)
             is_advice = self.case.level == "should" and charge.check in CHECKS_OF_A_CASE
             level = "should" if is_advice else charge.level
             charge = replace(charge, requirement=self.case.requirement, level=level)
@@ -237,6 +238,13 @@ class Conversation:
             if item := stage.coverage.items.get(case):
                 item.reason = reason
             self.end()
+
+    def _excuse_missing_data(self, case: Case, charge: Charge) -> None:
+        if earlier := self.stage.missing_groundwork.get(case):
+            reason = f"it may need data from the case '{earlier.name}', which cannot be run"
+            if item := self.stage.coverage.items.get(case):
+                item.give_up(reason)
+            self.doubt(f"{charge.message} This is not held against the service: {reason}.")
 
     def _signed(self, request: Request) -> Request:
         try:

@@ -26,6 +26,7 @@ from certification.engine.running.mentions import Mentions
 from certification.engine.running.repertoire import Repertoire
 from certification.engine.running.shared_state import SharedState
 from certification.engine.solving.planner import Planner
+from certification.engine.suites.groundwork import missing_groundwork
 from certification.engine.verdicts.coverage import Coverage
 from portal.network.client import Client, Line
 from portal.network.pacing.pacer import Pacer, own_pacer, process_pacer
@@ -75,6 +76,7 @@ class Stage(Learnt):
         self.operations = self.binding.operations
         self.repertoire = Repertoire(specification, self.operations, options)
         self.mentions = Mentions(specification)
+        self.missing_groundwork = dict(missing_groundwork(specification))
         known = specification.interface.operations | self.operations
         self.planners = [
             Planner(Tracker(protocol, options.params), known, self.repertoire.usable)

@@ -20,6 +20,8 @@ from tests.support.servers import serve
 
 AWKWARD = 'a "b" \\ & <c/ ?=#é'
 OK = p.assertion("Valid HTTP Status Codes", codes="200")
+SCRIPT = p.step("groovy", "it", "<script>1</script>")
+STRANGER = p.soap("it", "account", {"card": "0" * 16}, p.NO_FAULT)
 
 
 def run(text, endpoint, beside=None, **options):
@@ -125,13 +127,26 @@ def test_assertions_mean_what_they_do_in_soapui(library, check, passes):
 
 
 def test_a_case_with_a_script_keeps_the_run_from_passing_and_a_disabled_one_does_not(library):
-    script = p.step("groovy", "it", "<script>1</script>")
-    report = run(p.project(p.case("fine", p.JOIN), p.case("scripted", script)), library)
+    report = run(p.project(p.case("fine", p.JOIN), p.case("scripted", SCRIPT)), library)
     assert report.verdict == "inconclusive"
     assert "its step 'it' is a script" in doubts(report)
-    off = p.case("off", script, p.JOIN, disabled="true")
+    off = p.case("off", SCRIPT, p.JOIN, disabled="true")
     report = run(p.project(p.case("fine", p.JOIN), off), library)
     assert (report.verdict, report.calls) == ("passed", 1)
+
+
+@pytest.mark.parametrize("earlier", [(SCRIPT,), (p.JOIN, SCRIPT)], ids=["script", "calls"])
+def test_a_case_that_may_need_data_from_an_unrunnable_one_accuses_nobody(library, earlier):
+    report = run(p.project(p.case("fill", *earlier), p.case("read", STRANGER)), library)
+    assert (report.verdict, report.findings, report.calls) == ("inconclusive", [], 1)
+    assert "it may need data from the case 'fill'" in doubts(report)
+
+
+def test_a_case_that_owes_nothing_to_an_unrunnable_one_still_fails(library):
+    wrong = p.soap("it", "account", {"card": p.CARD}, p.xpath("//l:loans", "7"))
+    fill, own = p.case("fill", p.JOIN, SCRIPT), p.case("own", p.JOIN, wrong)
+    assert run(p.project(fill, own), library).verdict == "failed"
+    assert run(p.project(own, p.case("later", SCRIPT)), library).verdict == "failed"
 
 
 def test_a_later_case_gets_what_an_earlier_one_transferred_and_not_the_saved_value(library):
