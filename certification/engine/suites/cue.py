@@ -17,7 +17,7 @@ from certification.engine.running.stage import Stage
 from certification.engine.solving.composer import evaluated, pinned
 from certification.engine.suites.comparison import Comparison, field_of, spot_of
 from certification.engine.suites.written_headers import NOT_SENT, STEERING, STEERS, UNSAFE
-from certification.engine.values.valid import NoValue, simplest
+from certification.engine.values.valid import NoValue, shared_simplest
 from certification.engine.verdicts.outcomes import STRONG_ONLY
 from portal.network.messages import Request
 from registry.descriptions.expressions.nodes import Scope, value_or_null
@@ -45,7 +45,7 @@ class Cue:
         self.stage, self.step = stage, step
         self.operation = operation = stage.operations[step.call]
         self.inputs = stage.specification.inputs.get(step.call, {}) | step.inputs
-        self.base = {} if step.send else simplest(operation.request)
+        self.base = {} if step.send else dict(shared_simplest(operation.request))
         self.declared = stage.mentions.faults(operation) | step.statuses
         self.rounded = stage.mentions.is_rounded(operation)
         self.unsaid = tuple(path for path, value in self.inputs.items() if "params" in value.roots)
