@@ -1,11 +1,14 @@
 """The Content-Type header, and the text of a body that it labels."""
 
+import re
 from dataclasses import dataclass
 from email.message import Message
 from email.utils import collapse_rfc2231_value
 from functools import lru_cache
 
 from registry.descriptions.formats.openapi.media_types import essence, is_json
+
+WHOLE_PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,10 @@
 from dataclasses import dataclass, field
 
 from certification.engine.bindings.base import Answer, Outcome
+from certification.engine.bindings.content_types import WHOLE_PAGE
+from certification.engine.bindings.traces import SEARCHED_CHARACTERS, holds_stack_trace
 from certification.engine.conversations.turns import Turn
+from portal.network.messages import Response
 
 NOT_SERVED = frozenset({404, 405})
 
@@ -17,7 +20,10 @@ class Presence:
     def note(self, turn: Turn, answer: Answer) -> None:
         if turn.intent.flaw:  # any server may stumble over a broken message
             return
-        if self._is_the_services(answer):
+        if _is_web_page(turn.response):
+            if answer.outcome is not Outcome.SUCCESS or answer.breach:
+                self.misses.setdefault(turn.intent.operation.name, turn)
+        elif self._is_the_services(answer):
             self.is_shown = True
         elif answer.status in NOT_SERVED:
             self.misses.setdefault(turn.intent.operation.name, turn)
@@ -40,3 +46,11 @@ class Presence:
         if answer.outcome is Outcome.REFUSAL:
             return not (self.is_rest and answer.status in NOT_SERVED)
         return answer.outcome is not Outcome.BARRIER and not 400 <= answer.status < 500
+
+
+def _is_web_page(response: Response) -> bool:
+    """Many sites give their front page, or one for signing in, at any address."""
+    if not 200 <= response.status < 300:
+        return False
+    text = response.body[:SEARCHED_CHARACTERS].decode("utf-8-sig", "replace")
+    return bool(WHOLE_PAGE.match(text)) and not holds_stack_trace(text)

@@ -54,16 +54,18 @@ def doubts_of(stage: Stage) -> list[Doubt]:
     if not presence.is_in_doubt:
         return _doubts(stage)
     turn = next(iter(presence.misses.values()))
-    absence = Doubt(why_absent(stage), "", steps_of([turn]))
+    remark = "but a web page" if outcome_of(turn) == "ok" else ""
+    absence = Doubt(why_absent(stage), "", steps_of([turn], remark))
     return [absence, *(_doubts(stage) if presence.may_lack_values else ())]
 
 
 def why_absent(stage: Stage) -> str:
     presence, base = stage.findings.presence, stage.binding.missing_base_path
-    statuses = sorted({str(each.response.status) for each in presence.misses.values()})
+    statuses = sorted({each.response.status for each in presence.misses.values()})
+    answers = dict.fromkeys("a web page" if each < 300 else f"status {each}" for each in statuses)
     return (
-        f"Nothing seems to be served at this endpoint: it answered with status "
-        f"{' or '.join(statuses)}, and no call succeeded. Check its address"
+        f"Nothing seems to be served at this endpoint: it answered with "
+        f"{' or '.join(answers)}, and no call succeeded. Check its address"
         + (f", which lacks the document's base path, {base}." if base else ".")
         + " If that is right, supply working values." * presence.may_lack_values
     )

@@ -11,6 +11,7 @@ from tests.support.auditions import musts, report_of
 from tests.support.servers import serve
 
 PAGE = 404, "text/html", "<html><h1>Not Found</h1></html>"
+FRONT_PAGE = 200, "text/html", "<!DOCTYPE html><html><div id=app></div></html>"
 JSON = 404, "application/json", '{"detail": "Not Found"}'
 ADVICE = "Nothing seems to be served at this endpoint: it answered with status"
 LOOKUP = """
@@ -28,6 +29,7 @@ paths:
           description: No such shelf.
           content: {application/json: {schema: {type: object, required: [code]}}}
 """
+TYPED = LOOKUP.replace("The shelf.", "It, content: {application/json: {schema: {type: object}}}")
 LISTING = """
   /shelves:
     get: {operationId: listShelves, responses: {"200": {description: Every shelf.}}}
@@ -49,6 +51,21 @@ def test_an_address_at_which_nothing_is_served_is_inconclusive_and_soon_left(fil
     assert doubt.steps[0].exchange.status == answer[0]
     assert {each.strong for each in report.cases} <= {"inconclusive"}
     assert report.calls < DEFAULT_BUDGET / 4
+
+
+@pytest.mark.parametrize("files", [Tank().files(), {"api.yaml": TYPED + LISTING, "s.yaml": SUITE}])
+def test_a_site_that_gives_its_front_page_at_any_address_is_not_the_service(files):
+    with serve(lambda _: FRONT_PAGE) as url:
+        report = report_of(files, url)
+    assert (report.verdict, report.findings) == ("inconclusive", [])
+    assert "it answered with a web page, and" in report.summary
+    assert report.calls < DEFAULT_BUDGET / 4
+
+
+def test_a_web_page_counts_once_another_answer_shows_the_service():
+    with serve(lambda call: (200, "", "") if call.path == "/shelves" else FRONT_PAGE) as url:
+        report = report_of({"api.yaml": TYPED + LISTING}, url, max_calls=40)
+    assert "the content type is text/html" in musts(report)[0].message
 
 
 def test_where_only_an_id_may_be_wrong_the_report_also_asks_for_values():

@@ -8,7 +8,7 @@ from typing import Any, cast
 from msgspec import Raw, ValidationError
 from msgspec.json import Decoder
 
-from certification.engine.bindings.content_types import ContentType
+from certification.engine.bindings.content_types import WHOLE_PAGE, ContentType
 from registry.descriptions.expressions.operators import Undefined
 from registry.descriptions.values.conversion import typed
 from registry.descriptions.values.paths import Path
@@ -24,7 +24,6 @@ from registry.descriptions.values.shapes import (
 from registry.descriptions.values.unread import Unread
 from registry.descriptions.values.validity import violation
 
-WHOLE_PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE)
 MARKUP = re.compile(r"\s*<[a-z!]", re.IGNORECASE)
 MAY_HOLD_DATES = Temporal | Record | Many | OneOf
 BEYOND_LIMITS = "the body is nested too deeply, or holds too long a number, to be read"
