@@ -34,7 +34,7 @@ def value_at(value: Value, path: Path) -> Value:
         elif isinstance(key, int):
             value = value[key] if 0 <= key < len(value) else None
         else:
-            found = (value_at(item, (key,)) for item in value)
+            found = (item.get(key) for item in _flattened(value) if isinstance(item, dict))
             value = [
                 item
                 for each in found
@@ -42,6 +42,16 @@ def value_at(value: Value, path: Path) -> Value:
                 if item is not None
             ]
     return value
+
+
+def _flattened(items: list[Value]) -> Iterator[Value]:
+    """Without recursion, since a service chooses the depth."""
+    waiting = items[::-1]
+    while waiting:
+        if isinstance(item := waiting.pop(), list):
+            waiting += reversed(item)
+        else:
+            yield item
 
 
 def leaves(value: Value, path: Path = ()) -> Iterator[tuple[Path, Value]]:

@@ -1,10 +1,9 @@
 """Reads the answers of one operation, and judges them against what it declares."""
 
 import re
-from codecs import BOM_UTF8
 from dataclasses import dataclass
 from functools import cached_property
-from json import JSONDecodeError
+from json import JSONDecodeError, detect_encoding
 
 from lxml import etree
 
@@ -105,7 +104,8 @@ class Declared:
     def if_flawless(self, kind: ContentType, body: bytes) -> UnreadJson | None:
         """The usual answer, which need not be read to be judged."""
         is_declared, expected = self.content(kind)
-        is_plain = kind.codec in (None, "utf-8") and not body.startswith(BOM_UTF8)
+        # The validator would also take UTF-16, which the reader does not.
+        is_plain = kind.codec in (None, "utf-8") and detect_encoding(body) == "utf-8"
         if is_declared and expected and is_plain and expected.strict.admits_text(body):
             return UnreadJson(expected.shape, body)
         return None

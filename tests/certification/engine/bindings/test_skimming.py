@@ -124,6 +124,22 @@ def test_a_json_number_too_long_to_read_is_undefined_and_not_null():
         read_at(content, ("id",))
 
 
+@pytest.mark.parametrize("codec", ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le"])
+def test_json_in_a_wide_encoding_is_read_only_where_the_header_says_so(codec):
+    def decoded(header):
+        return LISTING.binding.decode(LISTING.operation, Response(200, body, header))
+
+    body = '{"n": 1}'.encode(codec)
+    assert decoded("application/json").breach.startswith("the body is not JSON")
+    assert decoded(f"application/json; charset={codec}").result == {"n": 1}
+
+
+def test_a_name_after_many_lists_is_read_from_the_items_in_order():
+    body = b'{"id": [%s{"n": 1}, {"n": [2]}%s, {"n": 3}]}' % (b"[" * 600, b"]" * 600)
+    answer = LISTING.binding.skim(LISTING.operation, Response(200, body, "application/json"))
+    assert read_at(answer.content, ("id", "n")) == [1, 2, 3]
+
+
 def test_a_field_that_nobody_reads_is_still_validated():
     answer = ORDER.binding.skim(ORDER.operation, order("<n>1</n><line><n>x</n></line>"))
     assert "'x'" in answer.breach
