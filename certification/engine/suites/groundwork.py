@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from registry.descriptions.model.suite import Case, Step
 from registry.descriptions.specification import Specification
 
-UNKNOWN = ""  # stands for whatever a case without calls does, such as filling a database
-
 
 def missing_groundwork(specification: Specification) -> Iterator[tuple[Case, Case]]:
     """Each with that earlier case. One that makes the same calls itself needs nothing from it."""
@@ -16,6 +14,6 @@ def missing_groundwork(specification: Specification) -> Iterator[tuple[Case, Cas
         for case in (each for each in suite.cases if not each.disabled):
             called = [each.call for each in case.script if isinstance(each, Step)]
             if case.unrunnable:
-                undone |= {name: case for name in called or [UNKNOWN] if name not in safe}
+                undone |= {name: case for name in (*called, *case.omitted) if name not in safe}
             elif earlier := next((undone[name] for name in undone if name not in called), None):
                 yield case, earlier

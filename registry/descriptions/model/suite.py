@@ -20,6 +20,7 @@ Inputs: TypeAlias = dict[Path, Node]
 Template: TypeAlias = str
 
 ANY_FAULT = "any"
+UNKNOWN_CALL = "*"  # stands for whatever a script or the like does, such as filling a database
 
 
 @dataclass(kw_only=True)
@@ -137,7 +138,10 @@ Action: TypeAlias = Step | Wait | Let | Label | Jump
 
 @dataclass(eq=False, kw_only=True)
 class Case:
-    """`takes` are variables that an earlier case `gives`. `unrunnable` is a reason."""
+    """`takes` are variables that an earlier case `gives`. `unrunnable` is a reason.
+
+    `omitted` are the operations of the steps that such a case lacks in its script.
+    """
 
     place: Place
     name: str
@@ -150,6 +154,7 @@ class Case:
     cookies: bool = True
     disabled: bool = False
     unrunnable: str = ""
+    omitted: tuple[str, ...] = ()
     # Passwords that came with the file, by parameter. They are sent, but never shown or exported.
     secrets: dict[str, str] = field(default_factory=dict, repr=False)
 

@@ -108,6 +108,7 @@ def case_extras(case: Case) -> dict[str, Any]:
     keys = {
         "disabled": case.disabled,
         "unrunnable": case.unrunnable,
+        "omitted": list(case.omitted),
         "variables": case.variables,
         "takes": list(case.takes),
         "gives": list(case.gives),

@@ -23,7 +23,7 @@ from registry.descriptions.problems import Place, SpecificationError, did_you_me
 SUITE_KEYS = ("suite", "cases", "soft", "description")
 CASE_KEYS = (
     *("case", "steps", "requirement", "level", "description"),
-    *("variables", "takes", "gives", "cookies", "disabled", "unrunnable"),
+    *("variables", "takes", "gives", "cookies", "disabled", "unrunnable", "omitted"),
 )
 STEP_KEYS = ("call", "inputs", "expect", "set", "fault", "within", "description")
 ACTION_KEYS = (
@@ -73,6 +73,7 @@ def _case(entry: Entry, soft: Chosen) -> Case:
         cookies=flag(entry, "cookies", default=True),
         disabled=flag(entry, "disabled"),
         unrunnable=entry.text("unrunnable"),
+        omitted=entry.texts("omitted"),
     )
     if not (case.disabled or case.unrunnable):
         entry.require("steps")

@@ -18,14 +18,24 @@ from registry.descriptions.formats.soapui.elements import (
 )
 from registry.descriptions.formats.soapui.linking import Linker
 from registry.descriptions.formats.soapui.properties import Draft, Ledger, Properties
-from registry.descriptions.formats.soapui.requests import request_step
+from registry.descriptions.formats.soapui.requests import call_of, request_step
 from registry.descriptions.formats.soapui.transfers import assignments
 from registry.descriptions.literal.templates import TemplateError, params_in
-from registry.descriptions.model.suite import Action, Case, Jump, Label, Let, Step, Wait
+from registry.descriptions.model.suite import (
+    UNKNOWN_CALL,
+    Action,
+    Case,
+    Jump,
+    Label,
+    Let,
+    Step,
+    Wait,
+)
 from registry.descriptions.problems import Place
 
 MAX_STEPS = 2_000
 MAX_NESTING = 10
+WITHOUT_EFFECTS = ("transfer", "delay", "goto", "properties")
 SCRIPTS = {
     "setupScript": "a setup script",
     "beforeRunScript": "a setup script",
@@ -41,6 +51,7 @@ class CaseReader:
         self.draft = Draft()
         self.script: list[Action] = []
         self.reasons: list[str] = []
+        self.omitted: set[str] = set()
         self._running: list[Element] = []
 
     def read(self, suite: Element, case: Element) -> Case:
@@ -69,6 +80,7 @@ class CaseReader:
             cookies=is_on(case, "keepSession"),
             disabled=disabled or not (has_calls or self.reasons),
             unrunnable=next(iter(self.reasons), ""),
+            omitted=tuple(sorted(self.omitted)),
             secrets={n: passwords[n] for e in self.script for n in params_in(e) if n in passwords},
         )
 
@@ -76,6 +88,7 @@ class CaseReader:
         for name, kind in SCRIPTS.items():
             if text(owner, name).strip():
                 self.reasons.append(f"{who} has {kind}, and scripts are never run")
+                self.omitted.add(UNKNOWN_CALL)
 
     def _add_case(self, properties: Properties) -> None:
         self._running.append(case := properties.case)
@@ -92,10 +105,17 @@ class CaseReader:
                 if not is_on(step, "disabled"):
                     self.script.extend(self._actions(step, place, properties))
             except Unrunnable as error:
-                self.reasons.append(f"its step '{name_of(step)}' {error}")
+                self._omit(step, properties, f"its step '{name_of(step)}' {error}")
             except TemplateError as error:
-                self.reasons.append(f"in its step '{name_of(step)}', {error}")
+                self._omit(step, properties, f"in its step '{name_of(step)}', {error}")
         self._running.pop()
+
+    def _omit(self, step: Element, properties: Properties, reason: str) -> None:
+        self.reasons.append(reason)
+        if step.get("type") in REQUEST_STEPS:
+            self.omitted.add(call_of(step, properties, self.linker))
+        elif step.get("type") not in WITHOUT_EFFECTS:
+            self.omitted.add(UNKNOWN_CALL)
 
     def _actions(self, step: Element, place: Place, properties: Properties) -> Iterator[Action]:
         kind, config = step.get("type", ""), child(step, "config")

@@ -18,8 +18,8 @@ from registry.descriptions.formats.soapui.linking import Linker
 from registry.descriptions.formats.soapui.properties import Properties
 from registry.descriptions.formats.soapui.routes import route_of
 from registry.descriptions.formats.soapui.transfers import body_with_transfers
-from registry.descriptions.literal.templates import split
-from registry.descriptions.model.suite import Message, Step, Template
+from registry.descriptions.literal.templates import TemplateError, split
+from registry.descriptions.model.suite import UNKNOWN_CALL, Message, Step, Template
 from registry.descriptions.problems import Place
 
 WITH_BODY = ("POST", "PUT", "PATCH", "DELETE")
@@ -43,6 +43,16 @@ def request_step(element: Element, place: Place, properties: Properties, linker:
     is_outline = linker.interface is not None and linker.interface.documentation == OUTLINE
     add_assertions(step, request, properties, has_schema=not is_outline)
     return step
+
+
+def call_of(element: Element, properties: Properties, linker: Linker) -> str:
+    """The operation of a request step, even of one that cannot be run."""
+    try:
+        if element.get("type") == "request":
+            return linker.soap(config_of(element))
+        return linker.rest(route_of(element, properties))[0]
+    except (Unrunnable, TemplateError):
+        return UNKNOWN_CALL
 
 
 def _refuse_the_unsupported(request: Element) -> None:

@@ -21,6 +21,8 @@ from tests.support.servers import serve
 AWKWARD = 'a "b" \\ & <c/ ?=#é'
 OK = p.assertion("Valid HTTP Status Codes", codes="200")
 SCRIPT = p.step("groovy", "it", "<script>1</script>")
+SCRIPTED = p.assertion("GroovyScriptAssertion", scriptText="assert 1")
+SCRIPTED_JOIN = p.soap("join", "join", {"name": "Ada"}, SCRIPTED)
 STRANGER = p.soap("it", "account", {"card": "0" * 16}, p.NO_FAULT)
 
 
@@ -135,7 +137,11 @@ def test_a_case_with_a_script_keeps_the_run_from_passing_and_a_disabled_one_does
     assert (report.verdict, report.calls) == ("passed", 1)
 
 
-@pytest.mark.parametrize("earlier", [(SCRIPT,), (p.JOIN, SCRIPT)], ids=["script", "calls"])
+@pytest.mark.parametrize(
+    "earlier",
+    [(SCRIPT,), (p.step("jdbc", "insert"), STRANGER), (SCRIPTED_JOIN, STRANGER)],
+    ids=["script", "database", "call"],
+)
 def test_a_case_that_may_need_data_from_an_unrunnable_one_accuses_nobody(library, earlier):
     report = run(p.project(p.case("fill", *earlier), p.case("read", STRANGER)), library)
     assert (report.verdict, report.findings, report.calls) == ("inconclusive", [], 1)
@@ -144,9 +150,17 @@ def test_a_case_that_may_need_data_from_an_unrunnable_one_accuses_nobody(library
 
 def test_a_case_that_owes_nothing_to_an_unrunnable_one_still_fails(library):
     wrong = p.soap("it", "account", {"card": p.CARD}, p.xpath("//l:loans", "7"))
-    fill, own = p.case("fill", p.JOIN, SCRIPT), p.case("own", p.JOIN, wrong)
+    fill, own = p.case("fill", SCRIPTED_JOIN), p.case("own", p.JOIN, wrong)
     assert run(p.project(fill, own), library).verdict == "failed"
     assert run(p.project(own, p.case("later", SCRIPT)), library).verdict == "failed"
+
+
+@pytest.mark.parametrize(("method", "verdict"), [("read", "failed"), ("add", "inconclusive")])
+def test_an_unrunnable_request_leaves_no_data_if_it_only_reads(method, verdict):
+    earlier = p.case("earlier", p.rest("it", method, SCRIPTED, id="1"))
+    later = p.case("later", p.rest("it", "read", OK, id="n/1"))
+    with serve(lambda _: (400, "application/json", "{}")) as url:
+        assert run(p.project(earlier, later, interface=p.NOTES), url).verdict == verdict
 
 
 def test_a_later_case_gets_what_an_earlier_one_transferred_and_not_the_saved_value(library):
