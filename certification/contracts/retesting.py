@@ -11,7 +11,7 @@ from certification.contracts import consent, monitors
 from certification.contracts.jobs import MOST_FAILURES
 from certification.contracts.judging import pending_checks, settle
 from certification.contracts.models import Check, Monitor, Outcome
-from certification.engine.judging.presence import NOT_SERVED
+from certification.engine.judging.presence import NOT_SERVED, NOTHING_SERVED
 from certification.engine.levels.breaches import KINDS
 from certification.engine.levels.check import SLOW_CHECKS
 from certification.runs.models import Run, Verdict
@@ -82,6 +82,8 @@ def _unwaived(findings: list[Plain], certificate: Certificate) -> list[Plain]:
 
 def _is_out(run: Run) -> bool:
     """Refused credentials are an answer, so they are no outage, even in a TLS handshake."""
+    if any(each["message"].startswith(NOTHING_SERVED) for each in run.doubts):
+        return True
     calls = [
         step["exchange"] for doubt in run.doubts for step in doubt["steps"] if step["exchange"]
     ]

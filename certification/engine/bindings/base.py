@@ -73,6 +73,10 @@ class Binding(ABC):
         """The path at which the document puts the service, unless the endpoint ends with it."""
         return ""
 
+    def gives_pages(self, operation: Operation) -> bool:
+        """Whether the document says that a success may be a web page."""
+        return False
+
     @abstractmethod
     def encode(self, operation: Operation, inputs: Fields) -> Request:
         """Writes the inputs as they are, even where they break the schema."""

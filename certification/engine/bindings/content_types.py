@@ -8,7 +8,8 @@ from functools import lru_cache
 
 from registry.descriptions.formats.openapi.media_types import essence, is_json
 
-WHOLE_PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE)
+WHOLE_PAGE = re.compile(r"(?is)\s*(?>(?:<\?xml[^>]*>|<!--.*?-->)\s*)*+<(!doctype html|html)\b")
+PAGE_TYPES = frozenset({"text/html", "application/xhtml+xml"})
 
 
 @dataclass(frozen=True, slots=True)

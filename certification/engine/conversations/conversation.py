@@ -101,7 +101,7 @@ class Conversation:
             self._unanswered(turn)
         stage.answers += 1
         if not stage.findings.presence.is_shown:
-            stage.findings.look_for_service(turn, answer)
+            stage.findings.look_for_service(turn, answer, stage.binding)
         if not stage.sameness.answers_vary:
             stage.sameness.note(request, response)
         stage.latency += (seconds - stage.latency) / 8

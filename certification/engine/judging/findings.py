@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from certification.engine.bindings.base import Answer
+from certification.engine.bindings.base import Answer, Binding
 from certification.engine.conversations.turns import Turn, steps_of
 from certification.engine.judging.charge import Charge, Needs
 from certification.engine.judging.presence import Presence
@@ -64,8 +64,8 @@ class Findings:
         self.notes: dict[str, None] = {}
         self._untold: dict[str, Suspicion] = {}
 
-    def look_for_service(self, turn: Turn, answer: Answer) -> None:
-        self.presence.note(turn, answer)
+    def look_for_service(self, turn: Turn, answer: Answer, binding: Binding) -> None:
+        self.presence.note(turn, answer, binding)
         if self.presence.is_shown:
             withheld, self.withheld = self.withheld, {}
             for each in withheld.values():

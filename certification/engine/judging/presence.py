@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from certification.engine.bindings.base import Answer, Outcome
-from certification.engine.bindings.content_types import WHOLE_PAGE
+from certification.engine.bindings.base import Answer, Binding, Outcome
+from certification.engine.bindings.content_types import PAGE_TYPES, WHOLE_PAGE, content_type_of
 from certification.engine.bindings.traces import SEARCHED_CHARACTERS, holds_stack_trace
 from certification.engine.conversations.turns import Turn
-from portal.network.messages import Response
 
 NOT_SERVED = frozenset({404, 405})
+NOTHING_SERVED = "Nothing seems to be served at this endpoint"
 
 
 @dataclass
@@ -17,10 +17,10 @@ class Presence:
     is_shown: bool
     misses: dict[str, Turn] = field(default_factory=dict)  # the first of each operation
 
-    def note(self, turn: Turn, answer: Answer) -> None:
+    def note(self, turn: Turn, answer: Answer, binding: Binding) -> None:
         if turn.intent.flaw:  # any server may stumble over a broken message
             return
-        if _is_web_page(turn.response):
+        if _is_web_page(turn) and not binding.gives_pages(turn.intent.operation):
             if answer.outcome is not Outcome.SUCCESS or answer.breach:
                 self.misses.setdefault(turn.intent.operation.name, turn)
         elif self._is_the_services(answer):
@@ -48,9 +48,12 @@ class Presence:
         return answer.outcome is not Outcome.BARRIER and not 400 <= answer.status < 500
 
 
-def _is_web_page(response: Response) -> bool:
+def _is_web_page(turn: Turn) -> bool:
     """Many sites give their front page, or one for signing in, at any address."""
+    response = turn.response
     if not 200 <= response.status < 300:
         return False
+    if turn.request.method == "HEAD":
+        return content_type_of(response.content_type).media_type in PAGE_TYPES
     text = response.body[:SEARCHED_CHARACTERS].decode("utf-8-sig", "replace")
     return bool(WHOLE_PAGE.match(text)) and not holds_stack_trace(text)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from certification.engine.bindings.base import Outcome
 from certification.engine.conversations.turns import Turn, outcome_of, steps_of
 from certification.engine.judging.charge import Needs
+from certification.engine.judging.presence import NOTHING_SERVED
 from certification.engine.pacing.timers import has_room
 from certification.engine.results import Doubt
 from certification.engine.running.stage import Stage
@@ -64,7 +65,7 @@ def why_absent(stage: Stage) -> str:
     statuses = sorted({each.response.status for each in presence.misses.values()})
     answers = dict.fromkeys("a web page" if each < 300 else f"status {each}" for each in statuses)
     return (
-        f"Nothing seems to be served at this endpoint: it answered with "
+        f"{NOTHING_SERVED}: it answered with "
         f"{' or '.join(answers)}, and no call succeeded. Check its address"
         + (f", which lacks the document's base path, {base}." if base else ".")
         + " If that is right, supply working values." * presence.may_lack_values

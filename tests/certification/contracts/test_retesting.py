@@ -63,8 +63,9 @@ def test_refused_credentials_are_a_gap_and_silence_is_an_outage(certificate):
     assert list(signs) == [("gap", "unknown"), ("failed", "bad")]
 
 
-def test_a_service_that_has_left_its_address_is_out(certificate):
-    with serve(lambda call: (404, "text/html", "<h1>Not Found</h1>")) as url:
+@pytest.mark.parametrize("status", [404, 200])
+def test_a_service_that_has_left_its_address_is_out(certificate, status):
+    with serve(lambda call: (status, "text/html", "<html><h1>For sale</h1></html>")) as url:
         type(certificate.service).objects.update(endpoint=url)
         checked()
     assert list(Check.objects.values_list("outcome", "signs__outage")) == [("failed", "bad")]

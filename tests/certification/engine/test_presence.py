@@ -62,6 +62,21 @@ def test_a_site_that_gives_its_front_page_at_any_address_is_not_the_service(file
     assert report.calls < DEFAULT_BUDGET / 4
 
 
+def test_neither_a_comment_above_a_front_page_nor_its_head_alone_shows_the_service():
+    head = LISTING.replace("get:", "head:")
+    page = f"<!-- a -->\n<!-- <b> -->{FRONT_PAGE[2]}"
+    with serve(lambda call: (200, "text/html", page * (call.method != "HEAD"))) as url:
+        report = report_of({"api.yaml": TYPED + head}, url, max_calls=40)
+    assert (report.verdict, report.findings) == ("inconclusive", [])
+
+
+def test_a_page_that_the_document_promises_shows_the_service():
+    pages = LISTING.replace("Every shelf.", "All, content: {text/html: {}}")
+    with serve(lambda call: FRONT_PAGE if call.path == "/shelves" else JSON) as url:
+        report = report_of({"api.yaml": TYPED + pages}, url, max_calls=40)
+    assert "code is missing" in musts(report)[0].message
+
+
 def test_a_web_page_counts_once_another_answer_shows_the_service():
     with serve(lambda call: (200, "", "") if call.path == "/shelves" else FRONT_PAGE) as url:
         report = report_of({"api.yaml": TYPED + LISTING}, url, max_calls=40)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 from certification.engine.bindings.base import Answer, Binding
+from certification.engine.bindings.content_types import PAGE_TYPES
 from certification.engine.bindings.rest.answers import Answers
 from certification.engine.bindings.rest.wire import breach_of
 from certification.engine.bindings.rest.writer import Writer
@@ -30,6 +31,11 @@ class RestBinding(Binding):
         given = urlsplit(self._endpoint).path.rstrip("/")
         paths = [e.base_path for e in self.operations.values() if isinstance(e, RestOperation)]
         return "" if any(map(given.endswith, paths)) else next(iter(paths), "")
+
+    def gives_pages(self, operation: Operation) -> bool:
+        assert isinstance(operation, RestOperation)
+        replies = (each for status, each in operation.replies.items() if status[0] in "2D")
+        return any(not PAGE_TYPES.isdisjoint(each.content) for each in replies)
 
     def encode(self, operation: Operation, inputs: Fields) -> Request:
         return self._parts(operation)[0].request(inputs)
