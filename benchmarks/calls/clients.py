@@ -43,9 +43,9 @@ def _bare(style, endpoint, calls, connections):
     return [sys.executable, PEERS / "bare.py", style.name, endpoint, calls, connections]
 
 
-OURS = Client("Audition", _audition, (10_000, 32))
-K6 = Client("k6", partial(_k6, "text"), (4_000, 128), validates=False)
-K6_PARSING = Client("k6, parsing", partial(_k6, "tree"), (2_000, 16), (SOAP,), validates=False)
-ZEEP = Client("zeep", _zeep, (800, 16), styles=(SOAP,))
-CEILING = Client("ceiling", _bare, (10_000, 32))
+OURS = Client("Audition", _audition, (40_000, 256))
+K6 = Client("k6", partial(_k6, "text"), (16_000, 512), validates=False)
+K6_PARSING = Client("k6, parsing", partial(_k6, "tree"), (8_000, 32), (SOAP,), validates=False)
+ZEEP = Client("zeep", _zeep, (1_600, 16), styles=(SOAP,))
+CEILING = Client("ceiling", _bare, (40_000, 256))
 CLIENTS = (OURS, K6, K6_PARSING, ZEEP, CEILING)
