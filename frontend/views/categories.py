@@ -12,7 +12,8 @@ from django.views.decorators.http import require_http_methods
 from frontend.forms.categories import CategoriesForm
 from frontend.views.common import SignedInRequest, owned
 from frontend.views.confirming import posted
-from registry.uddi.categories import categories_of, popular, set_categories
+from registry.uddi.categories import categories_of, set_categories
+from registry.uddi.directory import categories
 
 SUGGESTIONS = 20
 
@@ -32,5 +33,5 @@ def edit(request: SignedInRequest, service_id: UUID) -> HttpResponse:
         else:
             messages.success(request, "The categories are saved.")
             return redirect(service)
-    context = {"service": service, "form": form, "popular": popular()[:SUGGESTIONS]}
+    context = {"service": service, "form": form, "popular": categories()[:SUGGESTIONS]}
     return render(request, "categories/edit.html", context)

@@ -234,6 +234,7 @@ class AuditEntry(models.Model):
         indexes = [
             models.Index(fields=["organisation", "-id"], name="audit_by_organisation"),
             models.Index(fields=["subject"], name="audit_by_subject"),
+            models.Index(fields=["organisation", "action"], name="audit_by_action"),
         ]
 
     def __str__(self) -> str:

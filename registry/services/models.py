@@ -54,6 +54,7 @@ class Service(Entity):
         indexes = [
             models.Index(fields=["name", "id", "status", "provider"], name="service_by_name"),
             models.Index(fields=["provider", "name", "id", "status"], name="service_by_provider"),
+            models.Index(fields=["version", "name", "id", "status"], name="service_by_version"),
             models.Index(fields=["id", "status", "provider"], name="service_by_id"),
             models.Index(fields=["-created_at"], name="service_by_date"),
         ]

@@ -23,7 +23,8 @@ def standards_visible_to(viewer: Viewer) -> QuerySet[Standard]:
 
 def with_versions(standards: QuerySet[Standard], viewer: Viewer) -> QuerySet[Standard]:
     """Gives each standard `visible_versions`, the newest first."""
-    visible = versions_visible_to(viewer).defer("specification__summary")
+    visible = versions_visible_to(viewer).select_related(None)  # each is given its standard
+    visible = visible.select_related("specification").defer("specification__summary")
     return standards.prefetch_related(Prefetch("versions", visible, "visible_versions"))
 
 
