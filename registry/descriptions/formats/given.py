@@ -24,6 +24,10 @@ class GivenFile:
         return start_of(self.content)
 
     @property
+    def is_blank(self) -> bool:
+        return len(self.content) <= SNIFFED_BYTES and not self.start.strip()
+
+    @property
     def starts_as_xml(self) -> bool:
         return self.start.lstrip().startswith("<") and self.suffix not in MARKDOWN_SUFFIXES
 

@@ -8,7 +8,7 @@ from registry.descriptions.files.documents import Mapping, read_documents
 from registry.descriptions.formats.base import Contents
 from registry.descriptions.formats.catalogue import FORMATS
 from registry.descriptions.formats.given import MARKDOWN_SUFFIXES, GivenFile
-from registry.descriptions.problems import SpecificationError
+from registry.descriptions.problems import Place, SpecificationError
 
 PROCESS_MARKS = ("wsbpel", "business-process")
 XML_SUFFIXES = (".wsdl", ".xsd")  # read as XML however they start
@@ -44,6 +44,9 @@ def is_process(tag: str) -> bool:
 
 
 def _offer(file: GivenFile, contents: Contents) -> None:
+    if file.is_blank and file.stem != "audition":  # which may well have nothing to add
+        message = "this file is empty. Save or export it again, or leave it out."
+        raise SpecificationError.at(Place(file.name), message)
     if file.starts_as_xml or file.suffix in XML_SUFFIXES:
         is_used = any(each.take_xml(file, contents) for each in FORMATS)
     elif any(each.take_text(file, contents) for each in FORMATS):

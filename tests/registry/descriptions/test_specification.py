@@ -47,6 +47,18 @@ def test_other_files_are_passed_over_with_a_warning():
     assert [each.partition(":")[0] for each in found] == ["LICENSE", "README.md", "pom.xml"]
 
 
+@pytest.mark.parametrize("name", ["p.yaml", "suite.json", "p.puml", "p.xmi", "b.wsdl"])
+@pytest.mark.parametrize("text", ["", " \r\n", "\ufeff"])
+def test_an_empty_file_is_refused_lest_a_run_pass_without_what_it_held(name, text):
+    expected = f"{name}: this file is empty. Save or export it again, or leave it out."
+    assert refusal({name: text}) == expected
+
+
+def test_an_empty_file_of_no_known_kind_gets_a_warning_and_one_that_is_commented_out_none():
+    found = warnings({"protocol.txt": "", "later.yaml": "# protocol: Later\n"})
+    assert [each.partition(":")[0] for each in found] == ["protocol.txt"]
+
+
 def test_the_problems_of_all_files_are_reported_together():
     lines = refusal({"a.yaml": "protocol: [", "b.xmi": "<XMI", "c.yaml": "suite: S"}).splitlines()
     assert [each.partition(":")[0] for each in lines] == ["a.yaml", "b.xmi", "c.yaml"]
