@@ -1,12 +1,10 @@
-"""Spares the garbage collector what stays loaded for good."""
+"""Spares the garbage collector what stays loaded for good, and what is still in use."""
 
 import gc
 
-USUAL_THRESHOLDS = gc.get_threshold()
-
 
 def work_in_bulk() -> None:
-    """For a process that reads files and makes calls: most of what it builds, it still needs."""
+    """Lets most of what a file, a call or a request builds die young, before it is ever walked."""
     gc.set_threshold(10_000)
 
 
@@ -19,4 +17,4 @@ def settle_in() -> None:
     """A full collection would otherwise walk every module, and stall a request for 0.2 s."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(*USUAL_THRESHOLDS)
+    work_in_bulk()
