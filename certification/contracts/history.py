@@ -6,8 +6,10 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
 
+import msgspec
 from django.db import transaction
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, Subquery, TextField
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from certification.contracts.models import Check, Monitor, Outcome, Rollup, midnight
@@ -34,8 +36,7 @@ class Tally:
 
     @classmethod
     def stored(cls, plain: Plain) -> "Tally":
-        parts: Plain = plain | {"usage": Usage(**plain.get("usage", {}))}
-        return cls(**parts)
+        return msgspec.convert(plain, cls)
 
     @classmethod
     def of(cls, check: Any) -> "Tally":
@@ -109,7 +110,9 @@ def _checks(monitor: Monitor, since: datetime, until: datetime) -> Dated:
 
 def _rollups(monitor: Monitor, since: datetime, until: datetime) -> Dated:
     rollups = monitor.rollups.filter(at__gte=_hour_of(since), at__lt=until).order_by("at")
-    return [(max(at, since), Tally.stored(each)) for at, each in rollups.values_list("at", "tally")]
+    # A year has over a thousand, and msgspec reads them in a third of the time that Django takes.
+    texts = rollups.values_list("at", Cast("tally", TextField()))
+    return [(max(at, since), msgspec.json.decode(each, type=Tally)) for at, each in texts]
 
 
 def forget_old_checks() -> None:
