@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db.models import BigIntegerField, F, Max, OuterRef, Q, QuerySet, Sum
+from django.db.models import BigIntegerField, Exists, F, Max, OuterRef, Q, QuerySet, Sum
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -58,14 +58,15 @@ def standing_at(service: Service) -> list[dict[str, Any]]:
 
 
 def testers_of(service: Service) -> QuerySet[Any]:
-    rows = _recent(Q(service=service)).values("organisation", name=F("organisation__name"))
-    return _summed(rows)
+    rows = _recent(Q(service=service)).values("organisation")
+    return _summed(rows, name=F("organisation__name"))
 
 
 def services_tested_by(organisation: Organisation) -> QuerySet[Any]:
-    rows = _recent(Q(organisation=organisation, service__isnull=False))
-    named = {"name": F("service__name"), "owner": F("service__provider")}
-    return _summed(rows.values("service", is_retired=Q(service__status=Status.RETIRED), **named))
+    rows = _recent(Q(organisation=organisation, service__isnull=False)).values("service")
+    service = Service.objects.filter(id=OuterRef("service")).order_by()  # a join reads them all
+    own = service.filter(provider=organisation).exclude(status=Status.RETIRED)
+    return _summed(rows, name=service.values("name"), may_limit=Exists(own))
 
 
 def with_today(organisations: QuerySet[Organisation]) -> QuerySet[Organisation]:
@@ -99,7 +100,8 @@ def _recent(whose: Q) -> QuerySet[Usage]:
     return Usage.objects.filter(whose, day__gt=timezone.now().date() - timedelta(days=DAYS_SHOWN))
 
 
-def _summed(rows: QuerySet[Any, Any]) -> QuerySet[Any]:
+def _summed(rows: QuerySet[Any, Any], **shown: Any) -> QuerySet[Any]:
     today = Sum("calls", filter=Q(day=timezone.now().date()), default=0)
-    summed: QuerySet[Any] = rows.annotate(today=today, month=Sum("calls"), latest=Max("day"))
+    sums = {"today": today, "month": Sum("calls"), "latest": Max("day")}
+    summed: QuerySet[Any] = rows.annotate(**sums).annotate(**shown)
     return summed.order_by("-month", "name")

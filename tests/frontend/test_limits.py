@@ -9,6 +9,7 @@ from certification.limits.models import Defaults, Enrolment, Plan, ServiceLimit
 from certification.runs.conduct import conduct
 from certification.runs.queue import enqueue
 from portal.accounts.sealing import seal
+from registry.services.models import Service, Status
 from tests.actors.members import an_operator, api_of
 from tests.actors.providers import provider, submitted
 from tests.frontend.browsing import errors, words
@@ -56,6 +57,22 @@ def test_a_provider_gives_one_tester_more_or_less_than_the_others(client, owner,
     assert f"With limits of their own: {tester.name}" in words(client.get(page))
     api.patch(f"{resource}subscribers/{tester.id}/", {"subscriber_daily": None}, format="json")
     assert (share_of(tester), api.get(f"{resource}subscribers/").json()["results"]) == ((2, 50), [])
+
+
+def test_usage_is_summed_by_service_and_links_only_to_own_live_ones(
+    client, owner, outsider, service
+):
+    today, link = timezone.now().date(), f"/services/{service.id}/limits/"
+    for user, calls in ((owner, 2), (owner, 3), (outsider, 7)):
+        service.usage.create(day=today, organisation=user.organisation, calls=calls)
+    [row] = api_of(owner).get("/api/v1/usage/").json()["results"]
+    assert (row["name"], row["today"], row["month"]) == (service.name, 5, 5)
+    client.force_login(outsider)
+    assert link not in client.get("/usage/").text
+    client.force_login(owner)
+    assert link in client.get("/usage/").text
+    Service.objects.update(status=Status.RETIRED)
+    assert link not in client.get("/usage/").text
 
 
 def test_a_refused_limit_keeps_what_was_typed(client, owner, service):
