@@ -32,9 +32,9 @@ GRAMMAR = r"""
 ?both: negation (("and" | "AND" | "&&") negation)*
 ?negation: comparison | ("not" | "NOT" | "!") negation -> negation
 !?comparison: sum (("="|"=="|"==="|"<>"|"!="|"!=="|"<"|"<="|">"|">="|"≤"|"≥"|"≠"|"in") sum)?
-!?sum: product | sum ("+" | "-") product
+!?sum: product | sum ("+" | MINUS) product
 !?product: signed | product ("*" | "/" | "div" | "mod" | "%") signed
-?signed: postfix | "-" signed -> negative
+?signed: postfix | MINUS signed -> negative
 ?postfix: atom
     | postfix "." NAME -> member
     | postfix "[" implies "]" -> index
@@ -50,6 +50,8 @@ GRAMMAR = r"""
     | "if" implies "then" implies "else" implies "endif" -> choice
     | "(" implies ")"
 _items: implies ("," implies)*
+// Editors turn a spaced hyphen into a dash. Without spaces, a dash marks a range.
+MINUS: "-" | "\u2212" | /(?<=\s)\u2013(?=\s)/
 NAME: /[^\W\d]\w*/
 LITERAL.2: /(\w{1,200}::){1,9}\w+|#\w+/
 _COLLECTION.2: /(Set|OrderedSet|Bag|Sequence) ?\{/
@@ -67,6 +69,8 @@ SPELLINGS = {
     "≤": "<=",
     "≥": ">=",
     "%": "mod",
+    "\N{MINUS SIGN}": "-",
+    "\N{EN DASH}": "-",
 }
 RULES = {
     "either": "or",

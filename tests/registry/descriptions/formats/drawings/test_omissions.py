@@ -109,3 +109,12 @@ def test_signs_from_mathematics_and_programs_are_read():
     assert str(transition.pre).replace("input.", "") == (
         "count >= 2 and count <= 9 and count mod 2 <> 0"
     )
+
+
+def test_a_typeset_minus_is_read_but_a_range_is_not_taken_for_one():
+    def drawn(guard):
+        return protocol_of(plantuml("[*] --> a", f"a --> a : read [{guard}]"))
+
+    (transition,) = drawn("count \N{EN DASH} 1 > \N{MINUS SIGN}2").transitions
+    assert str(transition.pre) == "input.count - 1 > -2"
+    assert drawn("count = 1\N{EN DASH}10").gaps
