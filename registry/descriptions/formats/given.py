@@ -24,6 +24,10 @@ class GivenFile:
         return start_of(self.content)
 
     @property
+    def is_named_manifest(self) -> bool:
+        return self.stem == "audition"
+
+    @property
     def is_blank(self) -> bool:
         return len(self.content) <= SNIFFED_BYTES and not self.start.strip()
 

@@ -44,7 +44,7 @@ def is_process(tag: str) -> bool:
 
 
 def _offer(file: GivenFile, contents: Contents) -> None:
-    if file.is_blank and file.stem != "audition":  # which may well have nothing to add
+    if file.is_blank and not file.is_named_manifest:  # which may well have nothing to add
         message = "this file is empty. Save or export it again, or leave it out."
         raise SpecificationError.at(Place(file.name), message)
     if file.starts_as_xml or file.suffix in XML_SUFFIXES:

@@ -22,5 +22,5 @@ def _kind(file: GivenFile, document: Mapping) -> str:
         return "protocol"
     if has_key(document, *SUITE_KEYS):
         return "suite"
-    is_manifest = file.stem == "audition" or (document and document.keys() <= set(MANIFEST_KEYS))
+    is_manifest = file.is_named_manifest or (document and document.keys() <= set(MANIFEST_KEYS))
     return "manifest" if is_manifest else ""
