@@ -41,6 +41,7 @@ class Site:
         portal.start(self.web, self.beats[0], *self.workers)
 
     def kill_all_workers_during_an_alert_and_a_job(self, drill):
+        """Waits out the held alert's lease, or the later faults would meet no alert on its way."""
         with drill.stand_ins.holding("hook"), ExitStack() as thaw:
             for each in map(_sandbox_server, self.workers):  # or the job would be over too soon
                 each.suspend()
@@ -50,6 +51,7 @@ class Site:
             for each in self.workers:
                 each.kill()
         self.portal.start(*self.workers)
+        wait_until(drill.stand_ins.have_all_been_heard_of, PATIENCE, "the alerts")
 
     def run_two_beats(self, drill):
         """The second goes on until both are killed."""

@@ -86,6 +86,9 @@ class StandIns:
             "alert.resolved" if len(self.changes[name]) % 2 else "alert.opened"
         )
 
+    def have_all_been_heard_of(self):
+        return all(self.heard[name] for name in self.changes)
+
     def are_all_told(self):
         return all(len(self.heard[name]) >= len(each) for name, each in self.changes.items())
 
