@@ -1,6 +1,6 @@
 """Windows in which a provider works on its service."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -33,7 +33,8 @@ def plan(
 ) -> Maintenance:
     """It starts now at the earliest, so it excuses nothing that has happened."""
     service, now = in_use(service), timezone.now()
-    starts_at = max(starts_at or now, now)
+    # A form gives the reader's zone, in which a length would be wrong where the clocks change.
+    starts_at, ends_at = max(starts_at or now, now).astimezone(UTC), ends_at.astimezone(UTC)
     if not starts_at < ends_at < now + FURTHEST:
         raise ValidationError({"ends_at": "End it after it starts, and within a year from now."})
     near = during(service, starts_at - PERIOD, ends_at + PERIOD)

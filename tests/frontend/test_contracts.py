@@ -2,11 +2,13 @@ from datetime import timedelta
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db.models import F
+from django.urls import reverse
 from django.utils import timezone
 
 from certification.contracts import asking, consent
 from certification.contracts.models import Check, Contract, Monitor
 from frontend.display import charts
+from portal.accounts.models import AuditEntry
 from tests.actors.contractors import drafted, locator, proposed, reported, shop  # noqa: F401
 from tests.actors.providers import owner  # noqa: F401
 
@@ -66,3 +68,14 @@ def test_a_provider_is_asked_for_trials_once_until_it_answers(client, locator, s
     assert asking.unanswered(shop.organisation) == []
     consent.set_offer(locator, owner, "ask", False, 300)
     assert asking.unanswered(owner.organisation) == []
+
+
+def test_maintenance_typed_in_another_zone_is_recorded_in_utc(client, locator, owner, shop):  # noqa: F811
+    contract, day = proposed(locator, shop), timezone.now().date() + timedelta(days=2)
+    client.force_login(owner)
+    client.cookies["audition_zone"] = "Asia/Tokyo"
+    typed = {"starts_at": f"{day}T20:00", "ends_at": f"{day}T21:30", "reason": "Disks"}
+    client.post(reverse("monitoring", args=[locator.id]), {"way": "maintenance", **typed})
+    told = f"Maintenance from {day:%-d %B %Y}, 11:00 to {day:%-d %B %Y}, 12:30 UTC: Disks"
+    assert contract.events.get(text__startswith="Maintenance").text == told
+    assert AuditEntry.objects.get(action="maintenance.planned").text == f"{locator}: {told}"
