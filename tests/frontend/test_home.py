@@ -1,20 +1,28 @@
 """The home page, the one search, checking a certificate, and the reader's time zone."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
+from django.utils import timezone
+from lxml import html
 
 from certification.certificates import oversight
+from certification.certificates.models import Certificate
+from certification.contracts import agreeing
 from certification.mocks.measuring import request_measurement
+from certification.reviews import deciding
 from certification.selections import applications
 from portal.accounts import capacities
 from registry.services.models import Service
+from registry.standards import publishing
+from tests.actors import contractors
+from tests.actors.certifiers import applied, approved, certifier, programme
 from tests.actors.contractors import offered, proposed, reported
 from tests.actors.integrators import agency, searched
 from tests.actors.members import an_operator
-from tests.actors.providers import auditioned, body, drafted, published, submitted
+from tests.actors.providers import auditioned, body, claimed, drafted, published, submitted
 from tests.frontend.browsing import words
 
 pytestmark = pytest.mark.usefixtures("short_auditions")
@@ -63,6 +71,53 @@ def test_each_party_to_a_contract_is_told_its_own_part(owner, outsider, examples
     reported(2, outage="It is gone.")
     assert todos(outsider) == {"subscriber": [f"Outage in {service}"]}
     assert todos(owner) == {"provider": [f"Outage in {service}"]}
+
+
+def test_a_contract_waits_on_the_home_page_of_whoever_is_next(owner, outsider, examples):
+    service, lab = offered(owner, examples.endpoint("locator"), "trials"), certifier()
+    contract = contractors.drafted(service, outsider, name="Till", certifier=lab.organisation)
+    assert todos(outsider)["subscriber"] == ["“Till” is a draft"]
+    agreeing.propose(contract, outsider)
+    assert todos(outsider)["subscriber"] == []
+    assert todos(owner)["provider"] == [f"{contract.subscriber} proposes a contract for {service}"]
+    agreeing.accept(contract, owner)
+    assert todos(owner)["provider"] == []
+    assert todos(lab)["certifier"] == [f"{contract.subscriber} asks you to check {service}"]
+
+
+def test_a_provider_is_led_from_practice_to_the_end_of_the_version(owner, examples):
+    version = programme(lab := certifier(), publisher=(guild := body()))
+    service = claimed(owner, version, examples.endpoint("postage"), name="Post", profile="Zones")
+    auditioned(service)
+    assert todos(owner) == {"provider": ["Post passed its practice"]}
+    review = applied(service, lab)
+    assert (todos(owner)["provider"], todos(lab)["certifier"]) == ([], [str(review)])
+    deciding.write(review, lab, "In which currency?")
+    assert todos(owner) == {"provider": ["Lab has a question about Post"]}
+    deciding.write(review, owner, "Euros.")
+    approved(review, lab)
+    assert todos(owner) == {"provider": []}
+    publishing.deprecate(guild, version, "Use 2.0.")
+    assert todos(owner) == {"provider": ["Post claims Postage rates 1.0, which is deprecated"]}
+    publishing.withdraw(guild, version, "It is wrong.")
+    assert todos(owner) == {"provider": ["Post claims Postage rates 1.0, which is withdrawn"]}
+
+
+def test_a_provider_is_told_that_a_certificate_ends_soon_or_is_suspended(owner, certificate):
+    assert todos(owner) == {"provider": []}
+    Certificate.objects.update(expires_at=timezone.now() + timedelta(days=5, hours=1))
+    assert todos(owner) == {"provider": [f"The certificate of {certificate} ends in 5 days"]}
+    oversight.suspend(certificate, an_operator(), "Under inquiry.")
+    assert todos(owner) == {"provider": ["The certificate of Swift Post is suspended"]}
+
+
+def test_the_menu_marks_the_directory_for_ones_suite_of_anothers_service(owner, outsider, examples):
+    service = offered(owner, examples.endpoint("locator"))
+    service.suites.update(owner=outsider.organisation)
+    page = as_user(outsider).get(f"{service.suites.get().get_absolute_url()}edit/")
+    assert html.fromstring(page.text).xpath("//nav[@id='menu']//a[@aria-current]/text()") == [
+        "Directory"
+    ]
 
 
 def test_a_subscriber_is_told_of_as_many_searches_as_the_list_shows(owner):

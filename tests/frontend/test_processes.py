@@ -89,3 +89,19 @@ def test_isolated_activities_give_a_process_that_calls_them_no_more(client, owne
     process = read_process(Bundle([("loan.bpel", text), loan_files()[1]]))
     assert sorted(each.id for each in process.invokes) == ["Release", "Reserve"]
     assert b">high<" in text
+
+
+def test_an_activity_is_isolated_and_restored_on_its_page(client, owner):
+    version = uploaded(owner)
+    number = [each["id"] for each in version.summary["activities"]].index("Approve") + 1
+    page = f"{version.get_absolute_url()}activities/{number}/"
+    offered = client.get(page).context["isolate"]["values"].value()
+    as_a_browser_sends_it = {"do": "isolate", "isolate-values": offered.replace("\n", "\r\n")}
+    client.post(page, as_a_browser_sends_it | {"isolate-fault": "Unknown"})
+    assert list(version.isolations.values_list("fault", "values")) == [("Unknown", "")]
+
+    refused = client.post(page, {"do": "isolate", "isolate-values": "bdoy: true"})
+    assert "bdoy is not a known field" in words(refused)
+    assert version.isolations.get().fault == "Unknown"
+    client.post(page, {"do": "restore"})
+    assert not version.isolations.exists()

@@ -9,7 +9,7 @@ from django.urls import Resolver404, resolve
 from lxml import html
 
 # What these show differs most from one row to the next.
-VARIED = {"process_job": 6, "candidate": 4, "version": 3, "review": 2}
+VARIED = {"process_job": 6, "candidate": 4, "version": 3, "review": 2, "process_activity": 9}
 VARIED |= dict.fromkeys(["run", "service", "facet"], 20)
 POST_ONLY = 405
 OWN_ELEMENTS = "//main/*[not(@id='alert-banner')]/descendant-or-self::*"
