@@ -77,7 +77,7 @@ class Walker:
 
     def _is_new(self, page, route, role):
         """A route's first page, its first fuller one in the demo, or any with a new element."""
-        parts = {(each.tag, each.get("class")) for each in page.xpath(OWN_ELEMENTS)}
+        parts = {(e.tag, e.get("class"), e.get("name")) for e in page.xpath(OWN_ELEMENTS)}
         name = route or f"home of {role}"  # each role has its own, and its own menu
         is_fuller = name not in self._shown and not parts <= self._parts[name]
         if is_fuller or not parts <= self._known:
