@@ -1,5 +1,7 @@
 """What the API's resources share."""
 
+import re
+from collections.abc import Collection
 from typing import Any, cast
 
 from drf_spectacular.types import OpenApiTypes
@@ -11,11 +13,13 @@ from rest_framework.viewsets import ReadOnlyModelViewSet
 
 from portal.accounts.models import Scope, User
 from portal.sandbox.plain import storable
+from registry.descriptions.problems import did_you_mean
 
 SIGNED_IN = [IsAuthenticated]
 FILE = {(200, "application/octet-stream"): OpenApiTypes.BINARY}  # describes a download
 SHOWN = "the view's own serializer"  # in `responses`, where several views share a handler
 ZIP = {(200, "application/zip"): OpenApiTypes.BINARY}
+FORM_SUFFIX = re.compile(r"[.[].*")  # a form writes `params.pin` and `suites[0]`
 
 
 class Resource(ReadOnlyModelViewSet[Any]):
@@ -42,12 +46,22 @@ def validated(serializer: Any, request: Request, changed: Any = None) -> dict[st
     options = {"partial": changed is not None, "context": {"request": request}}
     try:
         given = serializer(changed, data=request.data, **options)
+        _refuse_unknown(request.data, given.fields)
         given.is_valid(raise_exception=True)
         for field, value in given.validated_data.items():
             _check_keys(field, value)
     except RecursionError as error:
         raise ParseError("This JSON is nested too deeply.") from error
     return dict(given.validated_data)
+
+
+def _refuse_unknown(data: Any, fields: Collection[str]) -> None:
+    """DRF would drop a mistyped field, and the call would act on its default."""
+    for key in data if isinstance(data, dict) else ():
+        name = FORM_SUFFIX.sub("", key)
+        if name not in fields and name != "csrfmiddlewaretoken":
+            message = f"There is no field {key[:100]!a}.{did_you_mean(key[:100], fields)}"
+            raise ValidationError({"non_field_errors": [message]})
 
 
 def _check_keys(field: str, value: Any) -> None:
