@@ -73,6 +73,8 @@ def change(part: Stored, user: User, text: str | None = None, **facts: Any) -> N
         if len(read[kind]) != 1 or len(read["suites"] + read["assertions"]) != 1:
             raise ValidationError(f"The text must hold one {what}, and nothing else.")
         facts |= {key: read[kind][0][key] for key in ("name", "text", "summary")}
+        if reading.is_counted(facts.get("coverage", part.coverage)):
+            facts["coverage"] = read[kind][0]["coverage"]
     _update(part, user, facts | {"release": facts.get("release") or part.release})
 
 

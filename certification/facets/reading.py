@@ -1,5 +1,6 @@
 """Reads and rewrites the parts of a facet. Runs in the sandbox, without Django."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 
@@ -152,3 +153,8 @@ def _as_stated(fields: Plain, facts: Mapping[str, str], facet: Facet) -> Plain:
 
 def _file_name(suite_name: str) -> str:
     return f"suite '{suite_name.replace('/', ' ')}'.yaml"
+
+
+def is_counted(coverage: str) -> bool:
+    """Whether it was worked out from the text here, and not stated by the owner."""
+    return bool(re.fullmatch(r"[\d,]+ (objectives?|cases? of [\d,]+ operations?)", coverage))

@@ -141,3 +141,12 @@ def test_a_subscriber_adds_edits_and_compares_a_suite_through_the_api(locator, o
     cells = client.get(f"/api/v1/comparisons/?service={locator.id}").json()["results"]
     assert [(e["strong"], e["soft"]) for e in cells if e["suite"] == added["id"]] == [(1, 0)]
     assert browser(owner).get("/api/v1/comparisons/").json()["results"] == []
+
+
+@pytest.mark.parametrize(("stated", "after"), [("", "2 objectives"), ("The basics", "The basics")])
+def test_an_edit_counts_the_coverage_anew_unless_the_owner_stated_it(locator, shop, stated, after):
+    [part] = keeping.add(locator, shop, text=LEVELS, coverage=stated)
+    longer = f"{LEVELS}  - {{objective: up, availability: 99%}}\n"
+    keeping.change(part, shop, longer, coverage=part.coverage)
+    part.refresh_from_db()
+    assert part.coverage == after
