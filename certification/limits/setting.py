@@ -138,6 +138,8 @@ def _keep(user: User, row: Model, parties: list[Organisation]) -> None:
     row.save()
     fields = (each.name for each in row._meta.fields if each.blank and each.null)
     told = [f"{n.replace('_', ' ')} {v}" for n in fields if (v := getattr(row, n)) is not None]
+    if isinstance(row, ServiceLimit) and row.quiet_from is not None:
+        told.append(f"time zone {row.time_zone}")
     subject = f"the limits of {row}" if isinstance(row, Plan | HostLimit) else row
     _tell(user, row, f"Set {subject}: {', '.join(told) or 'none'}.", parties)
 

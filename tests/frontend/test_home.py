@@ -197,3 +197,10 @@ def test_pages_give_times_in_the_browsers_zone_and_the_api_in_utc(owner, example
     client.cookies["audition_zone"] = zone
     assert shown in words(client.get(run.get_absolute_url()))
     assert client.get(f"/api/v1/runs/{run.id}/").json()["created_at"] == "2027-03-01T23:00:00Z"
+
+
+def test_a_certificate_has_the_same_term_in_every_zone(certificate, client):
+    term = f"{certificate.issued_at:%-d %b %Y} to {certificate.expires_at:%-d %b %Y} (UTC)"
+    for zone in ("Pacific/Kiritimati", "Pacific/Pago_Pago"):  # never on the same day
+        client.cookies["audition_zone"] = zone
+        assert term in words(client.get(certificate.get_absolute_url()))

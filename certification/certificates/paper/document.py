@@ -125,7 +125,7 @@ def _statement(certificate: Certificate) -> Iterator[Flowable]:
 
 def _issue(certificate: Certificate) -> Iterator[Flowable]:
     days = (format_date(each, "j F Y") for each in (certificate.issued_at, certificate.expires_at))
-    yield from _fact("Term", " to ".join(days))
+    yield from _fact("Term", f"{' to '.join(days)} (UTC)")
     yield from _fact("Decision", wording.decision(certificate.claims))
 
 

@@ -10,6 +10,7 @@ from certification.limits.hosts import host_of
 from certification.limits.in_force import Caller, limits_on, quiet_hours
 from certification.limits.models import Defaults, HostLimit, Plan, ServiceLimit, Usage
 from certification.limits.permits import Limited, permit
+from portal.accounts.models import AuditEntry
 from portal.network.messages import Request
 from portal.network.policy import LOOPBACK, origin_of
 from tests.actors.members import an_operator
@@ -121,6 +122,13 @@ def test_quiet_hours_span_midnight_and_a_change_of_the_clocks():
     ]
     for now in (datetime(2027, 3, 27, 12, tzinfo=UTC), datetime(2027, 3, 28, 3, tzinfo=UTC)):
         assert list(quiet_hours(stated, now)) == night
+
+
+def test_the_audit_log_gives_quiet_hours_with_their_zone(owner, examples):
+    quiet = {"quiet_from": time(22), "quiet_until": time(5), "time_zone": "Europe/Rome"}
+    setting.limit_service(owner, submitted(owner, examples.endpoint("postage")), quiet)
+    told = AuditEntry.objects.get(action="limits.changed").text
+    assert told.endswith("quiet until 05:00:00, time zone Europe/Rome.")
 
 
 def test_a_call_outside_a_run_counts_and_is_refused_past_the_quota(owner):
