@@ -101,6 +101,8 @@ def renew_supplies(
     """Credentials expire, and are no part of the terms. The caller has verified them."""
     require_role(user, contract, "subscriber", "runner")
     contract = _at(contract, Stage.DRAFT, Stage.PROPOSED, Stage.ACTIVE)
+    if credentials is None and params is None:
+        raise ValidationError("Give credentials or parameters.")
     drafting.supply(contract, credentials, params)
     contract.save(update_fields=["sealed_supplies", "origin"])
     if contract.stage == Stage.ACTIVE:

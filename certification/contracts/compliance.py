@@ -65,6 +65,8 @@ def report(
     tally = _total(contract, since, until)
     alerts = Alert.objects.filter(subject=contract.id, created_at__lt=until)
     alerts = alerts.filter(Q(resolved_at=None) | Q(resolved_at__gte=since))
+    if since > timezone.now():
+        alerts = alerts.none()  # one that is open now may be over by then
     shown = list(alerts.select_related("service")[:MOST_ALERTS])
     was_slow = alerts.filter(kind="slowness").exists()
     return Compliance(

@@ -197,7 +197,9 @@ def _period(terms: Terms) -> tuple[date, date]:
     if starts_on - today > USUAL_PERIOD:
         raise ValidationError({"starts_on": "A contract starts within a year."})
     ends_on = terms.ends_on or starts_on + USUAL_PERIOD
-    if not timedelta() <= ends_on - starts_on <= LONGEST_PERIOD:
+    if ends_on < starts_on:
+        raise ValidationError({"ends_on": f"The last day comes before the first, {starts_on}."})
+    if ends_on - starts_on > LONGEST_PERIOD:
         raise ValidationError({"ends_on": f"End it within three years after {starts_on}."})
     return starts_on, ends_on
 

@@ -33,10 +33,11 @@ def plan(
 ) -> Maintenance:
     """It starts now at the earliest, so it excuses nothing that has happened."""
     service, now = in_use(service), timezone.now()
-    # A form gives the reader's zone, in which a length would be wrong where the clocks change.
-    starts_at, ends_at = max(starts_at or now, now).astimezone(UTC), ends_at.astimezone(UTC)
+    starts_at = max(starts_at or now, now)
     if not starts_at < ends_at < now + FURTHEST:
         raise ValidationError({"ends_at": "End it after it starts, and within a year from now."})
+    # A form gives the reader's zone, in which a length would be wrong where the clocks change.
+    starts_at, ends_at = starts_at.astimezone(UTC), ends_at.astimezone(UTC)
     near = during(service, starts_at - PERIOD, ends_at + PERIOD)
     total = sum((each.ends_at - each.starts_at for each in near), ends_at - starts_at)
     if total > timedelta(hours=MOST_HOURS):
@@ -54,7 +55,8 @@ def call_off(window: Maintenance, user: User) -> None:
     in_use(window.service)
     if window.ends_at <= (now := timezone.now()):
         raise ValidationError("This maintenance is over.")
-    _tell(window, user, "ended", f"The maintenance from {window} was ended early.")
+    fate = "called off" if window.starts_at > now else "ended early"
+    _tell(window, user, "ended", f"The maintenance from {window} was {fate}.")
     if window.starts_at > now:
         window.delete()
     else:

@@ -4,7 +4,7 @@ Unless a function takes it, the caller holds the service's lock.
 """
 
 import json
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -22,12 +22,17 @@ AT_A_TIME = 200
 
 
 def start(contract: Contract) -> Monitor:
-    """Its first check is due at once, or when its period starts."""
+    """Its first check is due at once, or by its schedule once its period starts."""
     monitor = Monitor.objects.filter(contract=contract).first() or Monitor(contract=contract)
     monitor.service_id, monitor.key = contract.service_id, key_of(contract)
     monitor.spread = contract.schedule.spread(monitor.phase)
     now, start = timezone.now(), midnight(contract.starts_on)
-    monitor.due_at = now if start <= now else start + monitor.spread
+    if start <= now:
+        monitor.due_at = now
+    elif contract.schedule.cron:
+        monitor.due_at = contract.schedule.after(start - timedelta(seconds=1), monitor.phase)
+    else:
+        monitor.due_at = start + monitor.spread
     monitor.save()
     return monitor
 

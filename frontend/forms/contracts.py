@@ -20,6 +20,7 @@ METRICS = [
     ("availability", "Availability, at least"),
     ("error_rate", "Error rate, at most"),
 ]
+UNITS = {"response_time": ("ms", "s"), "availability": ("%",), "error_rate": ("%",)}
 
 
 def _day(label: str, hint: str = "") -> forms.Field:
@@ -60,8 +61,8 @@ class TermsForm(SuppliesForm):
         initial=get_current_timezone_name,
         required=False,
     )
-    starts_on = _day("First day", "Today, if left empty.")
-    ends_on = _day("Last day", "A year later, if left empty.")
+    starts_on = _day("First day", "In UTC. Today, if left empty.")
+    ends_on = _day("Last day", "In UTC. A year later, if left empty.")
     on_test_endpoint = forms.BooleanField(
         label="Check only the test endpoint",
         required=False,
@@ -116,7 +117,10 @@ class ObjectiveForm(forms.Form):
     case = forms.ChoiceField(label="Of", required=False)
     percentile = _percentile("Optional. Without it, the limit is for the mean.")
     window = forms.CharField(
-        max_length=20, required=False, help_text="Optional, such as 30 d. Else at each check."
+        max_length=20,
+        required=False,
+        help_text="Optional, such as 7 d. Without it, availability and error rate are judged "
+        "over 30 days, and the others at each check.",
     )
 
     def __init__(self, contract: Contract, *arguments: Any, **options: Any) -> None:
@@ -124,6 +128,21 @@ class ObjectiveForm(forms.Form):
         cases = [(case, case) for suite in contract.suites for case in suite["cases"]]
         field: Any = self.fields["case"]
         field.choices = [("", "The whole service"), *cases]
+
+    def clean_limit(self) -> str:
+        return self._with_unit("limit", UNITS.get(self.cleaned_data.get("metric", "")))
+
+    def clean_window(self) -> str:
+        return self._with_unit("window", ("h", "d"))
+
+    def _with_unit(self, name: str, units: tuple[str, ...] | None) -> str:
+        """A file's bare number is seconds or a fraction, which few who type one here mean."""
+        typed: str = self.cleaned_data[name]
+        if units and typed[-1:].isdigit():
+            raise forms.ValidationError(
+                f"Add a unit, as in {' or '.join(f'{typed} {each}' for each in units)}."
+            )
+        return typed
 
 
 class BaselineForm(forms.Form):

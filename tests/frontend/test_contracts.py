@@ -1,17 +1,22 @@
-from datetime import timedelta
+from datetime import UTC, date, datetime, timedelta
 
+import pytest
+from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db.models import F
+from django.test.client import MULTIPART_CONTENT
 from django.urls import reverse
 from django.utils import timezone
 
-from certification.contracts import asking, consent
+from certification.contracts import asking, compliance, consent
 from certification.contracts.models import Check, Contract, Monitor
 from frontend.display import charts
 from portal.accounts.models import AuditEntry
 from tests.actors.contractors import drafted, locator, proposed, reported, shop  # noqa: F401
 from tests.actors.providers import owner  # noqa: F401
+from tests.frontend.browsing import errors, words
 
+MINUTE = timedelta(minutes=1)
 LEVELS = b"levels: Gold\nobjectives: [{objective: Up, availability: 99%, window: 7 d}]"
 
 
@@ -79,3 +84,66 @@ def test_maintenance_typed_in_another_zone_is_recorded_in_utc(client, locator, o
     told = f"Maintenance from {day:%-d %B %Y}, 11:00 to {day:%-d %B %Y}, 12:30 UTC: Disks"
     assert contract.events.get(text__startswith="Maintenance").text == told
     assert AuditEntry.objects.get(action="maintenance.planned").text == f"{locator}: {told}"
+
+
+def test_maintenance_at_the_end_of_time_is_refused(client, locator, owner):  # noqa: F811
+    client.force_login(owner)
+    client.cookies["audition_zone"] = "America/Los_Angeles"
+    typed = {"way": "maintenance", "ends_at": "9999-12-31T23:00", "reason": "Disks"}
+    page = client.post(reverse("monitoring", args=[locator.id]), typed)
+    assert "within a year from now" in words(page)
+
+
+def test_a_mistyped_field_is_refused_and_nothing_is_done(client, locator, owner):  # noqa: F811
+    client.force_login(owner)
+    address, start = f"/api/v1/monitoring/{locator.id}/maintenance/", timezone.now() + timedelta(1)
+    rest = {"ends_at": start + timedelta(hours=1), "reason": "Disks"}
+    for kind in ("application/json", MULTIPART_CONTENT):
+        assert client.post(address, {"start_at": start, **rest}, kind).json() == {
+            "non_field_errors": ["There is no field 'start_at'. Did you mean 'starts_at'?"]
+        }
+    assert not locator.maintenance.exists()
+
+    planned = client.post(address, {"starts_at": start, **rest}, "application/json").json()
+    client.delete(f"{address}{planned['id']}/")
+    assert AuditEntry.objects.get(action="maintenance.ended").text.endswith("was called off.")
+
+
+def test_a_renewal_of_nothing_is_refused(client, locator, shop):  # noqa: F811
+    client.force_login(shop)
+    address = f"/api/v1/contracts/{proposed(locator, shop).id}/credentials/"
+    assert "Give credentials or parameters" in client.post(address, {}, "application/json").text
+    assert client.post(address, {"params": {"pin": "1"}}, "application/json").status_code == 200
+
+
+def test_an_open_alert_is_no_breach_of_days_to_come(locator, shop):  # noqa: F811
+    contract, today = proposed(locator, shop), timezone.now().date()
+    reported(3, outage="It is gone.")
+    later = today + timedelta(days=2)
+    assert compliance.report(contract, today, later).verdict == "breached"
+    assert compliance.report(contract, later, later).verdict == "unknown"
+
+
+def test_a_contract_that_starts_later_is_first_checked_by_its_cron_line(locator, shop):  # noqa: F811
+    day = timezone.now().date() + timedelta(days=3)
+    terms = {"cron": "0 21 * * *", "time_zone": "Asia/Tokyo", "starts_on": day}
+    noon = datetime(day.year, day.month, day.day, 12, tzinfo=UTC)
+    assert timedelta() <= proposed(locator, shop, **terms).monitor.due_at - noon < MINUTE
+    with pytest.raises(ValidationError, match="The last day comes before the first"):
+        drafted(locator, shop, starts_on=day, ends_on=date(2020, 1, 1))
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [
+        ({"metric": "response_time", "limit": "150"}, "150 ms or 150 s"),
+        ({"metric": "error_rate", "limit": "0.5"}, "0.5 %"),
+        ({"metric": "availability", "limit": "99 %", "window": "30"}, "30 h or 30 d"),
+    ],
+)
+def test_a_typed_objective_needs_its_unit(client, locator, shop, typed, advice):  # noqa: F811
+    client.force_login(shop)
+    address = f"/contracts/{drafted(locator, shop).id}/levels/"
+    assert errors(client.post(address, {"way": "type", **typed})) == f"Add a unit, as in {advice}."
+    advised = {"window" if "window" in typed else "limit": advice.partition(" or ")[0]}
+    assert client.post(address, {"way": "type", **typed | advised}).status_code == 302
