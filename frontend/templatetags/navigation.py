@@ -53,8 +53,7 @@ def menu(context: Any) -> dict[str, Any]:
     path = request.path if request else ""
     links = [link for group in groups.values() for link in group if link != HOME]
     current = next((e for e in links if path.startswith((e.url, *e.also_under))), None)
-    shown = context.get("run") or context.get("part")
-    service = context.get("service") or getattr(shown, "service", None)
+    service = context.get("service") or getattr(context.get("run"), "service", None)
     if current == SERVICES and service and service.provider_id != user.organisation.id:
         current = DIRECTORY
     return {"groups": groups.items(), "current": HOME if path == "/" else current}

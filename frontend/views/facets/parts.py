@@ -46,7 +46,8 @@ def edit(request: SignedInRequest, part_id: UUID, model: Any) -> HttpResponse:
     if applied(form, keeping.change, part, request.user):
         messages.success(request, "Saved. Contracts keep the copy that was agreed.")
         return redirect(part)
-    return render(request, "facets/edit.html", {"part": part, "form": form})
+    context = {"part": part, "service": part.service, "form": form}
+    return render(request, "facets/edit.html", context)
 
 
 @require_POST
@@ -92,4 +93,5 @@ def smaller(request: SignedInRequest, part_id: UUID) -> HttpResponse:
     if applied(form, minimising.request, suite, request.user):
         return redirect(request.path)
     job = minimising.minimisings_of(suite, request.user).first()
-    return render(request, "facets/smaller.html", {"part": suite, "form": form, "job": job})
+    context = {"part": suite, "service": suite.service, "form": form, "job": job}
+    return render(request, "facets/smaller.html", context)
