@@ -55,11 +55,11 @@ def call_off(window: Maintenance, user: User) -> None:
     in_use(window.service)
     if window.ends_at <= (now := timezone.now()):
         raise ValidationError("This maintenance is over.")
-    fate = "called off" if window.starts_at > now else "ended early"
-    _tell(window, user, "ended", f"The maintenance from {window} was {fate}.")
     if window.starts_at > now:
+        _tell(window, user, "ended", f"The maintenance from {window} was called off.")
         window.delete()
     else:
+        _tell(window, user, "ended", f"The maintenance from {window} was ended early.")
         window.ends_at = now
         window.save(update_fields=["ends_at"])
 
